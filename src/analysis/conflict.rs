@@ -1,0 +1,62 @@
+//! Why a model is infeasible: a deletion filter over its constraints. Each subset is reformulated afresh, since
+//! an M may rest on a constraint that has gone.
+
+use super::decide_model;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::options::Options;
+use crate::model::Model;
+use crate::solve::Outcome;
+
+pub struct Conflict {
+    /// These cannot hold together within the declared bounds.
+    pub constraints: Vec<usize>,
+    /// Those among them that could not be tested, because another needs a bound that they imply.
+    pub for_bounds: Vec<usize>,
+    /// False if time ran out while some could still be dropped.
+    pub minimal: bool,
+}
+
+/// The model must be infeasible.
+pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
+    let mut subset = Model { objective: None, ..model.clone() };
+    let mut conflict = Conflict {
+        constraints: (0..model.constraints.len()).collect(),
+        for_bounds: Vec::new(),
+        minimal: true,
+    };
+    // Whole blocks go first, so that a small conflict in a large model takes few solves.
+    let mut block = conflict.constraints.len().div_ceil(2).max(1);
+    loop {
+        let (mut position, before) = (0, conflict.constraints.len());
+        conflict.for_bounds.clear();
+        while position < conflict.constraints.len() {
+            let tried = position..(position + block).min(conflict.constraints.len());
+            conflict.constraints[tried.clone()]
+                .iter()
+                .for_each(|&index| subset.constraints[index] = true.into());
+            match decide_model(&subset, options) {
+                Ok(Outcome::Infeasible) => {
+                    conflict.constraints.drain(tried);
+                    continue;
+                }
+                Ok(_) => {}
+                Err(error) if error.is_stop() => {
+                    return Ok(Conflict { minimal: false, for_bounds: Vec::new(), ..conflict });
+                }
+                Err(error) if matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon) => {
+                    conflict.for_bounds.push(conflict.constraints[position]);
+                }
+                Err(error) => return Err(error),
+            }
+            position = tried.end;
+            conflict.constraints[tried]
+                .iter()
+                .for_each(|&index| subset.constraints[index] = model.constraints[index].clone());
+        }
+        // The constraint that needed a bound may itself have gone since.
+        if block == 1 && (conflict.for_bounds.is_empty() || conflict.constraints.len() == before) {
+            return Ok(conflict);
+        }
+        block = block.div_ceil(2);
+    }
+}

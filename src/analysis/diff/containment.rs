@@ -1,0 +1,269 @@
+//! Looks for a point that the inner model allows, and the outer one does not for any values of its helpers.
+//!
+//! The outer rows fall into blocks that share no helper, and each block is checked alone. A master problem
+//! proposes a point of the inner model. If the block can be satisfied there, its helpers are projected away
+//! around that witness. That gives a whole region which the block allows, and the next point must lie outside
+//! it. There are finitely many such regions, so this ends in a counterexample or a proof.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::projection::project;
+use super::{Side, unconfirmed};
+use crate::analysis::decide;
+use crate::base::error::Result;
+use crate::base::options::{Logic, Options};
+use crate::model::{Domain, Expr, Formula, Model, Sense, Var};
+use crate::reformulate::{Linear, Mip, Ranges, common_step, reformulate};
+
+/// Inequalities `... <= 0` over the outer columns, and the helpers that link them.
+#[derive(Default)]
+struct Block {
+    rows: Vec<Linear>,
+    helpers: Vec<u32>,
+}
+
+pub struct Containment<'a> {
+    inner: &'a Side<'a>,
+    /// The outer columns, and a last one for the inner objective's value.
+    outer_columns: Vec<Domain>,
+    outer: &'a Mip,
+    /// For each of those that is not a helper: its value over the inner columns.
+    images: FxHashMap<u32, Linear>,
+    ranges: Ranges,
+    /// The inner MIP as a model, and the margin by which its point lies outside the known regions.
+    master: Model,
+    margin: Var,
+    tolerance: f64,
+    options: Options,
+}
+
+fn inequalities(mip: &Mip) -> impl Iterator<Item = Linear> {
+    mip.rows().flat_map(|row| row.sense.signs().iter().map(move |&sign| row.difference().scaled(sign)))
+}
+
+fn key(row: &Linear) -> Vec<u64> {
+    row.terms
+        .iter()
+        .flat_map(|&(column, a)| [column.into(), a.to_bits()])
+        .chain([(row.constant + 0.0).to_bits()])
+        .collect()
+}
+
+impl<'a> Containment<'a> {
+    pub fn new(inner: &'a Side, outer: &'a Side, tolerance: f64) -> Self {
+        let (mut master, mut bounded) = (Model::new(), inner.mip.clone());
+        // A function's helper can always take its true value, which is also its best.
+        for column in inner.model.domains.len()..bounded.columns.len() {
+            [bounded.columns[column].lower, bounded.columns[column].upper] =
+                inner.mip.trace.ranges.of(column as u32);
+        }
+        bounded.columns.iter().for_each(|&domain| _ = master.variable("", domain));
+        let margin = master.variable("", Domain::continuous(tolerance, 1.0));
+        master.optimize(Sense::Maximize, margin.into());
+        for row in inner.mip.rows() {
+            let difference = row.difference().to_expr(|column| master.var(column as usize));
+            master.require(
+                inner.model.part_name(row.origin.part),
+                Formula::compare(difference, row.sense.relation(), 0.into()),
+            );
+        }
+        let images = outer
+            .compared
+            .iter()
+            .zip(&inner.compared)
+            .map(|(&theirs, &ours)| (theirs as u32, Linear::column(ours as u32)))
+            .collect();
+        let outer_columns = outer.mip.columns.iter().copied().chain([Domain::FREE]).collect();
+        let options = Options { epsilon: None, ..inner.options.clone().logic(Logic::BigM) };
+        Self {
+            inner,
+            outer_columns,
+            outer: &outer.mip,
+            images,
+            ranges: Ranges::implied(&bounded),
+            master,
+            margin,
+            tolerance,
+            options,
+        }
+    }
+
+    pub fn point_outside(&mut self) -> Result<Option<Vec<f64>>> {
+        for (column, image) in self.sorted_images() {
+            let ours = image.terms[0].0 as usize;
+            if self.outer_columns[column as usize].integer && !self.master.domains[ours].integer {
+                let mut fractional = self.master.clone();
+                let fraction = fractional.var(ours) - fractional.integer("", ..);
+                fractional.require("", fraction.clone().ge(self.margin) & fraction.le(1 - self.margin));
+                if let Some(point) = self.solve(&fractional)? {
+                    return Ok(Some(point));
+                }
+                self.master.domains[ours].integer = true;
+            }
+        }
+        let own_rows: FxHashSet<_> = inequalities(&self.inner.mip).map(|row| key(&row)).collect();
+        let Some(anywhere) = self.solve(&self.master)? else { return Ok(None) };
+        for block in self.blocks(None) {
+            let is_shared = block.helpers.is_empty() && own_rows.contains(&key(&self.image(&block.rows[0])));
+            if let Some(point) = if is_shared { None } else { self.escape(&block, &anywhere)? } {
+                return Ok(Some(point));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A point at which the inner objective, times `sign`, is lower than the outer one can be.
+    pub fn better_point(&mut self, sign: f64) -> Result<Option<Vec<f64>>> {
+        for (column, image) in self.sorted_images() {
+            self.master.domains[image.terms[0].0 as usize].integer |=
+                self.outer_columns[column as usize].integer;
+        }
+        let level = self.outer.columns.len() as u32;
+        self.images.insert(level, self.inner.mip.objective.clone());
+        let as_good = self.outer.objective.clone().plus(-1.0, &Linear::column(level)).scaled(sign);
+        let block = self
+            .blocks(Some(as_good.clone()))
+            .into_iter()
+            .find(|block| block.rows.contains(&as_good))
+            .unwrap_or_default();
+        self.solve(&self.master)?.map_or(Ok(None), |anywhere| self.escape(&block, &anywhere))
+    }
+
+    fn sorted_images(&self) -> Vec<(u32, Linear)> {
+        let mut images: Vec<_> = self.images.clone().into_iter().collect();
+        images.sort_by_key(|image| image.0);
+        images
+    }
+
+    fn blocks(&self, extra: Option<Linear>) -> Vec<Block> {
+        let bounds = (0..).zip(&self.outer.columns).flat_map(|(column, domain)| {
+            let sides =
+                [(-1.0, domain.lower), (1.0, domain.upper)].into_iter().filter(|side| side.1.is_finite());
+            sides.map(move |(sign, bound)| Linear::column(column).shifted(-bound).scaled(sign))
+        });
+        let rows: Vec<Linear> = inequalities(self.outer).chain(bounds).chain(extra).collect();
+        let helpers = |row: usize| {
+            rows[row].terms.iter().map(|term| term.0).filter(|column| !self.images.contains_key(column))
+        };
+        let mut rows_of = FxHashMap::<u32, Vec<usize>>::default();
+        (0..rows.len())
+            .for_each(|row| helpers(row).for_each(|helper| rows_of.entry(helper).or_default().push(row)));
+        let (mut blocks, mut taken) = (Vec::new(), vec![false; rows.len()]);
+        for first in 0..rows.len() {
+            let (mut block, mut pending) = (Block::default(), vec![first]);
+            while let Some(row) = pending.pop() {
+                if !std::mem::replace(&mut taken[row], true) {
+                    block.rows.push(rows[row].clone());
+                    for (helper, linked) in
+                        helpers(row).filter_map(|helper| Some((helper, rows_of.remove(&helper)?)))
+                    {
+                        block.helpers.push(helper);
+                        pending.extend(linked);
+                    }
+                }
+            }
+            blocks.extend((!block.rows.is_empty()).then_some(block));
+        }
+        blocks.sort_by_key(|block| block.helpers.len());
+        blocks
+    }
+
+    /// A point of the inner model at which the block cannot be satisfied.
+    fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
+        // Each entry lists the constraints that keep a master problem out of the regions found so far.
+        let mut pending: Vec<Vec<Formula>> = vec![Vec::new()];
+        while let Some(outside) = pending.pop() {
+            self.options.control.check("comparing")?;
+            let point = if outside.is_empty() {
+                anywhere.to_vec()
+            } else {
+                let mut master = self.master.clone();
+                outside.iter().for_each(|formula| master.require("", formula));
+                let Some(point) = self.solve(&master)? else { continue };
+                point
+            };
+            let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
+            let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
+            let mut sides: Vec<Linear> = region.iter().map(|row| self.image(row)).collect();
+            sides.retain(|side| self.ranges.most(side) > self.tolerance / 2.0 * self.scale(side));
+            if sides.iter().any(|side| side.value(&point) >= self.tolerance * self.scale(side)) {
+                return Err(unconfirmed());
+            }
+            let with = |more: Formula| outside.iter().cloned().chain([more]).collect::<Vec<_>>();
+            if sides.iter().all(|side| self.ranges.least(side).is_finite()) && sides.len() > 1 {
+                pending.push(with(Formula::any(sides.iter().map(|side| self.crosses(side, true)))));
+            } else {
+                // Without bounds there is no M, so each side of the region gets a master problem of its own.
+                let first_crossed = |count: usize| {
+                    Formula::all((0..=count).map(|side| self.crosses(&sides[side], side == count)))
+                };
+                pending.extend((0..sides.len()).map(|count| with(first_crossed(count))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The point is beyond this side of a region by the margin; or, if not `beyond`, no further than that.
+    fn crosses(&self, side: &Linear, beyond: bool) -> Formula {
+        let distance = side.to_expr(|column| self.master.var(column as usize)) / self.scale(side);
+        let is_whole = side.terms.iter().all(|term| self.master.domains[term.0 as usize].integer);
+        match common_step(side.terms.iter().map(|term| term.1)).filter(|_| is_whole) {
+            Some(step) => (distance * self.scale(side)).gt(self.tolerance * step.min(1.0)).signed(beyond),
+            None if beyond => distance.ge(self.margin),
+            None => distance.le(self.margin),
+        }
+    }
+
+    /// The size of a row's continuous terms, against which the tolerance is measured.
+    fn scale(&self, side: &Linear) -> f64 {
+        let continuous = side.terms.iter().filter(|term| !self.master.domains[term.0 as usize].integer);
+        continuous.map(|term| term.1.abs()).reduce(f64::max).unwrap_or(1.0)
+    }
+
+    /// Values of all the outer columns that satisfy the block at this inner point, to within the tolerance.
+    fn witness(&self, block: &Block, point: &[f64]) -> Result<Option<Vec<f64>>> {
+        let mut values = vec![0.0; self.outer_columns.len()];
+        block.rows.iter().flat_map(|row| &row.terms).for_each(|&(column, _)| {
+            values[column as usize] = self.images.get(&column).map_or(0.0, |image| image.value(point))
+        });
+        let mut model = Model::new();
+        let helpers: FxHashMap<u32, Var> = block
+            .helpers
+            .iter()
+            .map(|&column| (column, model.variable("", self.outer_columns[column as usize])))
+            .collect();
+        let slack = model.variable("", Domain::continuous(0.0, self.tolerance / 4.0));
+        model.optimize(Sense::Minimize, slack / self.tolerance);
+        for row in &block.rows {
+            let free =
+                Expr::linear(row.terms.iter().filter_map(|(column, a)| Some((*helpers.get(column)?, *a))));
+            let is_inexact = row.terms.iter().any(|term| self.images.contains_key(&term.0));
+            let allowance = if is_inexact { self.scale(&self.image(row)) } else { 0.0 };
+            if block.helpers.is_empty() {
+                return Ok((row.value(&values) <= allowance * self.tolerance / 4.0).then_some(values));
+            }
+            model.require("", (free + row.value(&values)).le(allowance * slack));
+        }
+        let Some(solution) = self.solve(&model)? else { return Ok(None) };
+        helpers.iter().for_each(|(&column, var)| values[column as usize] = solution[var.index()]);
+        Ok(Some(values))
+    }
+
+    /// A row over the compared outer columns, as one over the inner columns. Helpers are left out.
+    fn image(&self, row: &Linear) -> Linear {
+        let mut image = Linear::constant(row.constant);
+        row.terms
+            .iter()
+            .for_each(|(column, a)| self.images.get(column).into_iter().for_each(|own| image.add(*a, own)));
+        image.merged().without_dust()
+    }
+
+    fn solve(&self, model: &Model) -> Result<Option<Vec<f64>>> {
+        let mut mip = reformulate(model, &self.options)?;
+        // The margin must not vanish in verification's own tolerance.
+        Arc::make_mut(&mut mip.trace).epsilon = Some(self.tolerance / 4.0);
+        Ok(decide(model, &mip, &self.options)?.optimal().map(|solution| solution.values))
+    }
+}

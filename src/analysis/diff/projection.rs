@@ -1,0 +1,84 @@
+//! Eliminates helpers from inequalities, around a witness that satisfies them.
+//!
+//! The result holds at the witness, and wherever it holds the helpers have feasible values. A continuous helper
+//! goes by Fourier-Motzkin elimination, which loses nothing, while that stays small. Otherwise the helper is set
+//! to the bound that is tightest at the witness (Loos and Weispfenning), or simply to its value there. Each
+//! resulting row is a non-negative combination of rows in which the continuous helpers cancel: a Farkas cut.
+
+use crate::model::Domain;
+use crate::reformulate::Linear;
+
+const MOST_ROWS: usize = 64;
+
+pub fn project(mut rows: Vec<Linear>, helpers: &[u32], columns: &[Domain], witness: &[f64]) -> Vec<Linear> {
+    let (switches, mut others): (Vec<u32>, Vec<u32>) =
+        helpers.iter().partition(|&&helper| columns[helper as usize].is_zero_one());
+    let fixed = |helper: u32| Linear::constant(witness[helper as usize]);
+    for helper in switches {
+        rows = substitute(rows, helper, &fixed(helper));
+    }
+    // An integer helper can only be set to something whole, so the continuous ones go first.
+    others.sort_by_key(|&helper| columns[helper as usize].integer);
+    for helper in others {
+        let bounds =
+            |sign: f64| rows.iter().filter_map(|row| bound_in(row, helper, sign)).collect::<Vec<_>>();
+        let (lower, upper) = (bounds(-1.0), bounds(1.0));
+        let is_whole = |bound: &Linear| {
+            bound.constant.fract() == 0.0
+                && bound.terms.iter().all(|&(column, a)| columns[column as usize].integer && a.fract() == 0.0)
+        };
+        let is_usable = |bound: &Linear| !columns[helper as usize].integer || is_whole(bound);
+        let pairs = lower.len() * upper.len();
+        let stays_small = pairs <= lower.len() + upper.len() || rows.len() + pairs <= MOST_ROWS;
+        if pairs == 0 || (stays_small && (lower.iter().all(is_usable) || upper.iter().all(is_usable))) {
+            rows.retain(|row| coefficient(row, helper) == 0.0);
+            rows.extend(
+                lower
+                    .iter()
+                    .flat_map(|low| upper.iter().map(|high| low.clone().plus(-1.0, high).without_dust())),
+            );
+        } else {
+            // Of equally tight bounds, one that is part of an equation loses nothing.
+            let tightness =
+                |bound: &Linear| bound.value(witness) + if upper.contains(bound) { 1e-9 } else { 0.0 };
+            let tightest = lower
+                .iter()
+                .max_by(|a, b| tightness(a).total_cmp(&tightness(b)))
+                .filter(|bound| is_usable(bound));
+            rows = substitute(rows, helper, &tightest.cloned().unwrap_or_else(|| fixed(helper)));
+        }
+        rows = simplified(rows);
+    }
+    simplified(rows)
+}
+
+fn coefficient(row: &Linear, helper: u32) -> f64 {
+    row.terms.iter().find(|term| term.0 == helper).map_or(0.0, |term| term.1)
+}
+
+/// From a·h + rest ≤ 0 with a of this sign: the bound −rest / a on h.
+fn bound_in(row: &Linear, helper: u32, sign: f64) -> Option<Linear> {
+    let a = coefficient(row, helper);
+    (a * sign > 0.0).then(|| row.clone().plus(-a, &Linear::column(helper)).scaled(-1.0 / a))
+}
+
+fn substitute(rows: Vec<Linear>, helper: u32, value: &Linear) -> Vec<Linear> {
+    let change = value.clone().plus(-1.0, &Linear::column(helper));
+    let replace = |row: Linear| match coefficient(&row, helper) {
+        0.0 => row,
+        a => row.plus(a, &change).without_dust(),
+    };
+    rows.into_iter().map(replace).collect()
+}
+
+/// Without constant rows, which the witness shows to hold, and with only the tightest of parallel ones.
+fn simplified(rows: Vec<Linear>) -> Vec<Linear> {
+    let mut tightest = indexmap::IndexMap::<Vec<(u32, u64)>, Linear>::new();
+    for row in rows.into_iter().filter(|row| !row.terms.is_empty()) {
+        let kept = tightest
+            .entry(row.terms.iter().map(|&(column, a)| (column, a.to_bits())).collect())
+            .or_insert_with(|| row.clone());
+        kept.constant = kept.constant.max(row.constant);
+    }
+    tightest.into_values().collect()
+}

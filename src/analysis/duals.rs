@@ -1,0 +1,81 @@
+//! Duals, reduced costs and ranges, for the user's constraints and variables.
+
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::model::{Compound, Formula, Model, Node, Part};
+use crate::reformulate::{Mip, Rule};
+use crate::solve::{sensitivity, without_noise};
+
+pub struct Price {
+    pub name: String,
+    /// A constraint's dual, or a variable's reduced cost.
+    pub price: f64,
+    /// The right side as written, or the coefficient in the objective.
+    pub number: f64,
+    /// The price holds while the number stays within these.
+    pub range: [f64; 2],
+}
+
+pub struct Prices {
+    pub constraints: Vec<Price>,
+    pub variables: Vec<Price>,
+}
+
+/// `lp` has no integer columns. A logical constraint has no right side, and so no dual.
+pub fn prices(model: &Model, lp: &Mip, options: &Options) -> Result<Prices> {
+    let found = sensitivity(lp, options)?;
+    let mut rows_of = vec![Vec::new(); model.constraints.len()];
+    for (index, row) in lp.rows().enumerate() {
+        if let (Part::Constraint(constraint), Rule::Linear) = (row.origin.part, row.origin.rule) {
+            rows_of[constraint as usize].push(index);
+        }
+    }
+    let constraint = |(index, rows): (usize, &Vec<usize>)| {
+        let sides = right_sides(&model.constraints[index]).filter(|sides| sides.len() <= rows.len())?;
+        // Of a chain such as 3 <= x <= 9, the binding side is reported. Rows that define a helper come first.
+        let links = rows[rows.len() - sides.len()..].iter().zip(sides);
+        let (&row, number) =
+            links.max_by(|a, b| found.duals[*a.0].abs().total_cmp(&found.duals[*b.0].abs()))?;
+        let range = found.rhs_ranges[row].map(|end| without_noise(end - lp.row(row).rhs + number));
+        Some(Price {
+            name: model.constraint_names.get(index),
+            price: without_noise(found.duals[row]),
+            number,
+            range,
+        })
+    };
+    let mut costs = vec![0.0; lp.columns.len()];
+    lp.objective.terms.iter().for_each(|&(column, a)| costs[column as usize] = a);
+    let variable = |index: usize| Price {
+        name: model.variable_names.get(index),
+        price: without_noise(found.reduced_costs[index]),
+        number: costs[index],
+        range: found.cost_ranges[index].map(without_noise),
+    };
+    Ok(Prices {
+        constraints: rows_of.iter().enumerate().filter_map(constraint).collect(),
+        variables: (0..model.domains.len()).map(variable).collect(),
+    })
+}
+
+/// The written right sides of a comparison, or of a chain of two.
+fn right_sides(formula: &Formula) -> Option<Vec<f64>> {
+    let Node::Compound(node, true) = &formula.0 else { return None };
+    let side = |link: &Formula| match &link.0 {
+        Node::Compound(node, true) => {
+            if let Compound::Compare(comparison) = &**node {
+                Some((comparison.left.clone(), comparison.right))
+            } else {
+                None
+            }
+        }
+        _ => None,
+    };
+    match &**node {
+        Compound::All(links) if links.len() == 2 => {
+            let (first, second) = (side(&links[0])?, side(&links[1])?);
+            (first.0 == second.0 && first.0.functions.is_empty()).then(|| vec![first.1, second.1])
+        }
+        _ => side(formula).map(|side| vec![side.1]),
+    }
+}

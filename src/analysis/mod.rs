@@ -1,0 +1,34 @@
+//! Questions about a model, answered in the user's names.
+
+pub mod conflict;
+pub mod cut;
+pub mod diff;
+pub mod duals;
+pub mod explain;
+pub mod optima;
+pub mod region;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::model::Model;
+use crate::reformulate::{Mip, reformulate};
+use crate::solve::{Outcome, solve_mip};
+
+/// The outcome of a solve that ran to its end. A stop is an error.
+fn decide(model: &Model, mip: &Mip, options: &Options) -> Result<Outcome> {
+    let outcome = solve_mip(model, mip, options)?.outcome;
+    if outcome.status().is_proved() { Ok(outcome) } else { Err(Error::stopped()) }
+}
+
+fn decide_model(model: &Model, options: &Options) -> Result<Outcome> {
+    decide(model, &reformulate(model, options)?, options)
+}
+
+/// The model's variables by name, with these values.
+pub fn named_values<'a>(model: &'a Model, values: &'a [f64]) -> impl Iterator<Item = (String, f64)> + 'a {
+    let nonzero = values.iter().take(model.domains.len()).enumerate().filter(|(_, value)| **value != 0.0);
+    nonzero.map(|(index, &value)| (model.variable_names.get(index), value))
+}

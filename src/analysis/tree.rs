@@ -1,0 +1,216 @@
+//! Branch and bound as a textbook has it: an LP at each node, and no cuts, heuristics or presolve.
+
+use serde::Serialize;
+
+use super::decide;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::options::Options;
+use crate::model::{Model, Point, TOLERANCE};
+use crate::reformulate::{Mip, RowSense};
+use crate::solve::{Lp, Outcome, Presolve, Status, objective_tolerance, solve_lp};
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum Branching {
+    /// The variable whose value is nearest to a half
+    #[default]
+    #[value(alias = "fractional")]
+    MostFractional,
+    /// The first fractional variable, in the order of declaration
+    First,
+    /// The last fractional variable
+    Last,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum Order {
+    /// The newest node, the lower branch first
+    #[default]
+    #[value(aliases = ["depth-first", "dfs"])]
+    Depth,
+    /// The oldest node
+    #[value(aliases = ["breadth-first", "bfs"])]
+    Breadth,
+    /// The node whose parent has the best bound
+    #[value(aliases = ["best-first", "best-bound"])]
+    Best,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fate {
+    Branched,
+    /// Its LP point is a solution, and the best so far.
+    Integral,
+    /// Its bound is no better than a known solution.
+    Pruned,
+    Infeasible,
+    Unbounded,
+    /// The search stopped before it.
+    Open,
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub column: usize,
+    pub sense: RowSense,
+    pub value: f64,
+}
+
+#[derive(Clone)]
+pub struct TreeNode {
+    pub parent: Option<usize>,
+    pub branch: Option<Branch>,
+    pub bound: Option<f64>,
+    pub point: Vec<f64>,
+    pub fate: Fate,
+    /// The best objective value known when the node was closed.
+    pub incumbent: Option<f64>,
+}
+
+pub struct Tree {
+    /// In the order in which they were solved; open ones last.
+    pub nodes: Vec<TreeNode>,
+    pub status: Status,
+    /// The node with the best solution, and that solution's objective and values.
+    pub best: Option<(usize, f64, Vec<f64>)>,
+}
+
+pub fn grow(
+    model: &Model,
+    mip: &Mip,
+    (branching, order): (Branching, Order),
+    most_nodes: usize,
+    options: &Options,
+) -> Result<Tree> {
+    let open_node = |parent, branch, bound| TreeNode {
+        parent,
+        branch,
+        bound,
+        point: Vec::new(),
+        fate: Fate::Open,
+        incumbent: None,
+    };
+    let (mut tree, sign) =
+        (Tree { nodes: Vec::new(), status: Status::Unknown, best: None }, mip.sense.sign());
+    let mut open = vec![open_node(None, None, None)];
+    while !open.is_empty() && tree.nodes.len() < most_nodes {
+        let promise = |index: &usize| sign * open[*index].bound.unwrap_or(0.0);
+        let next = match order {
+            Order::Depth => open.len() - 1,
+            Order::Breadth => 0,
+            Order::Best => (0..open.len()).min_by(|a, b| promise(a).total_cmp(&promise(b))).unwrap_or(0),
+        };
+        let lp = match solve_lp(model, &tree.restricted(mip, &open[next]), Presolve::Off, options) {
+            Err(error) if error.is_stop() => break,
+            lp => lp?,
+        };
+        let (mut node, id) = (open.remove(next), tree.nodes.len());
+        (node.incumbent, node.bound) = (tree.best.as_ref().map(|best| best.1), lp.objective());
+        node.fate = match lp {
+            Lp::Infeasible => Fate::Infeasible,
+            Lp::Unbounded => Fate::Unbounded,
+            Lp::Optimal { values, objective } => {
+                node.point = values;
+                let slack = objective_tolerance(&mip.relaxed(), &node.point)
+                    .min(objective_tolerance(mip, &node.point));
+                if node.incumbent.is_some_and(|incumbent| sign * (incumbent - objective) <= slack) {
+                    Fate::Pruned
+                } else if let Some((objective, values)) = solution(model, mip, &node.point, objective) {
+                    tree.best = Some((id, objective, values));
+                    Fate::Integral
+                } else {
+                    let column = branching_column(mip, &node.point, branching)?;
+                    let child =
+                        |sense, value| open_node(Some(id), Some(Branch { column, sense, value }), node.bound);
+                    let floor = node.point[column].floor();
+                    let (below, above) = (child(RowSense::Le, floor), child(RowSense::Ge, floor + 1.0));
+                    open.extend(if matches!(order, Order::Depth) { [above, below] } else { [below, above] });
+                    Fate::Branched
+                }
+            }
+        };
+        tree.nodes.push(node);
+    }
+    tree.status = match (open.is_empty(), tree.best.is_some()) {
+        _ if tree.nodes.iter().any(|node| node.fate == Fate::Unbounded) => {
+            match decide(model, &mip.without_objective(), options)? {
+                Outcome::Infeasible => Status::Infeasible,
+                _ => Status::Unbounded,
+            }
+        }
+        (true, true) => Status::Optimal,
+        (true, false) => Status::Infeasible,
+        (false, true) => Status::Feasible,
+        (false, false) => Status::Unknown,
+    };
+    tree.nodes.extend(open);
+    Ok(tree)
+}
+
+impl Tree {
+    /// The MIP with the branches on the way to this node.
+    fn restricted(&self, mip: &Mip, node: &TreeNode) -> Mip {
+        let mut restricted = mip.clone();
+        let ancestors = std::iter::successors(Some(node), |node| Some(&self.nodes[node.parent?]));
+        for Branch { column, sense, value } in ancestors.filter_map(|node| node.branch) {
+            let domain = &mut restricted.columns[column];
+            if sense == RowSense::Le {
+                domain.upper = domain.upper.min(value)
+            } else {
+                domain.lower = domain.lower.max(value)
+            }
+        }
+        restricted
+    }
+
+    /// Each node's children, the lower branch first.
+    pub fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.nodes.len()];
+        self.nodes
+            .iter()
+            .enumerate()
+            .for_each(|(id, node)| node.parent.into_iter().for_each(|parent| children[parent].push(id)));
+        children.iter_mut().for_each(|pair| {
+            pair.sort_by_key(|&id| self.nodes[id].branch.is_some_and(|branch| branch.sense == RowSense::Ge))
+        });
+        children
+    }
+}
+
+fn fraction(value: f64) -> f64 {
+    (value - value.round()).abs()
+}
+
+/// The rounded point and its objective, if it is whole, satisfies the model, and is as good as the LP says.
+fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<(f64, Vec<f64>)> {
+    let rounded = mip.columns.iter().zip(point).map(|(column, &x)| {
+        if column.integer { (fraction(x) < TOLERANCE).then(|| x.round()) } else { Some(x) }
+    });
+    let values: Vec<f64> = rounded.collect::<Option<_>>()?;
+    let mut at = Point::new(&values, mip.trace.epsilon);
+    let objective = model.objective.as_ref().map_or(0.0, |goal| at.value(&goal.expr));
+    (at.satisfies(model) && (objective - bound).abs() <= objective_tolerance(mip, &values))
+        .then_some((objective, values))
+}
+
+fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Result<usize> {
+    let inside = |column: usize| {
+        mip.columns[column].lower < point[column] && point[column] < mip.columns[column].upper
+    };
+    let beyond = |least: f64| {
+        (0..point.len()).filter(move |&column| {
+            mip.columns[column].integer && fraction(point[column]) > least && inside(column)
+        })
+    };
+    // Rounding keeps the choice between equal fractions from resting on the LP's last digits.
+    let most_fractional =
+        |least: f64| beyond(least).min_by_key(|&column| (-fraction(point[column]) * 1e9).round() as i64);
+    let chosen = match branching {
+        Branching::MostFractional => most_fractional(TOLERANCE),
+        Branching::First => beyond(TOLERANCE).next(),
+        Branching::Last => beyond(TOLERANCE).next_back(),
+    };
+    chosen
+        .or_else(|| most_fractional(0.0))
+        .ok_or_else(|| Error::new(ErrorKind::Unverified, "a whole LP point did not pass verification"))
+}

@@ -1,0 +1,57 @@
+//! Progress and cancellation: long work calls [`Control::check`] now and then.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::error::{Error, Result};
+
+/// What the work is doing, as told to [`Options::on_progress`](crate::Options::on_progress).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// A few words for people, such as "solving".
+    pub stage: &'static str,
+    /// The solver's best objective value so far, not yet verified.
+    pub incumbent: Option<f64>,
+    /// No solution is better than this.
+    pub bound: Option<f64>,
+    /// Branch-and-bound nodes so far.
+    pub nodes: u64,
+}
+
+pub type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub struct Control {
+    pub deadline: Option<Instant>,
+    pub watcher: Option<Watcher>,
+}
+
+impl Control {
+    /// The same control, stopping after `limit` at the latest.
+    pub fn within(&self, limit: Option<Duration>) -> Self {
+        let own = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline: self.deadline.into_iter().chain(own).min(), watcher: self.watcher.clone() }
+    }
+
+    pub fn remaining(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn check(&self, stage: &'static str) -> Result<()> {
+        self.report(&Progress { stage, ..Progress::default() })
+    }
+
+    pub fn report(&self, progress: &Progress) -> Result<()> {
+        let cancelled = self.watcher.as_ref().is_some_and(|watcher| watcher(progress).is_break());
+        if cancelled || self.remaining() == Some(Duration::ZERO) { Err(Error::stopped()) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("deadline", &self.deadline).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,15 @@
+//! What every stage shares: errors, options, limits, cancellation and text.
+
+pub mod control;
+pub mod error;
+pub mod limits;
+pub mod options;
+pub mod source;
+pub mod table;
+pub mod text;
+
+/// Runs one level of a recursion over user input, on a new piece of stack if this one is nearly used up.
+#[inline]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

@@ -1,0 +1,113 @@
+//! How a model is to be reformulated and solved.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::control::{Control, Progress};
+use super::limits::Limits;
+
+/// How a disjunction becomes linear rows. The choice changes the speed, never the solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Logic {
+    /// The hull where the branches only bound single variables, otherwise big-M.
+    #[default]
+    Auto,
+    /// One row for each comparison, switched off by the least M that the bounds allow.
+    #[value(name = "bigm")]
+    BigM,
+    /// The convex hull of each disjunction: larger, with a tighter relaxation.
+    Hull,
+}
+
+impl std::fmt::Display for Logic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The program that solves the rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Solver {
+    /// HiGHS.
+    #[default]
+    Highs,
+    /// microlp: a second opinion on small models.
+    Microlp,
+}
+
+/// Settings for [`Model::solve_with`](crate::Model::solve_with).
+///
+/// ```
+/// use puzzlemip::{Logic, Options};
+/// let options = Options::new().logic(Logic::Hull).time_limit(std::time::Duration::from_secs(10));
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[must_use]
+pub struct Options {
+    pub(crate) logic: Logic,
+    pub(crate) epsilon: Option<f64>,
+    pub(crate) solver: Solver,
+    pub(crate) threads: u16,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) limits: Limits,
+    /// In the language, a subscript outside its set is an error.
+    pub(crate) strict: bool,
+    #[serde(skip)]
+    pub(crate) control: Control,
+}
+
+impl Options {
+    /// The defaults: [`Logic::Auto`], HiGHS on one thread, no epsilon and no time limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses how disjunctions are linearised.
+    pub fn logic(self, logic: Logic) -> Self {
+        Self { logic, ..self }
+    }
+
+    /// Reads `a < b` over continuous variables as `a + epsilon <= b`.
+    pub fn epsilon(self, epsilon: f64) -> Self {
+        Self { epsilon: Some(epsilon), ..self }
+    }
+
+    /// Chooses the solver.
+    pub fn solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// Lets HiGHS use this many threads.
+    pub fn threads(self, threads: u16) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Stops each solve after this long, with the best verified solution so far.
+    ///
+    /// The limit is cooperative. The call returns soon after it, but a solver that is in a phase where it
+    /// does not listen runs on in a background thread until that phase ends.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Calls `watcher` several times a second; [`ControlFlow::Break`] stops the solve as a time limit would.
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.control.watcher = Some(Arc::new(watcher));
+        self
+    }
+
+    /// These options with their time limit running from now.
+    pub(crate) fn started(&self) -> Self {
+        Self { control: self.control.within(self.time_limit), time_limit: None, ..self.clone() }
+    }
+}

@@ -1,0 +1,84 @@
+//! LP and MPS files, in and out. HiGHS's own readers are not used: they misread silently.
+
+mod lp_read;
+mod lp_write;
+mod mps_read;
+mod mps_write;
+mod names;
+mod problem;
+
+use std::path::Path;
+
+pub use lp_read::read_inequality;
+
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::source::Source;
+use crate::model::Model;
+use crate::reformulate::Mip;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Lp,
+    Mps,
+}
+
+impl Format {
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "lp" => Some(Format::Lp),
+            "mps" => Some(Format::Mps),
+            _ => None,
+        }
+    }
+
+    /// For text without a telling file name: by its first word outside comments.
+    pub fn of_text(text: &str) -> Option<Self> {
+        let line =
+            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['\\', '*']))?;
+        match line.split_whitespace().next()?.to_lowercase().as_str() {
+            "name" | "rows" | "objsense" => Some(Format::Mps),
+            word => lp_read::sense(word).map(|_| Format::Lp),
+        }
+    }
+
+    /// The model, and warnings about it.
+    pub fn read(self, source: Source, options: &Options) -> Result<(Model, Vec<Error>)> {
+        let mut problem = match self {
+            Format::Lp => lp_read::read(&source, options)?,
+            Format::Mps => mps_read::read(&source, options)?,
+        };
+        let warnings = std::mem::take(&mut problem.warnings);
+        let mut model = problem.into_model(options).map_err(|error| error.in_file(&source.name))?;
+        model.source = Some(source.into());
+        Ok((model, warnings))
+    }
+
+    pub fn write(self, model: &Model, mip: &Mip, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        let (mip, names) = names::portable(model, mip);
+        match self {
+            Format::Lp => lp_write::write(&mip, &names, out),
+            Format::Mps => mps_write::write(&mip, &names, out),
+        }
+    }
+}
+
+/// Appends the shortest text that reads back as the same number.
+fn push_number(text: &mut String, value: f64) {
+    use std::fmt::Write;
+    let whole = value as i64;
+    if whole as f64 == value && value.abs() < 1e15 {
+        text.push_str(itoa::Buffer::new().format(whole));
+    } else {
+        _ = write!(text, "{value:?}");
+    }
+}
+
+/// Hands the text over once there is enough of it.
+fn drain(text: &mut String, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    if text.len() > 1 << 16 {
+        out.write_all(text.as_bytes())?;
+        text.clear();
+    }
+    Ok(())
+}

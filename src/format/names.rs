@@ -1,0 +1,109 @@
+//! Prepares a MIP for other programs: names that they all accept, each used once.
+
+use std::fmt::Write;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::model::{Domain, Model, Part};
+use crate::reformulate::{Linear, Mip, Origin, RowSense, Rule};
+
+/// CBC takes 100 characters, and a suffix may follow.
+const LONGEST: usize = 88;
+const KEYWORDS: &str = "bin binaries binary bound bounds end free gen general generals inf infinity int integer integers lazy \
+    max maximise maximize maximum min minimise minimize minimum s.t. semi semis sos sos1 sos2 st st. subject such";
+
+/// Many names in one string.
+#[derive(Default)]
+pub struct NameList {
+    text: String,
+    ends: Vec<usize>,
+}
+
+pub struct Names {
+    pub columns: NameList,
+    /// The objective follows the rows.
+    pub rows: NameList,
+}
+
+impl NameList {
+    pub fn get(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
+    }
+
+    fn of(count: usize, mut write: impl FnMut(usize, &mut String)) -> Self {
+        let (mut list, mut name) = (Self::default(), String::new());
+        // Equal hashes of different names only cost a needless suffix.
+        let mut taken = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
+        for index in 0..count {
+            name.clear();
+            write(index, &mut name);
+            let start = list.text.len();
+            push_portable(&name, &mut list.text);
+            while !taken.insert(FxBuildHasher.hash_one(&list.text[start..])) {
+                _ = write!(list.text, "#{}", index + 1);
+            }
+            list.ends.push(list.text.len());
+        }
+        list
+    }
+}
+
+/// `x[3,a b]` becomes `x(3,a_b)`.
+fn push_portable(name: &str, out: &mut String) {
+    let is_keyword = name.len() <= 8
+        && !name.ends_with(']')
+        && KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name));
+    if is_keyword || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+        out.push('_');
+    }
+    out.extend(name.chars().take(LONGEST).map(|c| match c {
+        '[' | '(' => '(',
+        ']' | ')' => ')',
+        '-' => '~',
+        _ if c.is_ascii_alphanumeric() || matches!(c, ',' | '.' | '#' | '~') => c,
+        _ => '_',
+    }));
+}
+
+/// GLPK takes no constant in the objective, no empty section, and no bounds that cross. A column fixed at 1
+/// and extra rows stand in for them.
+pub fn portable(model: &Model, original: &Mip) -> (Mip, Names) {
+    let (mut mip, size) = (original.clone(), original.size());
+    let extra = Origin { part: Part::Objective, rule: Rule::Linear };
+    if mip.objective.constant != 0.0 || mip.columns.is_empty() || size.rows == 0 {
+        let constant = std::mem::take(&mut mip.objective.constant);
+        mip.objective.terms.push((size.columns as u32, constant));
+        mip.columns.push(Domain::continuous(1.0, 1.0));
+        if size.rows == 0 {
+            mip.add_row(&Linear::column(size.columns as u32), RowSense::Ge, extra);
+        }
+    }
+    for (column, domain) in
+        original.columns.iter().enumerate().filter(|(_, domain)| domain.lower > domain.upper)
+    {
+        mip.add_row(&Linear::column(column as u32).shifted(-domain.upper), RowSense::Le, extra);
+        mip.columns[column].upper = domain.lower;
+    }
+    let column_names = || {
+        NameList::of(mip.columns.len(), |column, name| {
+            if column < size.columns {
+                original.write_column_name(model, column, name)
+            } else {
+                name.push_str("_one")
+            }
+        })
+    };
+    let row_names = || {
+        NameList::of(mip.size().rows + 1, |row, name| {
+            match (row < size.rows).then(|| mip.row(row).origin.part) {
+                Some(Part::Constraint(index)) => model.constraint_names.write(index as usize, name),
+                Some(Part::Objective) => _ = write!(name, "{}_row", model.part_name(Part::Objective)),
+                None if row < mip.size().rows => name.push_str("_extra"),
+                None => name.push_str(&model.part_name(Part::Objective)),
+            }
+        })
+    };
+    let (columns, rows) = rayon::join(column_names, row_names);
+    (mip, Names { columns, rows })
+}

@@ -1,0 +1,116 @@
+//! The modelling language: text to syntax tree, tree and data to [`Model`], and the output statements.
+//!
+//! `parse` builds the tree, `resolve` binds its names once, `ground` evaluates the declarations in dependency
+//! order, and `output` runs after the solve.
+
+mod builtins;
+mod data;
+mod draw;
+mod evaluate;
+mod fill;
+mod ground;
+mod iterate;
+mod lexer;
+mod output;
+mod parse;
+mod printf;
+mod resolve;
+mod symbolic;
+mod syntax;
+mod tables;
+
+use std::sync::Arc;
+
+pub use data::{Data, DataFile};
+pub use output::Output;
+
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::source::Source;
+use crate::model::{Formula, Model};
+use evaluate::{Evaluator, Work};
+use resolve::Symbols;
+use syntax::{Kind, Script};
+use tables::{Entries, Table};
+
+/// A grounded model, with what its output statements need.
+pub struct Program {
+    pub model: Model,
+    pub warnings: Vec<Error>,
+    source: Arc<Source>,
+    script: Script,
+    symbols: Symbols,
+    tables: Vec<Table>,
+}
+
+impl Program {
+    pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self> {
+        let mut script = parse::script(&source, &options.limits)?;
+        let symbols = Symbols::collect(&source, &script)?;
+        let order = resolve::script(&source, &symbols, &mut script)?;
+        let mut work = Work::default();
+        let supplied = data::read(data, &script, &symbols, &options.limits, &mut work.warnings)?;
+        let (source, mut model) = (Arc::new(source), Model::new());
+        model.source = Some(Arc::clone(&source));
+        let tables = script.declarations.iter().map(|_| Table::Pending).collect();
+        let mut program = Self { model, warnings: Vec::new(), source, script, symbols, tables };
+        for id in order {
+            program.ground(id, supplied[id].as_ref(), &mut work, options)?;
+        }
+        program.warnings = work.warnings;
+        Ok(program)
+    }
+
+    /// Whether the text has `minimize`, `maximize` or `solve`.
+    pub fn asks_to_solve(&self) -> bool {
+        self.script.solves
+    }
+
+    /// Reads one more formula in the model's names.
+    pub fn formula(&self, text: &Source, options: &Options) -> Result<Formula> {
+        let mut node = parse::expression(text, &options.limits)?;
+        resolve::expression(text, &self.symbols, &mut node)?;
+        let mut work = Work::default();
+        let formula = Evaluator { source: text, ..self.evaluator(&mut work, options) }.formula(&node)?;
+        // A slip in a subscript would silently ask another question.
+        work.warnings.pop().map_or(Ok(formula), Err)
+    }
+
+    /// The subscripts and values of a variable's non-zero entries, if it is declared with this many indices.
+    pub fn nonzero_entries(&self, name: &str, arity: usize, values: &[f64]) -> Option<Vec<(Vec<i64>, f64)>> {
+        let Table::Indexed(shape, Entries::Variables(first)) = &self.tables[self.symbols.find(name)?] else {
+            return None;
+        };
+        let entries =
+            values[*first..].iter().take(shape.len()).enumerate().filter(|(_, value)| **value != 0.0);
+        (shape.axes.len() == arity)
+            .then(|| entries.map(|(entry, &value)| (shape.key(entry).to_vec(), value)).collect())
+    }
+
+    /// Evaluates a formula of the language in one whole number `n`.
+    pub fn function_of_n(text: &Source, n: u64, options: &Options) -> Result<f64> {
+        let data = Data { assignments: vec![("n".into(), n.to_string())], ..Data::default() };
+        let program = Self::load(Source::new("", "model f; parameter n; end"), &data, options)?;
+        let mut node = parse::expression(text, &options.limits)?;
+        resolve::expression(text, &program.symbols, &mut node)?;
+        if matches!(node.kind, Kind::Compare(..)) {
+            return Err(text.error(node.span, "expected a number that depends on n, not a comparison"));
+        }
+        Evaluator { source: text, ..program.evaluator(&mut Work::default(), options) }.number(&node)
+    }
+
+    fn evaluator<'a>(&'a self, work: &'a mut Work, options: &'a Options) -> Evaluator<'a> {
+        let Self { source, script, tables, model, .. } = self;
+        Evaluator {
+            source,
+            script,
+            tables,
+            model,
+            options,
+            work,
+            solution: None,
+            within: None,
+            indices: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Lists of literals: `[9 -4]`, `[Jan Feb]`, `[(1,2) (2,3)]` and `[(8,10)=1 (Jan,saw) 2]`.
+
+use super::Parser;
+use crate::base::error::Result;
+use crate::lang::lexer::{Token, unquote};
+use crate::lang::syntax::{Datum, Entry, Item, List, Location};
+
+impl Parser<'_> {
+    /// Reads up to and including the closing bracket.
+    pub(super) fn list(&mut self) -> Result<List> {
+        if self.peek() != Token::Open {
+            return self.until_bracket(Self::item).map(List::Dense);
+        }
+        let entry = |parser: &mut Self| {
+            parser.expect(Token::Open, "`(` or `]`")?;
+            let key = parser.separated(Token::Close, Self::item)?;
+            let valued = parser.take(Token::Eq)
+                || !matches!(parser.peek(), Token::Open | Token::Comma | Token::CloseSquare);
+            Ok(Entry { key, value: valued.then(|| parser.item()).transpose()? })
+        };
+        self.until_bracket(entry).map(List::Keyed)
+    }
+
+    pub(super) fn assigned_value(&mut self) -> Result<List> {
+        let bracketed = self.take(Token::OpenSquare);
+        let is_range = self.tokens.iter().any(|token| token.0 == Token::Range);
+        if !is_range {
+            return if bracketed { self.list() } else { Ok(List::Dense(vec![self.item()?])) };
+        }
+        let first = self.whole_item()?;
+        self.expect(Token::Range, "`..`")?;
+        let range = List::Range(first, self.whole_item()?);
+        if bracketed {
+            self.expect(Token::CloseSquare, "`]`")?;
+        }
+        Ok(range)
+    }
+
+    fn whole_item(&mut self) -> Result<i64> {
+        let start = self.span();
+        self.item()?.datum.as_integer().ok_or_else(|| self.source.error(start, "a range needs whole numbers"))
+    }
+
+    fn until_bracket<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.take(Token::CloseSquare) {
+            items.push(item(self)?);
+            self.take(Token::Comma);
+        }
+        Ok(items)
+    }
+
+    fn item(&mut self) -> Result<Item> {
+        let start = self.span();
+        let sign = if self.take(Token::Minus) { Some(-1.0) } else { self.take(Token::Plus).then_some(1.0) };
+        let datum = match (self.peek(), sign) {
+            (Token::Number, _) => Datum::Number(sign.unwrap_or(1.0) * self.number()?),
+            (Token::Name, Some(sign)) if self.word() == "inf" => Datum::Number(sign * f64::INFINITY),
+            (Token::Dot, None) => Datum::Number(0.0),
+            (Token::Name, None) => Datum::Text(self.text().into()),
+            (Token::Text, None) => Datum::Text(unquote(self.text()).into()),
+            _ => {
+                return Err(self
+                    .unexpected("a number, a name or `]`")
+                    .advise("the items of a list are literals, not expressions"));
+            }
+        };
+        let end = self.advance().end;
+        // `1a` would otherwise be two items.
+        if matches!(self.peek(), Token::Name | Token::Number) && self.span().start == end {
+            return Err(self
+                .unexpected("a blank between items")
+                .advise("put quotes around such a name, as in '1a'"));
+        }
+        Ok(Item { datum, at: Location::Text(self.since(start)) })
+    }
+
+    /// The value of the number token that is next.
+    pub(super) fn number(&self) -> Result<f64> {
+        let value = self.text().parse().or_else(|_| self.text().replace('−', "-").parse::<f64>());
+        value.ok().filter(|value| value.is_finite()).ok_or_else(|| {
+            self.source.error(self.span(), format!("`{}` is not a usable number", self.text()))
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Tokens to syntax tree, by recursive descent. Words are reserved only where they could start a construct.
+
+mod declarations;
+mod expressions;
+mod lists;
+mod statements;
+
+use super::lexer::{Token, tokens};
+use super::syntax::{List, Name, Node, Script};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::{Source, Span};
+use crate::base::text::abridged;
+
+pub fn script(source: &Source, limits: &Limits) -> Result<Script> {
+    Parser::whole(source, limits, Parser::script)
+}
+
+pub fn expression(source: &Source, limits: &Limits) -> Result<Node> {
+    Parser::whole(source, limits, Parser::expression)
+}
+
+/// The value of a `--set`: a list in brackets, a range, or one literal.
+pub fn assigned_value(source: &Source, limits: &Limits) -> Result<List> {
+    Parser::whole(source, limits, Parser::assigned_value)
+}
+
+struct Parser<'a> {
+    source: &'a Source,
+    limits: &'a Limits,
+    tokens: Vec<(Token, Span)>,
+    position: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn whole<T>(source: &'a Source, limits: &'a Limits, rule: fn(&mut Self) -> Result<T>) -> Result<T> {
+        let mut parser = Self { source, limits, tokens: tokens(source)?, position: 0, depth: 0 };
+        let parsed = rule(&mut parser)?;
+        parser.expect(Token::End, "nothing more")?;
+        Ok(parsed)
+    }
+
+    fn ahead(&self, by: usize) -> Token {
+        self.tokens.get(self.position + by).map_or(Token::End, |token| token.0)
+    }
+
+    fn peek(&self) -> Token {
+        self.ahead(0)
+    }
+
+    fn span(&self) -> Span {
+        self.tokens[self.position].1
+    }
+
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.position.saturating_sub(1)].1)
+    }
+
+    fn text(&self) -> &'a str {
+        self.source.slice(self.span())
+    }
+
+    /// The next token's text, if it is a name.
+    fn word(&self) -> &'a str {
+        if self.peek() == Token::Name { self.text() } else { "" }
+    }
+
+    fn advance(&mut self) -> Span {
+        let span = self.span();
+        self.position = (self.position + 1).min(self.tokens.len() - 1);
+        span
+    }
+
+    fn take(&mut self, token: Token) -> bool {
+        (self.peek() == token).then(|| self.advance()).is_some()
+    }
+
+    fn take_word(&mut self, word: &str) -> bool {
+        (self.word() == word).then(|| self.advance()).is_some()
+    }
+
+    fn expect(&mut self, token: Token, what: &str) -> Result<()> {
+        if self.take(token) { Ok(()) } else { Err(self.unexpected(what)) }
+    }
+
+    fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.take_word(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
+    }
+
+    /// A missing `;` is shown where it belongs, not at the start of the next line.
+    fn semicolon(&mut self) -> Result<()> {
+        let end = self.since(Span::default()).end;
+        let on_a_later_line = self.source.slice((end..self.span().start).into()).contains('\n');
+        match self.peek() {
+            Token::Semicolon => self.expect(Token::Semicolon, ""),
+            _ if on_a_later_line => Err(self.source.error((end..end).into(), "expected `;` here")),
+            Token::Name | Token::Open => {
+                Err(self.unexpected("`;` or an operator").advise("a product needs its `*`, as in `2*x`"))
+            }
+            _ => Err(self.unexpected("`;` or an operator")),
+        }
+    }
+
+    fn name(&mut self, what: &str) -> Result<Name> {
+        if matches!(self.word(), "" | "and" | "or" | "xor" | "not" | "end") {
+            return Err(self.unexpected(what));
+        }
+        Ok(Name { text: self.text().to_owned(), span: self.advance() })
+    }
+
+    /// Items between commas, up to and including `close`.
+    fn separated<T>(&mut self, close: Token, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.take(Token::Comma) {
+            items.push(item(self)?);
+        }
+        self.expect(close, if close == Token::Close { "`,` or `)`" } else { "`,` or `]`" })?;
+        Ok(items)
+    }
+
+    /// Runs a rule `levels` deeper. The limit keeps every later walk of the tree within the stack.
+    fn nested<T>(&mut self, levels: usize, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += levels;
+        self.limits
+            .check(Limit::Nesting, self.depth)
+            .map_err(|error| self.source.locate(error, self.span()))?;
+        let parsed = rule(self);
+        self.depth -= levels;
+        parsed
+    }
+
+    fn unexpected(&self, expected: &str) -> Error {
+        let found = match self.peek() {
+            Token::End => "the end of the text".to_owned(),
+            _ => format!("`{}`", abridged(self.text(), 40)),
+        };
+        self.source.error(self.span(), format!("expected {expected}, but found {found}"))
+    }
+
+    fn unsupported(&self, span: Span, what: &str) -> Error {
+        self.source
+            .error(span, format!("{what} is not supported"))
+            .advise("only the declarative core of LPL is read")
+    }
+}

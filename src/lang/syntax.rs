@@ -1,0 +1,261 @@
+//! The syntax tree. `resolve` rewrites the forms marked "as written" into the ones that follow them.
+
+use std::sync::Arc;
+
+use super::builtins::Builtin;
+use super::draw::DrawCall;
+use crate::base::source::Span;
+use crate::model::{Relation, Sense};
+
+/// The position of a declaration in [`Script::declarations`].
+pub type Id = usize;
+
+#[derive(Default)]
+pub struct Script {
+    pub declarations: Vec<Declaration>,
+    pub statements: Vec<Statement>,
+    pub solves: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+pub struct Declaration {
+    pub role: Role,
+    pub value_type: Type,
+    pub name: Name,
+    /// The further names of a set, as in `set i, j`.
+    pub aliases: Vec<Name>,
+    pub indices: Indices,
+    pub bounds: Option<Box<[Node; 2]>>,
+    pub definition: Option<Definition>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Set,
+    /// A set with indices: a relation or a subset.
+    Relation,
+    Parameter,
+    Variable,
+    Expression,
+    Constraint,
+    Objective(Sense),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Type {
+    #[default]
+    Real,
+    Integer,
+    Binary,
+    Text,
+}
+
+pub enum Definition {
+    Formula(Node),
+    Range(Box<[Node; 2]>),
+    List(List),
+}
+
+/// Literal values, from the model's text or from a data file.
+#[derive(Clone, Debug)]
+pub enum List {
+    Dense(Vec<Item>),
+    Keyed(Vec<Entry>),
+    Range(i64, i64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Vec<Item>,
+    /// A tuple of a relation has none.
+    pub value: Option<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub datum: Datum,
+    pub at: Location,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Number(f64),
+    Text(Arc<str>),
+    /// As a key: the element at `index`, from 0, of a set that must have `length` elements.
+    Position {
+        index: usize,
+        length: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Location {
+    Text(Span),
+    Cell { row: usize, column: usize },
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Indices {
+    pub binders: Vec<Binder>,
+    pub condition: Option<Node>,
+}
+
+pub enum Binder {
+    /// As written: `i`, `k in i`, `e` or `e[i,j]`.
+    Written {
+        index: Option<Name>,
+        set: Name,
+        subscripts: Option<Vec<Node>>,
+    },
+    Set {
+        index: String,
+        set: Id,
+    },
+    Range {
+        index: Name,
+        ends: Box<[Node; 2]>,
+    },
+    Relation {
+        relation: Id,
+        slots: Vec<Slot>,
+    },
+}
+
+/// One place of a relation's tuples, in a binder.
+pub enum Slot {
+    Binds(String),
+    Selects(Node),
+    /// The same new name as in this earlier place.
+    Repeats(usize),
+}
+
+pub struct Node {
+    pub kind: Kind,
+    pub span: Span,
+    /// It may depend on a variable.
+    pub symbolic: bool,
+}
+
+pub enum Kind {
+    Number(f64),
+    Text(Arc<str>),
+    /// As written: a name and its subscripts.
+    Name(String, Option<Vec<Node>>),
+    /// A bound index, counted from the outermost.
+    Index(usize),
+    Entry(Id, Vec<Node>),
+    /// As written: `#i`.
+    SizeOf(Name),
+    Size(Id),
+    Negate(Box<Node>),
+    Not(Box<Node>),
+    Power(Box<[Node; 2]>),
+    /// Terms with their signs.
+    Sum(Vec<(f64, Node)>),
+    Product(Vec<(Factor, Node)>),
+    Join(Vec<Node>),
+    Compare(Vec<Node>, Vec<Relation>),
+    Logic(Connective, Vec<Node>),
+    Call(Builtin, Vec<Node>),
+    Over(Box<Aggregation>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Factor {
+    Times,
+    Over,
+    Modulo,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+    Xor,
+    Implies,
+    Iff,
+}
+
+pub struct Aggregation {
+    pub operator: Aggregate,
+    pub indices: Indices,
+    pub body: Node,
+}
+
+pub enum Aggregate {
+    Sum,
+    Product,
+    Min,
+    Max,
+    All,
+    Any,
+    AllDifferent,
+    Count(Relation, Node),
+}
+
+pub enum Statement {
+    Write {
+        format: Node,
+        arguments: Vec<(Indices, Node)>,
+    },
+    /// `Writep`, with each table's declaration once it is resolved.
+    Tables(Vec<(Name, Id)>),
+    Draw {
+        call: DrawCall,
+        arguments: Vec<Node>,
+        span: Span,
+    },
+    For(Indices, Vec<Statement>, Span),
+    If(Node, Vec<Statement>, Vec<Statement>),
+}
+
+impl Node {
+    pub fn new(kind: Kind, span: Span) -> Self {
+        Self { kind, span, symbolic: false }
+    }
+
+    /// True only if the value surely depends on no index.
+    pub fn is_free_of_indices(&self) -> bool {
+        match &self.kind {
+            Kind::Number(_) | Kind::Size(_) => true,
+            Kind::Negate(operand) => operand.is_free_of_indices(),
+            Kind::Sum(terms) => terms.iter().all(|term| term.1.is_free_of_indices()),
+            Kind::Product(factors) => factors.iter().all(|factor| factor.1.is_free_of_indices()),
+            Kind::Entry(_, nodes) | Kind::Call(_, nodes) => nodes.iter().all(Node::is_free_of_indices),
+            _ => false,
+        }
+    }
+}
+
+impl Indices {
+    /// The relation, if the list is just its tuples.
+    pub fn only_relation(&self) -> Option<Id> {
+        let [Binder::Relation { relation, slots }] = &self.binders[..] else { return None };
+        slots.iter().all(|slot| matches!(slot, Slot::Binds(_))).then_some(*relation)
+    }
+}
+
+impl Role {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Role::Set => "set",
+            Role::Relation => "relation",
+            Role::Parameter => "parameter",
+            Role::Variable => "variable",
+            Role::Expression => "named expression",
+            Role::Constraint => "constraint",
+            Role::Objective(_) => "goal",
+        }
+    }
+
+    pub fn takes_data(self) -> bool {
+        matches!(self, Role::Set | Role::Relation | Role::Parameter)
+    }
+}

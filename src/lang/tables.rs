@@ -1,0 +1,184 @@
+//! What declarations evaluate to: sets, and tables over them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::syntax::{Datum, Id};
+use crate::base::text::number;
+use crate::model::{Expr, Subscripts};
+
+pub type Ordered<T> = IndexSet<T, FxBuildHasher>;
+
+/// An element is coded by its value in a set of integers, and by its position from 1 in a set of names.
+pub type Key = SmallVec<[i64; 3]>;
+
+#[derive(Debug)]
+pub enum Set {
+    Range(i64, i64),
+    Integers(Ordered<i64>),
+    Names(Id, Ordered<Arc<str>>),
+}
+
+impl Set {
+    pub fn len(&self) -> usize {
+        match self {
+            Set::Range(first, last) => (last - first + 1).max(0) as usize,
+            Set::Integers(values) => values.len(),
+            Set::Names(_, names) => names.len(),
+        }
+    }
+
+    pub fn code(&self, position: usize) -> i64 {
+        match self {
+            Set::Range(first, _) => first + position as i64,
+            Set::Integers(values) => values[position],
+            Set::Names(..) => position as i64 + 1,
+        }
+    }
+
+    #[inline]
+    pub fn position(&self, code: i64) -> Option<usize> {
+        match self {
+            Set::Range(first, last) => (*first..=*last).contains(&code).then(|| (code - first) as usize),
+            Set::Integers(values) => values.get_index_of(&code),
+            Set::Names(_, names) => (1..=names.len() as i64).contains(&code).then(|| code as usize - 1),
+        }
+    }
+
+    pub fn code_of_label(&self, label: &str) -> Option<i64> {
+        match self {
+            Set::Names(_, names) => names.get_index_of(label).map(|position| position as i64 + 1),
+            _ => integer_label(label).filter(|&code| self.position(code).is_some()),
+        }
+    }
+
+    pub fn label(&self, code: i64) -> Cow<'_, str> {
+        match self {
+            Set::Names(_, names) => Cow::Borrowed(&names[code as usize - 1]),
+            _ => code.to_string().into(),
+        }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        (0..self.len()).map(|position| self.label(self.code(position)))
+    }
+
+    /// The declaration of a set of names.
+    pub fn names(&self) -> Option<Id> {
+        if let Set::Names(id, _) = self { Some(*id) } else { None }
+    }
+}
+
+/// A whole number that doubles hold exactly.
+#[inline]
+pub fn whole(value: f64) -> Option<i64> {
+    let truncated = value as i64;
+    (truncated as f64 == value && value.abs() < 9e15).then_some(truncated)
+}
+
+/// `7` and `7.0` are the integer; `007` and `+7` are names.
+fn integer_label(label: &str) -> Option<i64> {
+    let digits = label.strip_suffix(".0").unwrap_or(label);
+    digits
+        .parse::<i64>()
+        .ok()
+        .filter(|&value| value.to_string() == digits)
+        .and_then(|value| whole(value as f64))
+}
+
+impl Datum {
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Datum::Number(value) => whole(*value),
+            Datum::Text(text) => integer_label(text),
+            Datum::Position { .. } => None,
+        }
+    }
+
+    pub fn label(&self) -> Arc<str> {
+        match self {
+            Datum::Number(value) => number(*value).into(),
+            Datum::Text(text) => Arc::clone(text),
+            Datum::Position { index, .. } => (index + 1).to_string().into(),
+        }
+    }
+}
+
+/// Which entries a table has: all combinations of its axes, last index fastest, or the listed ones.
+#[derive(Debug, Default)]
+pub struct Shape {
+    pub axes: Vec<Arc<Set>>,
+    pub keys: Option<Ordered<Key>>,
+}
+
+impl Shape {
+    pub fn len(&self) -> usize {
+        self.keys.as_ref().map_or_else(
+            || self.axes.iter().map(|axis| axis.len()).fold(1, usize::saturating_mul),
+            Ordered::len,
+        )
+    }
+
+    pub fn key(&self, mut entry: usize) -> Key {
+        if let Some(keys) = &self.keys {
+            return keys[entry].clone();
+        }
+        let mut key: Key = SmallVec::from_elem(0, self.axes.len());
+        for (code, axis) in key.iter_mut().zip(&self.axes).rev() {
+            (*code, entry) = (axis.code(entry % axis.len()), entry / axis.len());
+        }
+        key
+    }
+
+    #[inline]
+    pub fn entry(&self, key: &[i64]) -> Option<usize> {
+        match &self.keys {
+            Some(keys) => keys.get_index_of(key),
+            None => {
+                self.axes.iter().zip(key).try_fold(0, |entry: usize, (axis, &code)| {
+                    Some(entry * axis.len() + axis.position(code)?)
+                })
+            }
+        }
+    }
+
+    pub fn spell(&self, key: &[i64], out: &mut String) {
+        for (place, (axis, &code)) in self.axes.iter().zip(key).enumerate() {
+            out.push(if place == 0 { '[' } else { ',' });
+            match &**axis {
+                Set::Names(..) => out.push_str(&axis.label(code)),
+                _ => out.push_str(itoa::Buffer::new().format(code)),
+            }
+        }
+        if !key.is_empty() {
+            out.push(']');
+        }
+    }
+}
+
+impl Subscripts for Shape {
+    fn write(&self, entry: usize, out: &mut String) {
+        self.spell(&self.key(entry), out);
+    }
+}
+
+pub enum Table {
+    /// Not evaluated yet, or a constraint.
+    Pending,
+    Set(Arc<Set>),
+    Indexed(Arc<Shape>, Entries),
+}
+
+pub enum Entries {
+    /// A relation: each entry is 1.
+    Members,
+    Numbers(Vec<f64>),
+    Texts(Vec<Arc<str>>),
+    /// The index of the first variable.
+    Variables(usize),
+    Expressions(Vec<Expr>),
+}

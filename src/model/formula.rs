@@ -1,0 +1,220 @@
+//! Logical formulas over binary variables and comparisons.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Expr, Function, Point, Shared, Var};
+
+/// A statement about variables that is true or false.
+///
+/// Start from a comparison such as [`Expr::le`] or from a binary variable, and combine with `&`, `|`, `^`,
+/// `!` and the functions here, nested freely.
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[must_use]
+pub struct Formula(pub(crate) Node);
+
+/// The flag of a literal or a compound is its polarity: `false` negates it.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Node {
+    Constant(bool),
+    Literal(Var, bool),
+    Compound(Shared<Compound>, bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Compound {
+    Compare(Comparison),
+    All(Vec<Formula>),
+    Any(Vec<Formula>),
+    Iff(Formula, Formula),
+    AllDifferent(Vec<Expr>),
+}
+
+impl Default for Compound {
+    fn default() -> Self {
+        Compound::All(Vec::new())
+    }
+}
+
+/// Every variable is on the left; `right` is the constant that was written on the right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub left: Expr,
+    pub relation: Relation,
+    pub right: f64,
+}
+
+impl Hash for Comparison {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.left, self.relation, (self.right + 0.0).to_bits()).hash(state);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Le,
+    Lt,
+    Ge,
+    Gt,
+    Eq,
+    Ne,
+}
+
+impl Relation {
+    /// Whether `difference` stands in this relation to zero.
+    pub fn holds(self, difference: f64) -> bool {
+        match self {
+            Relation::Le => difference <= 0.0,
+            Relation::Lt => difference < 0.0,
+            Relation::Ge => difference >= 0.0,
+            Relation::Gt => difference > 0.0,
+            Relation::Eq => difference == 0.0,
+            Relation::Ne => difference != 0.0,
+        }
+    }
+
+    /// This relation, or its negation if `positive` is false.
+    pub fn signed(self, positive: bool) -> Self {
+        match self {
+            _ if positive => self,
+            Relation::Le => Relation::Gt,
+            Relation::Lt => Relation::Ge,
+            Relation::Ge => Relation::Lt,
+            Relation::Gt => Relation::Le,
+            Relation::Eq => Relation::Ne,
+            Relation::Ne => Relation::Eq,
+        }
+    }
+
+    /// The relation with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Relation::Le => Relation::Ge,
+            Relation::Lt => Relation::Gt,
+            Relation::Ge => Relation::Le,
+            Relation::Gt => Relation::Lt,
+            symmetric => symmetric,
+        }
+    }
+}
+
+impl Formula {
+    /// Every item is true. True if there is none.
+    pub fn all(items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
+        Self::junction(items, true, Compound::All)
+    }
+
+    /// Some item is true. False if there is none.
+    pub fn any(items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
+        Self::junction(items, false, Compound::Any)
+    }
+
+    /// At least `count` items are true.
+    pub fn at_least(count: usize, items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
+        Self::count(items).ge(count as f64)
+    }
+
+    /// At most `count` items are true.
+    pub fn at_most(count: usize, items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
+        Self::count(items).le(count as f64)
+    }
+
+    /// Exactly `count` items are true.
+    pub fn exactly(count: usize, items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
+        Self::count(items).equals(count as f64)
+    }
+
+    /// No two items have the same value.
+    pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Formula {
+        let items: Vec<Expr> = items.into_iter().map(|item| item.into().merged()).collect();
+        if items.len() < 2 { true.into() } else { Self::of(Compound::AllDifferent(items)) }
+    }
+
+    /// If this is true, so is `consequence`.
+    pub fn implies(self, consequence: impl Into<Formula>) -> Formula {
+        !self | consequence.into()
+    }
+
+    /// This and `other` are both true or both false.
+    pub fn iff(self, other: impl Into<Formula>) -> Formula {
+        let other = other.into();
+        match (self.as_constant(), other.as_constant()) {
+            (Some(truth), _) => other.signed(truth),
+            (_, Some(truth)) => self.signed(truth),
+            _ => Self::of(Compound::Iff(self, other)),
+        }
+    }
+
+    /// The value of `then` where this is true, and of `otherwise` where it is false.
+    pub fn if_else(self, then: impl Into<Expr>, otherwise: impl Into<Expr>) -> Expr {
+        let (then, otherwise) = (then.into().merged(), otherwise.into().merged());
+        match (self.as_constant(), then.as_constant(), otherwise.as_constant()) {
+            (Some(true), ..) => then,
+            (Some(false), ..) => otherwise,
+            (_, Some(a), Some(b)) => Expr::from(self) * (a - b) + b,
+            _ => Expr::of(Function::If(self, Box::new([then, otherwise]))),
+        }
+    }
+
+    pub(crate) fn compare(mut left: Expr, relation: Relation, mut right: Expr) -> Formula {
+        let constant = std::mem::take(&mut right.constant);
+        left.add_scaled(&right, -1.0);
+        let comparison = Comparison { left: left.merged(), relation, right: constant };
+        if comparison.left.as_constant().is_some_and(f64::is_finite) && constant.is_finite() {
+            Point::new(&[], None).compares(&comparison).into()
+        } else {
+            Self::of(Compound::Compare(comparison))
+        }
+    }
+
+    pub(crate) fn as_constant(&self) -> Option<bool> {
+        if let Node::Constant(truth) = self.0 { Some(truth) } else { None }
+    }
+
+    /// This formula, or its negation if `positive` is false.
+    pub(crate) fn signed(self, positive: bool) -> Formula {
+        Formula(match self.0 {
+            Node::Constant(truth) => Node::Constant(truth == positive),
+            Node::Literal(var, sign) => Node::Literal(var, sign == positive),
+            Node::Compound(node, sign) => Node::Compound(node, sign == positive),
+        })
+    }
+
+    fn of(compound: Compound) -> Formula {
+        Formula(Node::Compound(Shared::new(compound), true))
+    }
+
+    fn count(items: impl IntoIterator<Item = impl Into<Formula>>) -> Expr {
+        items.into_iter().map(Into::<Formula>::into).sum()
+    }
+
+    fn junction(
+        items: impl IntoIterator<Item = impl Into<Formula>>,
+        neutral: bool,
+        join: fn(Vec<Formula>) -> Compound,
+    ) -> Formula {
+        let mut items: Vec<Formula> = items.into_iter().map(Into::into).collect();
+        if items.iter().any(|item| item.as_constant() == Some(!neutral)) {
+            return (!neutral).into();
+        }
+        items.retain(|item| item.as_constant().is_none());
+        if items.len() > 1 { Self::of(join(items)) } else { items.pop().unwrap_or(neutral.into()) }
+    }
+}
+
+impl From<bool> for Formula {
+    fn from(truth: bool) -> Self {
+        Formula(Node::Constant(truth))
+    }
+}
+
+impl From<Var> for Formula {
+    fn from(var: Var) -> Self {
+        Formula(Node::Literal(var, true))
+    }
+}
+
+impl<T: Clone + Into<Formula>> From<&T> for Formula {
+    fn from(item: &T) -> Self {
+        item.clone().into()
+    }
+}

@@ -1,0 +1,242 @@
+//! Variables, expressions and logical formulas, and their values at a point.
+
+mod evaluate;
+mod expr;
+mod formula;
+mod names;
+mod operators;
+mod shared;
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
+
+pub use evaluate::{Point, TOLERANCE};
+pub use expr::{Expr, Function, Terms, merge_terms};
+pub use formula::{Comparison, Compound, Formula, Node, Relation};
+pub use names::{Names, Subscripts};
+pub use shared::Shared;
+
+use crate::base::error::Error;
+use crate::base::source::{Source, Span};
+
+/// A variable of a [`Model`]. It is an [`Expr`] in arithmetic, and a [`Formula`] if it is binary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var {
+    index: u32,
+    model: u16,
+    kind: Kind,
+}
+
+/// What arithmetic and evaluation must know of a variable without its model at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Kind {
+    Continuous,
+    Fixed,
+    Integer,
+    ZeroOne,
+}
+
+impl Var {
+    pub(crate) fn index(self) -> usize {
+        self.index as usize
+    }
+
+    pub(crate) fn is_zero_one(self) -> bool {
+        self.kind == Kind::ZeroOne
+    }
+}
+
+/// The values that a variable may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Domain {
+    pub lower: f64,
+    pub upper: f64,
+    pub integer: bool,
+}
+
+impl Domain {
+    pub const BINARY: Self = Self::integer(0.0, 1.0);
+    pub const FREE: Self = Self::continuous(f64::NEG_INFINITY, f64::INFINITY);
+
+    pub const fn continuous(lower: f64, upper: f64) -> Self {
+        Self { lower, upper, integer: false }
+    }
+
+    pub const fn integer(lower: f64, upper: f64) -> Self {
+        Self { lower, upper, integer: true }
+    }
+
+    pub fn is_zero_one(&self) -> bool {
+        self.integer && self.lower > -1.0 && self.upper < 2.0
+    }
+
+    pub fn fix(&mut self, value: f64) {
+        (self.lower, self.upper) = (value, value);
+    }
+
+    /// The same values, with an integer's bounds moved in to whole numbers.
+    pub fn rounded(self) -> Self {
+        if self.integer {
+            Self::integer((self.lower - 1e-9).ceil() + 0.0, (self.upper + 1e-9).floor())
+        } else {
+            self
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sense {
+    #[default]
+    Minimize,
+    Maximize,
+}
+
+impl Sense {
+    /// The factor that turns the objective into one to minimise.
+    pub fn sign(self) -> f64 {
+        if self == Sense::Minimize { 1.0 } else { -1.0 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Objective {
+    pub name: String,
+    pub sense: Sense,
+    pub expr: Expr,
+    pub span: Option<Span>,
+}
+
+/// The part of a model that a row, a helper variable or an error comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Part {
+    Constraint(u32),
+    Objective,
+}
+
+/// Variables, constraints over them, and at most one objective.
+///
+/// Building never fails. A fault, such as a number that is not finite or a variable of another model,
+/// is reported by [`Model::solve`] under the name of its constraint.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) id: u16,
+    pub(crate) domains: Vec<Domain>,
+    pub(crate) constraints: Vec<Formula>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) variable_names: Names,
+    pub(crate) constraint_names: Names,
+    pub(crate) source: Option<Arc<Source>>,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Model {
+    /// An empty model.
+    pub fn new() -> Self {
+        static MODELS: AtomicU16 = AtomicU16::new(0);
+        Self {
+            id: MODELS.fetch_add(1, Ordering::Relaxed),
+            domains: Vec::new(),
+            constraints: Vec::new(),
+            objective: None,
+            variable_names: Names::default(),
+            constraint_names: Names::default(),
+            source: None,
+        }
+    }
+
+    /// Adds a variable that is 0 or 1.
+    pub fn binary(&mut self, name: impl Into<String>) -> Var {
+        self.variable(name, Domain::BINARY)
+    }
+
+    /// Adds an integer variable, with bounds such as `1..=9`, `0..10` or `0..`.
+    pub fn integer(&mut self, name: impl Into<String>, bounds: impl RangeBounds<i64>) -> Var {
+        let limit = |bound: Bound<&i64>, inward: f64| match bound {
+            Bound::Included(&value) => value as f64,
+            Bound::Excluded(&value) => value as f64 + inward,
+            Bound::Unbounded => -inward * f64::INFINITY,
+        };
+        self.variable(
+            name,
+            Domain::integer(limit(bounds.start_bound(), 1.0), limit(bounds.end_bound(), -1.0)),
+        )
+    }
+
+    /// Adds a continuous variable, with bounds such as `0.0..=8.5`, `0.0..` or `..`. Both ends are included.
+    pub fn continuous(&mut self, name: impl Into<String>, bounds: impl RangeBounds<f64>) -> Var {
+        let limit = |bound: Bound<&f64>, open: f64| match bound {
+            Bound::Included(&value) | Bound::Excluded(&value) => value,
+            Bound::Unbounded => open,
+        };
+        let lower = limit(bounds.start_bound(), f64::NEG_INFINITY);
+        self.variable(name, Domain::continuous(lower, limit(bounds.end_bound(), f64::INFINITY)))
+    }
+
+    /// Adds a constraint: `formula` must be true.
+    pub fn require(&mut self, name: impl Into<String>, formula: impl Into<Formula>) {
+        self.constraint_names.begin(name.into(), self.constraints.len(), None, None);
+        self.constraints.push(formula.into());
+    }
+
+    /// Sets the objective, replacing any earlier one.
+    pub fn minimize(&mut self, objective: impl Into<Expr>) {
+        self.optimize(Sense::Minimize, objective.into());
+    }
+
+    /// Sets the objective, replacing any earlier one.
+    pub fn maximize(&mut self, objective: impl Into<Expr>) {
+        self.optimize(Sense::Maximize, objective.into());
+    }
+
+    pub(crate) fn optimize(&mut self, sense: Sense, expr: Expr) {
+        self.objective = Some(Objective { name: "objective".into(), sense, expr: expr.merged(), span: None });
+    }
+
+    pub(crate) fn variable(&mut self, name: impl Into<String>, domain: Domain) -> Var {
+        self.variable_names.begin(name.into(), self.domains.len(), None, None);
+        self.domains.push(domain);
+        self.var(self.domains.len() - 1)
+    }
+
+    pub(crate) fn var(&self, index: usize) -> Var {
+        let kind = match &self.domains[index] {
+            domain if domain.is_zero_one() => Kind::ZeroOne,
+            domain if domain.integer => Kind::Integer,
+            domain if domain.lower == domain.upper => Kind::Fixed,
+            _ => Kind::Continuous,
+        };
+        Var { index: index as u32, model: self.id, kind }
+    }
+
+    pub(crate) fn owns(&self, var: Var) -> bool {
+        var.model == self.id && var.index() < self.domains.len()
+    }
+
+    pub(crate) fn part_name(&self, part: Part) -> String {
+        match part {
+            Part::Constraint(index) => self.constraint_names.get(index as usize),
+            Part::Objective => self.objective.as_ref().map_or("objective", |goal| &goal.name).to_owned(),
+        }
+    }
+
+    pub(crate) fn part_span(&self, part: Part) -> Option<Span> {
+        match part {
+            Part::Constraint(index) => self.constraint_names.span(index as usize),
+            Part::Objective => self.objective.as_ref()?.span,
+        }
+    }
+
+    /// Points an error at the text that a part was read from.
+    pub(crate) fn locate(&self, error: Error, span: Option<Span>) -> Error {
+        match (&self.source, span) {
+            (Some(source), Some(span)) => source.locate(error, span),
+            _ => error,
+        }
+    }
+}

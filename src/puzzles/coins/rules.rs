@@ -1,0 +1,122 @@
+//! A move lifts one coin to any free cell of the lattice.
+
+use rustc_hash::FxHashMap;
+
+use super::shape::{Point, Run, Shape};
+use super::{Coins, Content, look};
+use crate::base::text::counted;
+use crate::puzzles::step::{Cell, Step, spell};
+use crate::puzzles::{Description, Evidence, Found, Plan, Rules, Scene};
+use crate::render::Drawing;
+
+/// The cells that differ from the start.
+#[derive(Clone, Default)]
+pub struct Changes(FxHashMap<Point, Option<Content>>);
+
+impl Rules for Coins {
+    type State = Changes;
+    type Move = Step;
+
+    fn title(&self) -> String {
+        match self.triangle {
+            Some(rows) => format!("a triangle of {}", counted(rows, "row")),
+            None => {
+                format!("{} on the {} lattice", counted(self.pieces(), "coin"), self.frame.lattice.name())
+            }
+        }
+    }
+
+    fn start(&self) -> Changes {
+        Changes::default()
+    }
+
+    fn play(&self, state: &mut Changes, Step { from, to }: &Step) -> Result<u64, String> {
+        let point = |cell: &Cell| {
+            self.frame.point(cell).ok_or_else(|| format!("{} is not a cell of the lattice", spell(cell)))
+        };
+        let (source, target) = (point(from)?, point(to)?);
+        match (self.content(state, source), self.content(state, target)) {
+            (None | Some(Content::Blocked), _) => Err(format!("there is no coin at {}", spell(from))),
+            (Some(Content::Pinned), _) => Err(format!("the coin at {} must stay", spell(from))),
+            (_, Some(Content::Blocked)) => Err(format!("the cell {} is blocked", spell(to))),
+            (_, Some(_)) => Err(format!("there is already a coin at {}", spell(to))),
+            (Some(coin), None) => {
+                state.0.extend([(source, None), (target, Some(coin))]);
+                Ok(coin.cost())
+            }
+        }
+    }
+
+    fn is_solved(&self, state: &Changes) -> bool {
+        self.goals.contains(&self.coins_in(state).at_origin())
+    }
+
+    fn pieces(&self) -> f64 {
+        self.triangle
+            .map_or_else(|| self.coins().len() as f64, |rows| rows as f64 * (rows as f64 + 1.0) / 2.0)
+    }
+
+    fn scene(&self, state: &Changes) -> Scene {
+        look::scene(self, state)
+    }
+
+    fn describe(&self, moves: Option<&[Step]>) -> Description {
+        look::describe(self, moves)
+    }
+
+    fn picture(&self, moves: &[Step]) -> Drawing {
+        look::picture(self, moves)
+    }
+}
+
+impl Coins {
+    pub(super) fn content(&self, state: &Changes, point: Point) -> Option<Content> {
+        state.0.get(&point).copied().unwrap_or_else(|| {
+            let (run, content) =
+                self.start.get(self.start.partition_point(|(run, _)| [run.row, run.last] < point))?;
+            (run.row == point[0] && run.first <= point[1]).then_some(*content)
+        })
+    }
+
+    pub(super) fn coins_in(&self, state: &Changes) -> Shape {
+        let changed = |filled: bool| {
+            Shape::from_points(
+                state.0.iter().filter(|(_, content)| content.is_some() == filled).map(|(point, _)| *point),
+            )
+        };
+        self.coins().minus(&changed(false)).union(&changed(true))
+    }
+
+    /// The same puzzle, starting from this position.
+    pub(super) fn restarted(&self, state: &Changes) -> Coins {
+        let points = self.cells(|_| true).union(&self.coins_in(state)).points();
+        let start = points.filter_map(|point| Some((Run::at(point), self.content(state, point)?))).collect();
+        Coins { start, triangle: None, ..self.clone() }
+    }
+
+    /// Checks an end position by the rules, counts its cost in integers, and pairs leaving coins with free cells.
+    pub(super) fn ending_in<'p>(&self, end: &Shape) -> Result<Found<'p, Step>, String> {
+        let (coins, frame) = (self.coins(), self.frame);
+        if end.len() != coins.len() {
+            return Err(format!("it ends with {}, not {}", counted(end.len(), "coin"), coins.len()));
+        }
+        if !self.goals.contains(&end.at_origin()) {
+            return Err("its coins do not end in the goal's shape".to_owned());
+        }
+        let mut cost = 0;
+        for &(run, content) in &self.start {
+            let covered: u64 = end.within(run).map(|part| part.len()).sum();
+            match content {
+                Content::Pinned if covered < run.len() => {
+                    return Err("it moves a coin that must stay".to_owned());
+                }
+                Content::Blocked if covered > 0 => return Err("it puts a coin on a blocked cell".to_owned()),
+                _ => cost += content.cost() * (run.len() - covered),
+            }
+        }
+        let (leaving, arriving) = (coins.minus(end), end.minus(&coins));
+        let step = move |(from, to)| Step { from: frame.cell(from), to: frame.cell(to) };
+        let plan = Plan::streamed(leaving.len(), move || leaving.points().zip(arriving.points()).map(step));
+        Ok(Found { plan: Some(plan), ..Found::optimal(cost, Evidence::Recounted) })
+    }
+}

@@ -1,0 +1,71 @@
+//! Linear expressions over the columns of a MIP.
+
+use crate::model::{Expr, Terms, Var, merge_terms};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Linear {
+    pub terms: Terms<u32>,
+    pub constant: f64,
+}
+
+impl Linear {
+    pub fn constant(constant: f64) -> Self {
+        Self { terms: Terms::new(), constant }
+    }
+
+    pub fn column(column: u32) -> Self {
+        Self::sum([(column, 1.0)])
+    }
+
+    pub fn sum(terms: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        Self { terms: terms.into_iter().collect(), constant: 0.0 }
+    }
+
+    /// Adds `factor` times `other`, and leaves repeated columns for [`Linear::merged`].
+    pub fn add(&mut self, factor: f64, other: &Linear) {
+        self.terms.extend(other.terms.iter().map(|&(column, a)| (column, a * factor)));
+        self.constant += other.constant * factor;
+    }
+
+    pub fn plus(mut self, factor: f64, other: &Linear) -> Self {
+        self.add(factor, other);
+        self.merged()
+    }
+
+    pub fn shifted(mut self, by: f64) -> Self {
+        self.constant += by;
+        self
+    }
+
+    pub fn scaled(mut self, factor: f64) -> Self {
+        self.terms.iter_mut().for_each(|(_, a)| *a *= factor);
+        self.constant *= factor;
+        self
+    }
+
+    /// 1 minus this: the negation of a 0/1 value.
+    pub fn complement(&self) -> Self {
+        self.clone().scaled(-1.0).shifted(1.0)
+    }
+
+    pub fn merged(mut self) -> Self {
+        merge_terms(&mut self.terms);
+        self
+    }
+
+    /// Without the terms that are only what rounding has left of a cancellation.
+    pub fn without_dust(mut self) -> Self {
+        let largest = self.terms.iter().fold(1e-2, |largest: f64, term| largest.max(term.1.abs()));
+        self.terms.retain(|term| term.1.abs() > 1e-12 * largest);
+        self
+    }
+
+    /// The same expression over a model's variables.
+    pub fn to_expr(&self, var: impl Fn(u32) -> Var) -> Expr {
+        Expr::linear(self.terms.iter().map(|&(column, a)| (var(column), a))) + self.constant
+    }
+
+    pub fn value(&self, values: &[f64]) -> f64 {
+        self.terms.iter().map(|&(column, a)| a * values[column as usize]).sum::<f64>() + self.constant
+    }
+}

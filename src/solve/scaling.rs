@@ -1,0 +1,85 @@
+//! Brings a MIP's numbers into the range that the solvers handle, by powers of two, which lose nothing.
+//!
+//! HiGHS drops coefficients up to 1e-9, refuses them from 1e15, takes bounds from 1e20 for infinite, and
+//! misses optima when costs are near 1e-5.
+
+use crate::base::error::{Error, Result};
+use crate::model::{Model, Part};
+use crate::reformulate::{Mip, Row, RowSense};
+
+/// A MIP as a solver gets it: minimised, without a constant, with `<=` and `=` rows only.
+pub struct Scaled {
+    pub mip: Mip,
+    pub cost_factor: f64,
+    pub row_factors: Vec<f64>,
+}
+
+impl Scaled {
+    pub fn new(mip: &Mip) -> Self {
+        let (smallest, largest) = extremes(mip.objective.terms.iter().map(|term| term.1));
+        let wanted = if smallest < 0.05 { 1.0 / smallest } else { 1.0 };
+        let ceiling = if largest > 1e12 { 1e12 / largest } else { (1e9 / largest).max(1.0) };
+        let cost_factor = mip.sense.sign() * power_of_two(wanted.min(ceiling));
+        Self { mip: mip.clone(), cost_factor, row_factors: mip.rows().map(row_factor).collect() }
+    }
+
+    pub fn costs(&self) -> Vec<f64> {
+        let mut costs = vec![0.0; self.mip.columns.len()];
+        self.mip
+            .objective
+            .terms
+            .iter()
+            .for_each(|&(column, a)| costs[column as usize] = a * self.cost_factor);
+        costs
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (Row<'_>, f64)> {
+        self.mip.rows().zip(self.row_factors.iter().copied())
+    }
+
+    /// The model's objective value for one of the solver's.
+    pub fn objective(&self, scaled: f64) -> Option<f64> {
+        scaled.is_finite().then(|| scaled / self.cost_factor + self.mip.objective.constant + 0.0)
+    }
+}
+
+/// Refuses a model that no scaling can help, and names the constraint.
+pub fn check_range(model: &Model, mip: &Mip) -> Result<()> {
+    let out_of_range = |row: &Row| {
+        let (factor, (smallest, largest)) =
+            (row_factor(*row).abs(), extremes(row.coefficients.iter().copied()));
+        !row.columns.is_empty()
+            && (smallest * factor <= 2e-9 || largest * factor >= 1e15 || row.rhs.abs() * factor >= 1e20)
+    };
+    let (smallest, largest) = extremes(mip.objective.terms.iter().map(|term| term.1));
+    let objective = (largest / smallest > 1e15).then_some(Part::Objective);
+    let Some(part) = mip.rows().find(out_of_range).map(|row| row.origin.part).or(objective) else {
+        return Ok(());
+    };
+    let message =
+        format!("the numbers in `{}` are too far apart in size for the solver", model.part_name(part));
+    let error =
+        Error::invalid(message).advise("choose other units, or tighter bounds where an M is made from them");
+    Err(model.locate(error, model.part_span(part)))
+}
+
+fn row_factor(row: Row) -> f64 {
+    let (smallest, largest) = extremes(row.coefficients.iter().copied());
+    let factor = match () {
+        () if row.columns.is_empty() => 1.0,
+        () if largest < 0.05 => (1.0 / largest).max(1e-7 / smallest),
+        () if smallest < 1e-7 => 1e-7 / smallest,
+        () if largest >= 1e12 => (1.0 / smallest).min(1.0),
+        () => 1.0,
+    };
+    if row.sense == RowSense::Ge { -power_of_two(factor) } else { power_of_two(factor) }
+}
+
+/// The smallest and the largest size.
+pub fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
+    numbers.fold((f64::INFINITY, 0.0), |(smallest, largest), a| (smallest.min(a.abs()), largest.max(a.abs())))
+}
+
+fn power_of_two(near: f64) -> f64 {
+    if near == 1.0 { 1.0 } else { near.log2().round().clamp(-1000.0, 1000.0).exp2() }
+}
