@@ -16,7 +16,7 @@ pub const MODELS: &[(&str, &str)] = embed!(".lpl":
 );
 
 pub const PICTURES: &[(&str, &str)] = embed!(".txt":
-    "shapes/triangle", "shapes/rhombus", "shapes/hexagon", "shapes/ring", "shapes/arrow", "shapes/letter-h",
+    "shapes/triangle", "shapes/rhombus", "shapes/hexagon", "shapes/parallelogram", "shapes/arrow", "shapes/letter-h",
     "shapes/letter-o", "shapes/warehouse"
 );
 

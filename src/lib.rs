@@ -36,6 +36,8 @@ mod format;
 mod lang;
 mod model;
 mod puzzles;
+#[cfg(test)]
+mod random_models;
 mod reformulate;
 mod render;
 mod solve;

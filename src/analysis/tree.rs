@@ -182,6 +182,7 @@ fn fraction(value: f64) -> f64 {
 }
 
 /// The rounded point and its objective, if it is whole, satisfies the model, and is as good as the LP says.
+/// It may be better, where a branch has forced a helper away from its true value.
 fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<(f64, Vec<f64>)> {
     let rounded = mip.columns.iter().zip(point).map(|(column, &x)| {
         if column.integer { (fraction(x) < TOLERANCE).then(|| x.round()) } else { Some(x) }
@@ -189,7 +190,7 @@ fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<(f64,
     let values: Vec<f64> = rounded.collect::<Option<_>>()?;
     let mut at = Point::new(&values, mip.trace.epsilon);
     let objective = model.objective.as_ref().map_or(0.0, |goal| at.value(&goal.expr));
-    (at.satisfies(model) && (objective - bound).abs() <= objective_tolerance(mip, &values))
+    (at.satisfies(model) && mip.sense.sign() * (objective - bound) <= objective_tolerance(mip, &values))
         .then_some((objective, values))
 }
 

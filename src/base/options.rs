@@ -55,6 +55,7 @@ pub struct Options {
     pub(crate) epsilon: Option<f64>,
     pub(crate) solver: Solver,
     pub(crate) threads: u16,
+    pub(crate) seed: u16,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) limits: Limits,
     /// In the language, a subscript outside its set is an error.

@@ -20,7 +20,7 @@ use crate::base::text::{abridged, counted, number, some_of};
 use crate::lang::Output;
 use crate::model::{Model, Part};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Lp, Outcome, Presolve, Solution, Solved, Status, solve_lp, solve_mip};
+use crate::solve::{Lp, Outcome, Presolve, Solution, Solved, Status, solve_lp, solve_plainly};
 use crate::web::pages;
 
 const MOST_LISTED: usize = 60;
@@ -45,6 +45,9 @@ pub struct Args {
     /// Threads for HiGHS
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
+    /// The seed for HiGHS, which changes its path and its time, but not the optimum
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u16,
 }
 
 #[derive(clap::Args, Default)]
@@ -69,7 +72,8 @@ pub struct Questions {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Report> {
         let loaded = self.model.load(context, [&self.svg, &self.html])?;
-        let options = context.options.clone().solver(self.solver).threads(self.threads);
+        let options =
+            Options { seed: self.seed, ..context.options.clone().solver(self.solver).threads(self.threads) };
         let mut report =
             self.questions.answer(&loaded, &options, context.started, || context.backstop.disarm())?;
         match (&self.svg, &report.picture) {
@@ -110,7 +114,7 @@ impl Questions {
         let model = if is_idle { &idle } else { loaded.model() };
         let mip = reformulate(model, options)?;
         let solved =
-            if self.relax { relaxed(model, &mip, options)? } else { solve_mip(model, &mip, options)? };
+            if self.relax { relaxed(model, &mip, options)? } else { solve_plainly(model, &mip, options)? };
         on_answer();
 
         let (status, solution) = (solved.outcome.status(), solved.outcome.solution());

@@ -13,6 +13,22 @@ const LONGEST: usize = 88;
 const KEYWORDS: &str = "bin binaries binary bound bounds end free gen general generals inf infinity int integer integers lazy \
     max maximise maximize maximum min minimise minimize minimum s.t. semi semis sos sos1 sos2 st st. subject such";
 
+/// What each byte of a name is written as.
+const PORTABLE: [u8; 256] = {
+    let (mut table, mut byte) = ([b'_'; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'[' | b'(' => b'(',
+            b']' | b')' => b')',
+            b'-' => b'~',
+            _ if byte.is_ascii_alphanumeric() || matches!(byte, b',' | b'.' | b'#' | b'~') => byte,
+            _ => b'_',
+        };
+        byte += 1;
+    }
+    table
+};
+
 /// Many names in one string.
 #[derive(Default)]
 pub struct NameList {
@@ -57,13 +73,9 @@ fn push_portable(name: &str, out: &mut String) {
     if is_keyword || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
         out.push('_');
     }
-    out.extend(name.chars().take(LONGEST).map(|c| match c {
-        '[' | '(' => '(',
-        ']' | ')' => ')',
-        '-' => '~',
-        _ if c.is_ascii_alphanumeric() || matches!(c, ',' | '.' | '#' | '~') => c,
-        _ => '_',
-    }));
+    // One byte stands for each character: those that continue a character are dropped.
+    let bytes = name.bytes().filter(|byte| byte & 0xc0 != 0x80).take(LONGEST);
+    bytes.for_each(|byte| out.push(char::from(PORTABLE[usize::from(byte)] & 0x7f)));
 }
 
 /// GLPK takes no constant in the objective, no empty section, and no bounds that cross. A column fixed at 1

@@ -57,9 +57,14 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Most nodes are leaves, and those need no [`Value`] of their own.
+    #[inline]
     pub fn number(&mut self, node: &'a Node) -> Result<f64> {
-        let value = self.value(node)?;
-        self.as_number(&value, node.span)
+        match node.kind {
+            Kind::Number(value) => Ok(value),
+            Kind::Index(index) => self.as_number(&self.indices[index].1, node.span),
+            _ => self.value(node).and_then(|value| self.as_number(&value, node.span)),
+        }
     }
 
     pub fn truth(&mut self, node: &'a Node) -> Result<bool> {
@@ -261,7 +266,12 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub fn subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
-        let code = match self.value(node)? {
+        let value = if let Kind::Index(index) = node.kind {
+            self.indices[index].1.clone()
+        } else {
+            self.value(node)?
+        };
+        let code = match value {
             Value::Number(value) => match whole(value) {
                 Some(code) => code,
                 None => self.whole_number(value, node.span, "a subscript")?,

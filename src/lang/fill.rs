@@ -197,7 +197,7 @@ impl Filler<'_> {
 
     fn entry_name(&self, shape: &Shape, key: &[i64]) -> String {
         let mut name = self.declaration.name.text.clone();
-        shape.spell(key, &mut name);
+        shape.spell(key.iter().copied(), &mut name);
         name
     }
 

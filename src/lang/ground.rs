@@ -146,9 +146,9 @@ impl<'a> Evaluator<'a> {
         let mut entries = Vec::with_capacity(shape.len());
         let names = index_names(&indices.binders);
         for position in 0..shape.len() {
-            let elements =
-                shape.axes.iter().zip(shape.key(position)).map(|(axis, code)| Value::element(axis, code));
-            self.indices.extend(names.iter().copied().zip(elements));
+            for ((name, axis), code) in names.iter().zip(&shape.axes).zip(shape.codes(position)) {
+                self.indices.push((name, Value::element(axis, code)));
+            }
             self.spend(Limit::Steps, 1, *span)?;
             entries.push(entry(self)?);
             self.indices.clear();

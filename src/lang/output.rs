@@ -130,7 +130,7 @@ impl<'a> Evaluator<'a> {
             axes => {
                 for entry in 0..shape.len() {
                     let (mut label, value) = (name.clone(), cell(Some(entry))?);
-                    shape.spell(&shape.key(entry), &mut label);
+                    shape.spell(shape.codes(entry), &mut label);
                     if value != "0" || axes.len() == 1 {
                         rows.push(if matches!(entries, Entries::Members) {
                             row![label]

@@ -24,6 +24,7 @@ pub enum Set {
 }
 
 impl Set {
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Set::Range(first, last) => (last - first + 1).max(0) as usize,
@@ -32,6 +33,7 @@ impl Set {
         }
     }
 
+    #[inline]
     pub fn code(&self, position: usize) -> i64 {
         match self {
             Set::Range(first, _) => first + position as i64,
@@ -123,15 +125,24 @@ impl Shape {
         )
     }
 
-    pub fn key(&self, mut entry: usize) -> Key {
-        if let Some(keys) = &self.keys {
-            return keys[entry].clone();
-        }
-        let mut key: Key = SmallVec::from_elem(0, self.axes.len());
-        for (code, axis) in key.iter_mut().zip(&self.axes).rev() {
-            (*code, entry) = (axis.code(entry % axis.len()), entry / axis.len());
-        }
-        key
+    pub fn key(&self, entry: usize) -> Key {
+        self.codes(entry).collect()
+    }
+
+    #[inline]
+    pub fn codes(&self, entry: usize) -> impl Iterator<Item = i64> {
+        let (listed, mut rest, mut stride) =
+            (self.keys.as_ref().map(|keys| &keys[entry][..]), entry, self.len());
+        self.axes.iter().enumerate().map(move |(place, axis)| match listed {
+            Some(key) => key[place],
+            None if place + 1 == self.axes.len() => axis.code(rest),
+            None => {
+                stride /= axis.len();
+                let position = rest / stride;
+                rest -= position * stride;
+                axis.code(position)
+            }
+        })
     }
 
     #[inline]
@@ -146,15 +157,15 @@ impl Shape {
         }
     }
 
-    pub fn spell(&self, key: &[i64], out: &mut String) {
-        for (place, (axis, &code)) in self.axes.iter().zip(key).enumerate() {
+    pub fn spell(&self, key: impl IntoIterator<Item = i64>, out: &mut String) {
+        for (place, (axis, code)) in self.axes.iter().zip(key).enumerate() {
             out.push(if place == 0 { '[' } else { ',' });
             match &**axis {
                 Set::Names(..) => out.push_str(&axis.label(code)),
                 _ => out.push_str(itoa::Buffer::new().format(code)),
             }
         }
-        if !key.is_empty() {
+        if !self.axes.is_empty() {
             out.push(']');
         }
     }
@@ -162,7 +173,7 @@ impl Shape {
 
 impl Subscripts for Shape {
     fn write(&self, entry: usize, out: &mut String) {
-        self.spell(&self.key(entry), out);
+        self.spell(self.codes(entry), out);
     }
 }
 

@@ -79,7 +79,7 @@ impl Expr {
     }
 
     pub(crate) fn add_scaled(&mut self, other: &Expr, factor: f64) {
-        self.terms.extend(other.terms.iter().map(|&(var, a)| (var, a * factor)));
+        other.terms.iter().for_each(|&(var, a)| self.terms.push((var, a * factor)));
         self.functions.extend(other.functions.iter().map(|(function, a)| (function.clone(), a * factor)));
         self.constant += other.constant * factor;
     }
@@ -148,7 +148,9 @@ pub fn merge_terms<K: Copy + Ord>(terms: &mut Terms<K>) {
             same
         });
     }
-    terms.retain(|term| term.1 != 0.0);
+    if terms.iter().any(|term| term.1 == 0.0) {
+        terms.retain(|term| term.1 != 0.0);
+    }
 }
 
 impl Hash for Expr {

@@ -68,7 +68,10 @@ pub fn cross_check<'p, P: Puzzle>(
         let approach = request.approach(puzzle, method)?;
         match (puzzle.reach(approach), asked) {
             (Reach::Beyond(limit), true) => {
-                return Err(refusal(puzzle, format!("`{approach}` cannot solve {}: {limit}", puzzle.title())));
+                return Err(refusal(
+                    puzzle,
+                    format!("`{approach}` cannot solve {}: {limit}", puzzle.title()),
+                ));
             }
             (Reach::Beyond(limit), false) => left_out.push((method, limit)),
             (Reach::Slow, false) => {

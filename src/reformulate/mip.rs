@@ -183,6 +183,22 @@ impl Mip {
         fixed
     }
 
+    /// The MIP in which the marked columns are 0, and stand in no row.
+    pub fn with_zeros(&self, is_zero: &[bool]) -> Mip {
+        let mut reduced = Mip { rows: Arc::default(), ..self.clone() };
+        reduced
+            .columns
+            .iter_mut()
+            .zip(is_zero)
+            .filter(|(_, is_zero)| **is_zero)
+            .for_each(|(column, _)| column.fix(0.0));
+        for row in self.rows() {
+            let rest = Linear::sum(row.terms().filter(|term| !is_zero[term.0 as usize]));
+            reduced.add_row(&rest.shifted(-row.rhs), row.sense, row.origin);
+        }
+        reduced
+    }
+
     pub fn without_objective(&self) -> Mip {
         Mip { objective: Linear::default(), ..self.clone() }
     }

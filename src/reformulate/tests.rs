@@ -1,1 +1,156 @@
+use super::*;
+use crate::base::options::Logic;
+use crate::model::{Domain, Point};
+use crate::random_models::{Generator, all_points};
+use crate::{ErrorKind, Expr, Formula, Var};
 
+const LOGICS: [Logic; 3] = [Logic::Auto, Logic::BigM, Logic::Hull];
+
+/// Asks the rows alone, stated as a model without logic, so that verification cannot hide a wrong rewrite.
+fn rows_allow(mip: &Mip, point: &[f64]) -> bool {
+    let mut rows = Model::new();
+    mip.columns.iter().for_each(|&domain| _ = rows.variable("", domain));
+    point.iter().enumerate().for_each(|(column, &value)| rows.domains[column].fix(value));
+    for row in mip.rows() {
+        let difference = row.difference().to_expr(|column| rows.var(column as usize));
+        rows.require("", Formula::compare(difference, row.sense.relation(), 0.into()));
+    }
+    rows.solve().unwrap().solution().is_some()
+}
+
+#[test]
+fn rows_allow_exactly_the_points_that_the_formula_does() {
+    let (mut allowed, mut forbidden) = (0, 0);
+    for seed in 0..60 {
+        let mut generator = Generator::new(seed);
+        let formula = generator.formula(2 + u32::from(seed % 6 == 0));
+        for positive in [true, false] {
+            let mut model = generator.model.clone();
+            model.require("formula", formula.built.clone().signed(positive));
+            let mips = LOGICS.map(|logic| reformulate(&model, &Options::new().logic(logic)).unwrap());
+            for point in all_points() {
+                let (values, expected) = (point.map(|value| value as f64), (formula.at)(point) == positive);
+                assert_eq!(Point::new(&values, None).satisfies(&model), expected, "seed {seed} at {point:?}");
+                for (mip, logic) in mips.iter().zip(LOGICS) {
+                    assert_eq!(
+                        rows_allow(mip, &values),
+                        expected,
+                        "seed {seed}, {logic}, {positive} at {point:?}"
+                    );
+                }
+                *(if expected { &mut allowed } else { &mut forbidden }) += 1;
+            }
+        }
+    }
+    assert_eq!(allowed, forbidden);
+}
+
+#[test]
+fn optima_match_enumeration_under_each_logic_and_solver() {
+    for seed in 100..250 {
+        let mut generator = Generator::new(seed);
+        let best = generator.complete(2).into_iter().map(|(_, value)| value as f64).reduce(f64::min);
+        let second_opinion = (seed % 3 == 0).then(|| Options::new().solver(crate::Solver::Microlp));
+        for options in LOGICS.map(|logic| Options::new().logic(logic)).into_iter().chain(second_opinion) {
+            let outcome = generator.model.solve_with(&options).unwrap();
+            assert!(outcome.status().is_proved());
+            assert_eq!(
+                outcome.optimal().map(|solution| solution.objective()),
+                best,
+                "seed {seed}, {options:?}"
+            );
+        }
+    }
+}
+
+/// The rows for one constraint over x and y in [0, 10] and a binary b.
+fn rewritten(logic: Logic, constraint: impl Fn(Var, Var, Var) -> Formula) -> Vec<String> {
+    let mut model = Model::new();
+    let (x, y, b) = (model.continuous("x", 0.0..=10.0), model.continuous("y", 0.0..=10.0), model.binary("b"));
+    model.require("C", constraint(x, y, b));
+    let mip = reformulate(&model, &Options::new().logic(logic)).unwrap();
+    mip.rows().map(|row| mip.spell_row(&model, row, 9)).collect()
+}
+
+#[test]
+fn each_row_takes_the_least_m() {
+    let rows = rewritten(Logic::BigM, |x, y, _| (x + 3).le(y) | (y + 2).le(x));
+    assert_eq!(rows, ["x - y + 13 _y1 <= 10", "-x + y - 12 _y1 <= -2"]);
+}
+
+#[test]
+fn a_literal_is_its_own_selector_and_needs_no_epsilon() {
+    assert_eq!(rewritten(Logic::Auto, |x, _, b| x.gt(0).implies(b)), ["x - 10 b <= 0"]);
+}
+
+#[test]
+fn branches_that_only_bound_variables_are_aggregated() {
+    let rows = rewritten(Logic::Auto, |x, y, _| x.ge(2) & y.ge(1) | x.ge(5) | y.le(4) & x.le(3));
+    assert_eq!(
+        rows,
+        [
+            "_y1 + _y2 + _y3 = 1",
+            "x - 2 _y1 - 5 _y2 >= 0",
+            "x + 7 _y3 <= 10",
+            "y - _y1 >= 0",
+            "y + 6 _y3 <= 10"
+        ]
+    );
+}
+
+#[test]
+fn the_hull_copies_coupled_variables() {
+    let rows = rewritten(Logic::Hull, |x, y, _| (x + y).le(4) | x.ge(8));
+    assert_eq!(rows[..3], ["-10 _y1 + _t2 <= 0", "10 _y1 + _t3 <= 10", "x - _t2 - _t3 = 0"]);
+    assert_eq!(rows[6..], ["-4 _y1 + _t2 + _t4 <= 0", "-8 _y1 - _t3 <= -8"]);
+}
+
+#[test]
+fn a_convex_use_adds_no_binary() {
+    let mut model = Model::new();
+    let (x, y) = (model.continuous("x", ..), model.continuous("y", ..));
+    model.require("near", ((x - 4).abs() + (y - 1).abs()).le(2) & Expr::min([x, y]).ge(0));
+    model.minimize(Expr::max([x, y]) + (x - y).abs());
+    assert!(!reformulate(&model, &Options::new()).unwrap().has_integers());
+    assert_eq!(model.solve().unwrap().optimal().unwrap().objective(), 3.0);
+}
+
+#[test]
+fn implied_bounds_size_m_but_replace_no_declared_bound() {
+    let mut model = Model::new();
+    let chain: Vec<_> = (0..50).map(|index| model.continuous(format!("x{index}"), 0.0..)).collect();
+    chain.windows(2).for_each(|pair| model.require("rises", pair[0].le(pair[1])));
+    model.require("cap", chain[49].le(7));
+    model.require("either", chain[0].le(1) | (chain[0] + chain[1]).ge(12));
+    let mip = reformulate(&model, &Options::new()).unwrap();
+    assert_eq!(mip.trace.big_ms[0].value, 6.0);
+    assert_eq!(mip.columns[0], Domain::continuous(0.0, f64::INFINITY));
+}
+
+#[test]
+fn nested_equivalences_grow_linearly() {
+    let mut model = Model::new();
+    let bits: Vec<_> = (0..60).map(|index| model.binary(format!("b{index}"))).collect();
+    model.require("parity", bits.iter().fold(Formula::from(false), |parity, &bit| parity ^ bit));
+    assert!(reformulate(&model, &Options::new()).unwrap().size().rows < 400);
+}
+
+#[test]
+fn an_epsilon_is_asked_for_and_must_be_large_enough() {
+    let mut model = Model::new();
+    let x = model.continuous("x", 0.0..=10.0);
+    model.require("above", x.gt(4));
+    model.minimize(x);
+    for options in [Options::new(), Options::new().epsilon(1e-9)] {
+        assert_eq!(model.solve_with(&options).unwrap_err().kind(), ErrorKind::NeedsEpsilon);
+    }
+    assert_eq!(model.solve_with(&Options::new().epsilon(0.25)).unwrap().optimal().unwrap().objective(), 4.25);
+}
+
+#[test]
+fn steps_are_found_for_simple_fractions_only() {
+    assert_eq!(common_step([0.1, 0.25]), Some(0.05));
+    assert_eq!(common_step([1.0 / 3.0, 2.0]), Some(1.0 / 3.0));
+    assert_eq!(common_step([6.0, -9.0]), Some(3.0));
+    assert_eq!(common_step([1.0, std::f64::consts::SQRT_2]), None);
+}

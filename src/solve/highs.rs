@@ -12,7 +12,7 @@ use highs_sys::*;
 use super::engine::{Call, Claim, Reply, load};
 use super::lp::Sensitivity;
 use super::scaling::Scaled;
-use crate::reformulate::RowSense;
+use crate::reformulate::{Mip, Row, RowSense, Size};
 
 /// From this many nonzeros on, the rows skip good_lp, which copies each into a hash map and two vectors.
 const LARGE: usize = 50_000;
@@ -80,7 +80,7 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     model.try_set_option("mip_rel_gap", 0.0).ok()?;
     model.try_set_option("mip_abs_gap", 0.0).ok()?;
     model.try_set_option("threads", i32::from(call.threads)).ok()?;
-    model.try_set_option("random_seed", 0).ok()?;
+    model.try_set_option("random_seed", i32::from(call.seed)).ok()?;
     model.try_set_option("mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY).ok()?;
     if let Some(limit) = call.time_limit {
         model.try_set_option("time_limit", limit.as_secs_f64()).ok()?;
@@ -88,11 +88,37 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     if call.tuning.without_presolve {
         model.try_set_option("presolve", "off").ok()?;
     }
+    if !mip.has_integers() && !call.tuning.tight_tolerances && !call.tuning.with_sensitivity {
+        choose_lp_method(model, mip)?;
+    }
     if call.tuning.tight_tolerances {
         model.try_set_option("mip_feasibility_tolerance", 1e-9).ok()?;
         model.try_set_option("primal_feasibility_tolerance", 1e-9).ok()?;
     }
     Some(())
+}
+
+/// HiGHS's default suits most LPs, and is several times slower than need be on two common shapes.
+fn choose_lp_method(model: &mut Model, mip: &Mip) -> Option<()> {
+    let Size { rows, columns, .. } = mip.size();
+    if columns > 500 * rows.max(4) {
+        // With few rows an interior point step is cheap, while presolve compares the columns with each other.
+        model.try_set_option("solver", "ipm").ok()?;
+        model.try_set_option("presolve", "off").ok()?;
+    } else if rows > 1000 && is_network(mip) {
+        // On a network, steepest-edge weights cost more than the pivots that they save.
+        model.try_set_option("simplex_dual_edge_weight_strategy", 0).ok()?;
+    }
+    Some(())
+}
+
+/// Each column leaves at most one row and enters at most one.
+fn is_network(mip: &Mip) -> bool {
+    let mut ends = vec![[false; 2]; mip.columns.len()];
+    let mut terms = mip.rows().flat_map(|row| row.terms());
+    terms.all(|(column, a)| {
+        a.abs() == 1.0 && !std::mem::replace(&mut ends[column as usize][usize::from(a > 0.0)], true)
+    })
 }
 
 fn pass_directly(problem: &Scaled) -> Option<Model> {
@@ -190,7 +216,7 @@ fn sensitivity(model: &mut Model, problem: &Scaled) -> Option<Sensitivity> {
         let [a, b] = ends.map(|end| end / factor + 0.0);
         [a.min(b), a.max(b)]
     };
-    let rhs_range = |(index, (row, factor)): (usize, (crate::reformulate::Row, f64))| {
+    let rhs_range = |(index, (row, factor)): (usize, (Row, f64))| {
         // For a slack row HiGHS ranges the activity. The textbook range of its right side starts there.
         let ends = match (row_status[index] == kHighsBasisStatusBasic, row.sense) {
             (true, RowSense::Eq) => [activity[index]; 2],

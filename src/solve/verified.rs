@@ -34,7 +34,8 @@ pub struct Solved {
 pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
     check_range(model, mip)?;
     let mut search = Search { model, options, nodes: 0, splits: 0, bound: None };
-    let (relaxation, integral) = search.relaxation_first(mip)?;
+    let (relaxation, integral) =
+        if mip.has_integers() { integral_relaxation(model, mip, options)? } else { (None, None) };
     let mut outcome = match integral {
         Some(solution) => Outcome::Optimal(solution),
         None => search.settle(mip)?,
@@ -52,6 +53,27 @@ pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> 
     }
     let relaxation = if mip.has_integers() { relaxation } else { outcome.solution().and(bound) };
     Ok(Solved { outcome, bound, relaxation, nodes: search.nodes })
+}
+
+/// The LP bound, and the LP optimum if that is a solution. Then the MIP solver's presolve is spared, which often
+/// takes far longer than the LP.
+pub fn integral_relaxation(
+    model: &Model,
+    mip: &Mip,
+    options: &Options,
+) -> Result<(Option<f64>, Option<Solution>)> {
+    // Under a time limit, half of it is kept for finding an incumbent.
+    let half = options.control.remaining().map(|remaining| remaining / 2);
+    let hurried = Options { control: options.control.within(half), ..options.clone() };
+    let reply = engine::run(&mip.relaxed(), Tuning::default(), &hurried)?;
+    let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return Ok((None, None)) };
+    let whole = mip
+        .columns
+        .iter()
+        .zip(values)
+        .all(|(column, x)| !column.integer || (x - x.round()).abs() < TOLERANCE);
+    let solution = if whole && !is_ill_scaled(mip) { verify(model, mip, values, options)? } else { None };
+    Ok((reply.bound.map(without_noise), solution.filter(|solution| meets(mip, solution, reply.bound))))
 }
 
 /// Two objective values near this point count as equal if they are no further apart than this.
@@ -80,25 +102,6 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// An integral optimum of the relaxation spares the MIP solver's presolve, which often takes far longer.
-    fn relaxation_first(&mut self, mip: &Mip) -> Result<(Option<f64>, Option<Solution>)> {
-        if !mip.has_integers() {
-            return Ok((None, None));
-        }
-        // Under a time limit, half of it is kept for finding an incumbent.
-        let half = self.options.control.remaining().map(|remaining| remaining / 2);
-        let options = Options { control: self.options.control.within(half), ..self.options.clone() };
-        let reply = engine::run(&mip.relaxed(), Tuning::default(), &options)?;
-        let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return Ok((None, None)) };
-        let whole = mip
-            .columns
-            .iter()
-            .zip(values)
-            .all(|(column, x)| !column.integer || (x - x.round()).abs() < TOLERANCE);
-        let solution = if whole && !is_ill_scaled(mip) { self.verify(mip, values)? } else { None };
-        Ok((reply.bound.map(without_noise), solution.filter(|solution| meets(mip, solution, reply.bound))))
-    }
-
     fn settle(&mut self, mip: &Mip) -> Result<Outcome> {
         let started = Instant::now();
         let outcome = self.attempt(mip, false, self.options)?;
@@ -127,9 +130,15 @@ impl Search<'_> {
             let tuning = Tuning { without_presolve, tight_tolerances, with_sensitivity: false };
             let Reply { claim, values, bound, nodes, .. } = engine::run(mip, tuning, options)?;
             self.nodes += nodes;
-            let solution = values.as_ref().map(|values| self.verify(mip, values)).transpose()?.flatten();
+            let solution = values
+                .as_ref()
+                .map(|values| verify(self.model, mip, values, self.options))
+                .transpose()?
+                .flatten();
             match (claim, solution) {
-                (Claim::Optimal, Some(solution)) if meets(mip, &solution, bound) => {
+                (Claim::Optimal, Some(solution))
+                    if meets(mip, &solution, bound) || self.beats_split(mip, &solution, bound) =>
+                {
                     return Ok(Outcome::Optimal(solution));
                 }
                 (Claim::Stopped, solution) => {
@@ -157,6 +166,11 @@ impl Search<'_> {
         }
     }
 
+    /// A split may force a helper away from its true value, and then the true objective is better than the bound.
+    fn beats_split(&self, mip: &Mip, solution: &Solution, bound: Option<f64>) -> bool {
+        self.splits > 0 && bound.is_some_and(|bound| mip.sense.sign() * (solution.objective - bound) < 0.0)
+    }
+
     /// A bound holds exactly where integrality holds only within a tolerance.
     fn split(&mut self, mip: &Mip, column: usize, value: f64) -> Result<Outcome> {
         self.splits += 1;
@@ -172,44 +186,40 @@ impl Search<'_> {
             best => best,
         })
     }
+}
 
-    /// Rounds the integers, solves again for the rest, and evaluates the model.
-    fn verify(&self, mip: &Mip, values: &[f64]) -> Result<Option<Solution>> {
-        if mip.has_integers() && mip.columns.iter().any(|column| !column.integer) {
-            let stopped = self.options.control.check("verifying").is_err();
-            let control = if stopped {
-                Control::default().within(Some(OVERTIME))
-            } else {
-                self.options.control.clone()
-            };
-            let options = Options { control, ..self.options.clone() };
-            let reply = engine::run(&mip.with_integers_fixed(values), Tuning::default(), &options)?;
-            let polished = reply.values.filter(|_| reply.claim == Claim::Optimal);
-            if let Some(solution) = polished.and_then(|polished| self.evaluate(mip, &polished)) {
-                return Ok(Some(solution));
-            }
+/// Rounds the integers, solves again for the rest, and evaluates the model.
+fn verify(model: &Model, mip: &Mip, values: &[f64], options: &Options) -> Result<Option<Solution>> {
+    if mip.has_integers() && mip.columns.iter().any(|column| !column.integer) {
+        let stopped = options.control.check("verifying").is_err();
+        let control =
+            if stopped { Control::default().within(Some(OVERTIME)) } else { options.control.clone() };
+        let options = Options { control, ..options.clone() };
+        let reply = engine::run(&mip.with_integers_fixed(values), Tuning::default(), &options)?;
+        let polished = reply.values.filter(|_| reply.claim == Claim::Optimal);
+        if let Some(solution) = polished.and_then(|polished| evaluate(model, mip, &polished)) {
+            return Ok(Some(solution));
         }
-        Ok(self.evaluate(mip, values))
     }
+    Ok(evaluate(model, mip, values))
+}
 
-    fn evaluate(&self, mip: &Mip, values: &[f64]) -> Option<Solution> {
-        let cleaned = mip.columns.iter().zip(values).map(|(column, &value)| {
-            (if column.integer { value.round() } else { without_noise(value) })
-                .max(column.lower)
-                .min(column.upper)
-                + 0.0
-        });
-        let (values, epsilon): (Vec<f64>, _) = (cleaned.collect(), mip.trace.epsilon);
-        let mut point = Point::new(&values, epsilon);
-        let objective =
-            self.model.objective.as_ref().map_or(0.0, |goal| without_noise(point.value(&goal.expr)));
-        (point.satisfies(self.model) && objective.is_finite()).then_some(Solution {
-            values,
-            objective,
-            bound: None,
-            epsilon,
-        })
-    }
+fn evaluate(model: &Model, mip: &Mip, values: &[f64]) -> Option<Solution> {
+    let cleaned = mip.columns.iter().zip(values).map(|(column, &value)| {
+        (if column.integer { value.round() } else { without_noise(value) })
+            .max(column.lower)
+            .min(column.upper)
+            + 0.0
+    });
+    let (values, epsilon): (Vec<f64>, _) = (cleaned.collect(), mip.trace.epsilon);
+    let mut point = Point::new(&values, epsilon);
+    let objective = model.objective.as_ref().map_or(0.0, |goal| without_noise(point.value(&goal.expr)));
+    (point.satisfies(model) && objective.is_finite()).then_some(Solution {
+        values,
+        objective,
+        bound: None,
+        epsilon,
+    })
 }
 
 fn meets(mip: &Mip, solution: &Solution, bound: Option<f64>) -> bool {

@@ -1,0 +1,130 @@
+"""Runs puzzlemip and its peers in turn on the same work, and prints Markdown tables: `bench.py [SECTION...]`."""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import instances
+from instances import Data
+from measure import HERE, Result, check_agreement, geometric_mean, medians, ours, peer, process, ratio, scratch
+
+MODELS = HERE / "models"
+SEEDS = range(3)
+# Each family's model, and its instances by seed and size. The sizes take HiGHS a few seconds.
+FAMILIES: dict[str, tuple[str, Callable[[int, int, int], Data], tuple[int, int]]] = {
+    "job_shop": ("classic/job-shop", instances.job_shop, (8, 8)),
+    "strip_packing": ("classic/strip-packing", instances.strip_packing, (9, 10)),
+    "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (10, 14)),
+}
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def coin_model(n: int) -> Result:
+    return ours("solve", MODELS / "coins.lpl", "--set", f"n={n}")
+
+
+def coins() -> None:
+    header("rows", "puzzlemip", "CP-SAT", "Pyomo GDP", "CPMpy", "fastest peer / ours")
+    for n in (4, 6, 8, 12):
+        peers = (partial(peer, name, "coins", {"n": n}) for name in ("cpsat", "pyomo", "cpmpy"))
+        own, *theirs = medians(partial(coin_model, n), *peers)
+        row(n, own, *theirs, ratio(min(theirs, key=lambda result: result.seconds), own))
+
+
+def family_model(family: str, data: Data, *flags: object) -> Result:
+    return ours("solve", FAMILIES[family][0], "--data", scratch("data.json", json.dumps(data)), *flags)
+
+
+def disjunctive() -> None:
+    header("model", "puzzlemip", "of that, the LP first", "Pyomo GDP", "CP-SAT", "Pyomo / ours", "CP-SAT / ours")
+    for family, (_, instance, size) in FAMILIES.items():
+        rounds, relaxations = [], []
+        for data in (instance(number, *size) for number in range(5)):
+            relaxations.append(family_model(family, data, "--relax"))
+            for seed in SEEDS:
+                peers = [peer(name, family, data, seed) for name in ("pyomo", "cpsat")]
+                rounds.append([family_model(family, data, "--seed", seed), *peers])
+                check_agreement(rounds[-1])
+        own, pyomo, cpsat = (geometric_mean(list(column)) for column in zip(*rounds, strict=True))
+        name = f"{family.replace('_', ' ')} {size}"
+        row(name, own, geometric_mean(relaxations), pyomo, cpsat, ratio(pyomo, own), ratio(cpsat, own))
+
+
+def median_writers(n: int) -> dict[str, Callable[[], Result]]:
+    mathprog = ["-m", str(MODELS / "p-median.mod"), "-d", scratch("n.dat", f"param n := {n};\nend;\n")]
+    file = scratch("median.lp")
+    return {
+        "puzzlemip": partial(ours, "export", MODELS / "p-median.lpl", "--set", f"n={n}", "-o", file),
+        "glpsol": lambda: process(["glpsol", *mathprog, "--check", "--wlp", file])[0],
+        "linopy": partial(peer, "linopy", "p_median", {"n": n, "file": file}),
+        "Pyomo": partial(peer, "pyomo", "p_median", {"n": n, "file": file}),
+    }
+
+
+def build() -> None:
+    # Nothing is solved here, so the four writers are held to each other on a small size.
+    optima = []
+    for write in median_writers(25).values():
+        file = scratch("median.lp")
+        write()
+        optima.append(ours("solve", file))
+    check_agreement(optima)
+    writers = median_writers(700)
+    results = medians(*writers.values())
+    header("writer", "time and memory", "theirs / ours")
+    for name, result in zip(writers, results, strict=True):
+        row(name, result.with_memory(), ratio(result, results[0]))
+
+
+def overlap_search(n: int) -> Result:
+    return ours("coins", n, "--method", "search", "--count")
+
+
+def searches() -> None:
+    own, scipy = medians(partial(overlap_search, 2000), partial(peer, "scipy", "overlap", {"n": 2000}))
+    header("overlap search", "puzzlemip", "SciPy", "SciPy / ours")
+    row("2,000 rows", own.with_memory(), scipy.with_memory(), ratio(scipy, own))
+    header("search", "time and memory", "states", "states a second")
+    two_gaps = scratch("board.txt", "o" * 9 + "R\n" + ("o" * 10 + "\n") * 8 + ".oooooooo.\n")
+    for name, arguments in {
+        "slide 200x200": ("slide", "200x200"),
+        "slide 10x10, two gaps": ("slide", "--board", two_gaps),
+        "hanoi 15 NNN": ("hanoi", 15, "--posts", "NNN"),
+    }.items():
+        (result,) = medians(partial(ours, *arguments, "--method", "search", "--count"))
+        run = result.report["methods"][0]
+        row(name, result.with_memory(), f"{run['states']:,}", f"{run['states'] / run['seconds'] / 1e6:.2g} million")
+
+
+def growth() -> None:
+    header("work", "size", "time and memory", "ten times the size", "time and memory")
+    works: list[tuple[str, Callable[[int], Result], int, int]] = [
+        ("coin model, rows (size: nonzeros)", coin_model, 12, 21),
+        ("p-median, sites (size: nonzeros)", lambda n: median_writers(n)["puzzlemip"](), 700, 2214),
+        ("overlap search, rows (size: coins)", overlap_search, 1900, 6008),
+    ]
+    for name, work, small, large in works:
+        row(name, small, work(small).with_memory(), large, work(large).with_memory())
+    for family, larger in {"job_shop": (25, 8), "strip_packing": (27, 10), "fixed_charge": (32, 44)}.items():
+        _, instance, size = FAMILIES[family]
+        before, after = (family_model(family, instance(0, *each), "--time-limit", 20) for each in (size, larger))
+        gap = f"gap {1 - after.report['bound'] / after.answer:.0%}" if after.answer else "no solution"
+        name = f"{family.replace('_', ' ')} (size: disjunctions)"
+        row(name, size, before.with_memory(), larger, f"{after.with_memory()}, {gap}")
+
+
+SECTIONS = {section.__name__: section for section in (coins, disjunctive, build, searches, growth)}
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:] or SECTIONS:
+        SECTIONS[wanted]()

@@ -1,0 +1,55 @@
+"""Seeded instances, as the JSON data that both puzzlemip and the peers read."""
+
+import random
+from typing import Any
+
+Data = dict[str, Any]
+Cell = tuple[int, int]
+
+
+def numbered(count: int) -> list[int]:
+    return list(range(1, count + 1))
+
+
+def job_shop(seed: int, jobs: int, machines: int) -> Data:
+    rng = random.Random(seed)
+    return {
+        "j": numbered(jobs),
+        "s": numbered(machines),
+        "machine": [rng.sample(numbered(machines), machines) for _ in range(jobs)],
+        "time": [[rng.randint(1, 30) for _ in range(machines)] for _ in range(jobs)],
+    }
+
+
+def strip_packing(seed: int, rectangles: int, width: int) -> Data:
+    rng = random.Random(seed)
+    return {
+        "i": numbered(rectangles),
+        "long": [rng.randint(2, 12) for _ in range(rectangles)],
+        "wide": [rng.randint(2, 7) for _ in range(rectangles)],
+        "width": width,
+    }
+
+
+def fixed_charge(seed: int, sources: int, sinks: int) -> Data:
+    rng = random.Random(seed)
+    demand = [rng.randint(10, 40) for _ in range(sinks)]
+    share = sum(demand) * 11 // (10 * sources)
+    return {
+        "i": numbered(sources),
+        "j": numbered(sinks),
+        "supply": [share + rng.randint(0, 8) for _ in range(sources)],
+        "demand": demand,
+        "cost": [[rng.randint(1, 8) for _ in range(sinks)] for _ in range(sources)],
+        "charge": [[rng.randint(100, 300) for _ in range(sinks)] for _ in range(sources)],
+    }
+
+
+def coin_grid(n: int) -> tuple[list[Cell], list[Cell], list[list[Cell]]]:
+    """The cells, the coins at the start, and the placements of models/coins.lpl."""
+    side = 5 * n
+    triangle = [(2 * k - depth, depth) for depth in range(n) for k in range(depth + 1)]
+    cells = [(i, j) for i in numbered(side) for j in numbered(side)]
+    start = [(2 * n + across, 2 * n + down) for across, down in triangle]
+    tips = [(i, j) for i, j in cells if n <= i <= side - n + 1 and j >= n]
+    return cells, start, [[(i + across, j - up) for across, up in triangle] for i, j in tips]

@@ -1,0 +1,112 @@
+//! Files, pipes, time limits and Ctrl-C.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::{Folder, Ran};
+
+/// A market split problem: any choice is a solution, and the proof of the best takes hours.
+pub const ENDLESS: &str =
+    "model m; set i := 1..6; j := 1..50; parameter a{i,j} := Floor(100*Abs(Sin(i*j + 7*j*j)));
+    binary variable x{j}; minimize o: sum{i} Abs(sum{j} a*x - Floor(sum{j} a/2)); end";
+
+#[test]
+fn a_time_limit_ends_with_a_verified_solution() {
+    let ran = Folder::new().write("m.lpl", ENDLESS).run("solve m.lpl --time-limit 2 --json");
+    assert_eq!((ran.exit, &ran.json()["status"]), (Some(3), &"feasible".into()));
+    assert!(ran.json()["bound"].as_f64() < ran.json()["objective"].as_f64());
+}
+
+#[test]
+fn the_time_limit_holds_even_while_reading_stdin() {
+    let folder = Folder::new();
+    let mut child = folder
+        .command("solve - --time-limit 0.1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let _open = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_model_is_read_from_stdin() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("solve - --json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"max\n 2 x\nst\n x <= 3\nend\n").unwrap();
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).json()["objective"], 6);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("hanoi 60 --moves -").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().len(), 3);
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!((ran.exit, ran.stderr.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn no_input_is_written_over() {
+    let (folder, model) = (Folder::new(), "model m; Draw.Text('a', 1, 1); end");
+    folder.write("m.lpl", model).write("s.txt", "oo\n");
+    for line in [
+        "solve m.lpl --svg ./m.lpl",
+        "coins --start s.txt --moves s.txt",
+        "diff classic/diet m.lpl --csv m.lpl",
+        "solve m.lpl --svg a --html a",
+    ] {
+        assert_eq!(folder.run(line).exit, Some(2), "{line}");
+    }
+    assert_eq!((folder.read("m.lpl").as_str(), folder.read("s.txt").as_str()), (model, "oo\n"));
+}
+
+#[test]
+fn a_stopped_write_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("moves.txt", "old");
+    assert_eq!(folder.run("hanoi 21 --moves moves.txt --time-limit 0.2").exit, Some(3));
+    assert_eq!(
+        (folder.read("moves.txt").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
+        ("old", 1)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
+    let folder = Folder::new();
+    let mut child = folder
+        .command("compare hanoi 1..9 --csv runs.csv --time-limit 600")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("  2  formula")));
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(lines.any(|line| line.contains("interrupted")));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert!(folder.read("runs.csv").contains("\n2,formula,"));
+}
+
+#[test]
+fn a_method_that_runs_out_of_time_is_not_tried_again() {
+    let answer =
+        Folder::new().json("compare slide 7..8 --formulation steps --method formula --time-limit 0.5");
+    let runs: Vec<_> = answer["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|run| format!("{} {} {}", run["n"], run["method"], run["status"]))
+        .collect();
+    assert_eq!(runs, [r#"7 "mip" "unknown""#, r#"7 "formula" "optimal""#, r#"8 "formula" "optimal""#]);
+}
