@@ -16,6 +16,16 @@ pub struct Conflict {
     pub minimal: bool,
 }
 
+/// A solution within bounds of our own choosing is a solution all the same. Finding none proves nothing.
+fn has_moderate_solution(model: &Model, options: &Options) -> bool {
+    const MODERATE: f64 = 1e5;
+    let mut boxed = model.clone();
+    boxed.domains.iter_mut().for_each(|domain| {
+        (domain.lower, domain.upper) = (domain.lower.max(-MODERATE), domain.upper.min(MODERATE))
+    });
+    matches!(decide_model(&boxed, options), Ok(Outcome::Optimal(_)))
+}
+
 /// The model must be infeasible.
 pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
     let mut subset = Model { objective: None, ..model.clone() };
@@ -44,7 +54,9 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
                     return Ok(Conflict { minimal: false, for_bounds: Vec::new(), ..conflict });
                 }
                 Err(error) if matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon) => {
-                    conflict.for_bounds.push(conflict.constraints[position]);
+                    if block == 1 && !has_moderate_solution(&subset, options) {
+                        conflict.for_bounds.push(conflict.constraints[position]);
+                    }
                 }
                 Err(error) => return Err(error),
             }

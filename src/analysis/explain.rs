@@ -50,7 +50,10 @@ pub fn arithmetic(model: &Model, mip: &Mip, BigM { value, excess, .. }: &BigM) -
     };
     let products = joined(excess.terms.iter().take(MOST_TERMS).map(product), " ")
         + if excess.terms.len() > MOST_TERMS { " ..." } else { "" };
-    let worked = format!("{}{constant}", products.trim_start_matches("+ "));
+    let worked = match products.split_once(' ') {
+        Some(("-", rest)) => format!("-{rest}{constant}"),
+        _ => format!("{}{constant}", products.trim_start_matches("+ ")),
+    };
     let worked = if worked == number(*value) { worked } else { format!("{worked} = {}", number(*value)) };
     let bound = |&(column, a): &(u32, f64)| {
         let side = Side::maximizing(a);

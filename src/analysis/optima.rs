@@ -6,11 +6,9 @@
 use super::decide;
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::model::{Domain, Model, Part};
-use crate::reformulate::{Linear, Mip, Origin, RowSense, Rule};
+use crate::model::{Domain, Model};
+use crate::reformulate::{Linear, Mip, Origin, RowSense};
 use crate::solve::{Solution, objective_tolerance};
-
-const EXTRA: Origin = Origin { part: Part::Objective, rule: Rule::Linear };
 
 pub struct Optima {
     pub solutions: Vec<Solution>,
@@ -33,7 +31,7 @@ pub fn optima(
         optimal.add_row(
             &mip.objective.clone().shifted(-optimum).scaled(sign).shifted(-tolerance),
             RowSense::Le,
-            EXTRA,
+            Origin::EXTRA,
         );
     }
     let (mut solutions, mut boxes) = (vec![first], vec![(mip.columns.clone(), Some(0))]);
@@ -52,7 +50,7 @@ pub fn optima(
             query.add_row(
                 &distance_from_corner(&columns, &integers, values).shifted(-1.0),
                 RowSense::Ge,
-                EXTRA,
+                Origin::EXTRA,
             );
         }
         let found = match decide(model, &query, options) {

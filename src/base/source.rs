@@ -57,6 +57,12 @@ impl Source {
         if !text.is_ascii() && !is_nfc(&text) {
             text = text.nfc().collect();
         }
+        // A Markdown fence, copied along from a page, becomes empty lines.
+        if let Some((_, fenced)) =
+            text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```")?.split_once('\n'))
+        {
+            text = format!("\n{fenced}");
+        }
         Self { name: name.to_owned(), text }
     }
 

@@ -75,7 +75,7 @@ pub fn read<'a>(source: &'a Source, options: &Options) -> Result<Problem<'a>> {
             Some(Section::Bounds) => reader.bound()?,
             Some(kind) => reader.kind(kind)?,
         }
-        if reader.position % 1024 == 0 {
+        if reader.position.is_multiple_of(1024) {
             options.control.check("reading the model")?;
         }
     }

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::model::{Domain, Model, Part};
-use crate::reformulate::{Linear, Mip, Origin, RowSense, Rule};
+use crate::reformulate::{Linear, Mip, Origin, RowSense};
 
 /// CBC takes 100 characters, and a suffix may follow.
 const LONGEST: usize = 88;
@@ -82,19 +82,19 @@ fn push_portable(name: &str, out: &mut String) {
 /// and extra rows stand in for them.
 pub fn portable(model: &Model, original: &Mip) -> (Mip, Names) {
     let (mut mip, size) = (original.clone(), original.size());
-    let extra = Origin { part: Part::Objective, rule: Rule::Linear };
+
     if mip.objective.constant != 0.0 || mip.columns.is_empty() || size.rows == 0 {
         let constant = std::mem::take(&mut mip.objective.constant);
         mip.objective.terms.push((size.columns as u32, constant));
         mip.columns.push(Domain::continuous(1.0, 1.0));
         if size.rows == 0 {
-            mip.add_row(&Linear::column(size.columns as u32), RowSense::Ge, extra);
+            mip.add_row(&Linear::column(size.columns as u32), RowSense::Ge, Origin::EXTRA);
         }
     }
     for (column, domain) in
         original.columns.iter().enumerate().filter(|(_, domain)| domain.lower > domain.upper)
     {
-        mip.add_row(&Linear::column(column as u32).shifted(-domain.upper), RowSense::Le, extra);
+        mip.add_row(&Linear::column(column as u32).shifted(-domain.upper), RowSense::Le, Origin::EXTRA);
         mip.columns[column].upper = domain.lower;
     }
     let column_names = || {

@@ -187,8 +187,10 @@ impl Filler<'_> {
     fn number(&self, shape: &Shape, key: &[i64], item: &Item) -> Result<f64> {
         let value = match &item.datum {
             Datum::Number(value) => check_type(self.declaration.value_type, *value),
-            Datum::Text(text) if &**text == "inf" => Ok(f64::INFINITY),
-            other => Err(format!("`{}` is not a number", abridged(&other.label(), 60))),
+            other => match other.label().parse::<f64>() {
+                Ok(value) if !value.is_nan() => check_type(self.declaration.value_type, value),
+                _ => Err(format!("`{}` is not a number", abridged(&other.label(), 60))),
+            },
         };
         value.map_err(|message| {
             self.error(item.at, &format!("{message}, for `{}`", self.entry_name(shape, key)))

@@ -102,7 +102,8 @@ pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
 /// The contents of a [`Token::Text`].
 pub fn unquote(quoted: &str) -> String {
     let mut inner = quoted.chars();
-    (inner.next(), inner.next_back());
+    inner.next();
+    inner.next_back();
     let mut text = String::new();
     while let Some(c) = inner.next() {
         match (c == '\\').then(|| inner.next()).flatten() {

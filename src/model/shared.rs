@@ -24,7 +24,7 @@ impl<T: Default + Hash> Shared<T> {
 
     /// An identity for a node with several holders: such a node is worth remembering in a walk.
     pub fn address_if_shared(&self) -> Option<usize> {
-        (Arc::strong_count(&self.0) > 1).then(|| Arc::as_ptr(&self.0) as usize)
+        (Arc::strong_count(&self.0) > 1).then_some(Arc::as_ptr(&self.0) as usize)
     }
 }
 

@@ -96,6 +96,11 @@ pub struct Size {
     pub nonzeros: usize,
 }
 
+impl Origin {
+    /// Of a row that is added for a solver's or a search's sake.
+    pub const EXTRA: Self = Self { part: Part::Objective, rule: Rule::Linear };
+}
+
 impl RowSense {
     pub fn symbol(self) -> &'static str {
         match self {

@@ -4,8 +4,8 @@ use super::engine::{self, Claim, Tuning};
 use super::scaling::check_range;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Solver};
-use crate::model::{Model, TOLERANCE};
-use crate::reformulate::{Mip, Row};
+use crate::model::{Domain, Model, TOLERANCE};
+use crate::reformulate::{Linear, Mip, Origin, Row, RowSense};
 
 #[derive(Clone, Debug)]
 pub enum Lp {
@@ -21,7 +21,7 @@ impl Lp {
 }
 
 /// How an LP's optimum responds to its numbers. Within a range the basis stays optimal.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Sensitivity {
     pub duals: Vec<f64>,
     pub reduced_costs: Vec<f64>,
@@ -67,18 +67,15 @@ pub fn solve_lp(model: &Model, mip: &Mip, presolve: Presolve, options: &Options)
 /// Duals and ranges of an LP that has an optimum.
 pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Sensitivity> {
     let tuning = Tuning { without_presolve: true, with_sensitivity: true, ..Tuning::default() };
-    let reply = engine::run(lp, tuning, &options.clone().solver(Solver::Highs))?;
+    // HiGHS has no basis to range unless the matrix has an entry, so a column and a row of no consequence are added.
+    let (mut lp, spare) = (lp.clone(), Linear::column(lp.columns.len() as u32));
+    lp.columns.push(Domain::continuous(0.0, 1.0));
+    lp.add_row(&spare.shifted(-2.0), RowSense::Le, Origin::EXTRA);
+    let reply = engine::run(&lp, tuning, &options.clone().solver(Solver::Highs))?;
     match (reply.claim, reply.sensitivity) {
         (_, Some(sensitivity)) => Ok(sensitivity),
         (Claim::Stopped, _) => Err(Error::stopped()),
-        (Claim::Optimal, _) => {
-            let rows = lp.size().rows;
-            Ok(Sensitivity {
-                duals: vec![0.0; rows],
-                rhs_ranges: vec![[0.0; 2]; rows],
-                ..Sensitivity::default()
-            })
-        }
+
         _ => Err(Error::new(ErrorKind::Unverified, "the solver gave no duals")),
     }
 }

@@ -253,6 +253,16 @@ impl Reader<'_> {
         let shift = usize::from(
             head.item(side).is_some() && rows.iter().all(|row| row.cells.len() == head.cells.len() + 1),
         );
+        let is_number = |item: Item| {
+            matches!(Convention::default().read(&item.datum.label()), Reading::Number(_) | Reading::Ambiguous)
+        };
+        if shift == 0 && head.item(side).is_some_and(is_number) {
+            let error =
+                self.error(head.at(side), "the matrix starts with a number, so it seems to have no labels");
+            return Err(error.advise(
+                "put the elements' names above the columns and before the rows, and leave the corner empty",
+            ));
+        }
         let columns: Vec<usize> = (side + 1..width)
             .filter(|&column| {
                 head.item(column - shift).is_some() || rows.iter().any(|row| row.item(column).is_some())

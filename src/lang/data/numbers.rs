@@ -49,6 +49,12 @@ impl Convention {
 /// The value with a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> [Option<f64>; 2] {
     let cell = cell.replace(['−', '–'], "-");
+    let widened =
+        |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    let cell: String = cell.chars().map(widened).collect();
+    // Accountants write a negative number as (5) or as 5-.
+    let negated = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).or(cell.strip_suffix('-'));
+    let cell = negated.map_or_else(|| cell.clone(), |size| format!("-{size}"));
     [read(&cell, '.', ','), read(&cell, ',', '.')]
 }
 
@@ -82,6 +88,9 @@ mod tests {
             ("1 234", 1234.0),
             ("−0,125", -0.125),
             ("1,5E3", 1500.0),
+            ("(2.5)", -2.5),
+            ("3-", -3.0),
+            ("２．５", 2.5),
         ] {
             assert_eq!(read_among(cell, &[]), Reading::Number(value), "{cell}");
         }
@@ -97,7 +106,7 @@ mod tests {
 
     #[test]
     fn text_is_never_a_number() {
-        for cell in ["nan", "12 kg", "5%", "1,2,3", "1e999", "-", "1 2"] {
+        for cell in ["nan", "12 kg", "5%", "1,2,3", "1e999", "-", "1 2", "(-2)", "1-2"] {
             assert_eq!(read_among(cell, &[]), Reading::Text, "{cell}");
         }
     }

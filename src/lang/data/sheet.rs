@@ -78,7 +78,7 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::S
 }
 
 fn text_cell(text: &str) -> Option<Datum> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'));
     // Quotes after a blank, and the ="007" that keeps a spreadsheet from reading a number.
     let quoted =
         text.strip_prefix("=\"").or(text.strip_prefix('"')).and_then(|inner| inner.strip_suffix('"'));

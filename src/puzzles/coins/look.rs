@@ -14,7 +14,7 @@ use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 const PITCH: f64 = 48.0;
 const RADIUS: f64 = 22.0;
 const MOST_IN_TERMINAL: [i64; 2] = [60, 120];
-const MOST_ARROWS: usize = 12;
+const MOST_ARROWS: usize = 5;
 const MOST_SPOTS: i64 = 2500;
 
 impl Coins {
