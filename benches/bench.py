@@ -15,7 +15,7 @@ SEEDS = range(3)
 FAMILIES: dict[str, tuple[str, Callable[[int, int, int], Data], tuple[int, int]]] = {
     "job_shop": ("classic/job-shop", instances.job_shop, (8, 8)),
     "strip_packing": ("classic/strip-packing", instances.strip_packing, (9, 10)),
-    "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (10, 14)),
+    "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (13, 18)),
 }
 
 
@@ -115,7 +115,7 @@ def growth() -> None:
     ]
     for name, work, small, large in works:
         row(name, small, work(small).with_memory(), large, work(large).with_memory())
-    for family, larger in {"job_shop": (25, 8), "strip_packing": (27, 10), "fixed_charge": (32, 44)}.items():
+    for family, larger in {"job_shop": (25, 8), "strip_packing": (27, 10), "fixed_charge": (41, 57)}.items():
         _, instance, size = FAMILIES[family]
         before, after = (family_model(family, instance(0, *each), "--time-limit", 20) for each in (size, larger))
         gap = f"gap {1 - after.report['bound'] / after.answer:.0%}" if after.answer else "no solution"

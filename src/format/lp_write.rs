@@ -8,6 +8,8 @@ use crate::model::{Domain, Sense};
 use crate::reformulate::Mip;
 
 const TERMS_PER_LINE: usize = 6;
+/// Two threads each spell this many rows at a time.
+const ROWS_AT_ONCE: usize = 4096;
 
 pub fn write(mip: &Mip, names: &Names, out: &mut dyn Write) -> Result<()> {
     let mut text = String::from(if mip.sense == Sense::Maximize { "Maximize\n" } else { "Minimize\n" });
@@ -24,12 +26,12 @@ pub fn write(mip: &Mip, names: &Names, out: &mut dyn Write) -> Result<()> {
         names,
     );
     text += "\nSubject To\n";
-    for (index, row) in mip.rows().enumerate() {
-        push_row(&mut text, names.rows.get(index), row.terms(), names);
-        text.extend([" ", row.sense.symbol(), " "]);
-        push_number(&mut text, row.rhs);
-        text.push('\n');
-        drain(&mut text, out)?;
+    for first in (0..mip.size().rows).step_by(2 * ROWS_AT_ONCE) {
+        let (early, late) =
+            rayon::join(|| rows(mip, first, names), || rows(mip, first + ROWS_AT_ONCE, names));
+        [std::mem::take(&mut text), early, late]
+            .iter()
+            .try_for_each(|part| out.write_all(part.as_bytes()))?;
     }
     type Belongs = fn(&Domain) -> bool;
     let sections: [(&str, Belongs); 3] = [
@@ -55,6 +57,18 @@ pub fn write(mip: &Mip, names: &Names, out: &mut dyn Write) -> Result<()> {
     }
     text += "End\n";
     out.write_all(text.as_bytes())
+}
+
+fn rows(mip: &Mip, first: usize, names: &Names) -> String {
+    let mut text = String::new();
+    for index in first..mip.size().rows.min(first + ROWS_AT_ONCE) {
+        let row = mip.row(index);
+        push_row(&mut text, names.rows.get(index), row.terms(), names);
+        text.extend([" ", row.sense.symbol(), " "]);
+        push_number(&mut text, row.rhs);
+        text.push('\n');
+    }
+    text
 }
 
 fn push_row(text: &mut String, name: &str, terms: impl Iterator<Item = (u32, f64)>, names: &Names) {

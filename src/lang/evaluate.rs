@@ -24,9 +24,21 @@ pub enum Value {
     Text(Arc<str>),
 }
 
-impl Value {
-    pub fn element(set: &Set, code: i64) -> Self {
-        set.names().map_or(Value::Number(code as f64), |names| Value::Element(names, code))
+/// An index, and the element that it stands for at the moment.
+#[derive(Clone, Copy)]
+pub struct Bound<'a> {
+    name: &'a str,
+    pub code: i64,
+    names: Option<Id>,
+}
+
+impl<'a> Bound<'a> {
+    pub fn new(name: &'a str, set: &Set, code: i64) -> Self {
+        Self { name, code, names: set.names() }
+    }
+
+    fn value(&self) -> Value {
+        self.names.map_or(Value::Number(self.code as f64), |names| Value::Element(names, self.code))
     }
 }
 
@@ -53,16 +65,16 @@ pub struct Evaluator<'a> {
     /// The declaration that is being evaluated.
     pub within: Option<&'a str>,
     /// The bound indices, outermost first.
-    pub indices: Vec<(&'a str, Value)>,
+    pub indices: Vec<Bound<'a>>,
 }
 
 impl<'a> Evaluator<'a> {
     /// Most nodes are leaves, and those need no [`Value`] of their own.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, node: &'a Node) -> Result<f64> {
         match node.kind {
             Kind::Number(value) => Ok(value),
-            Kind::Index(index) => self.as_number(&self.indices[index].1, node.span),
+            Kind::Index(index) => Ok(self.indices[index].code as f64),
             _ => self.value(node).and_then(|value| self.as_number(&value, node.span)),
         }
     }
@@ -79,7 +91,7 @@ impl<'a> Evaluator<'a> {
         let number = match &node.kind {
             Kind::Number(value) => *value,
             Kind::Text(text) => return Ok(Value::Text(Arc::clone(text))),
-            Kind::Index(index) => return Ok(self.indices[*index].1.clone()),
+            Kind::Index(index) => return Ok(self.indices[*index].value()),
             Kind::Entry(id, subscripts) => {
                 let entry = self.locate(*id, subscripts, node.span)?;
                 return self.entry(*id, entry, node.span);
@@ -117,14 +129,14 @@ impl<'a> Evaluator<'a> {
         if number.is_nan() { Err(self.fault(span, "this has no value")) } else { Ok(Value::Number(number)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn multiply(&self, left: f64, operator: Factor, right: f64, span: Span) -> Result<f64> {
         match operator {
             Factor::Times => Ok(left * right),
             _ if right == 0.0 => Err(self.fault(span, "division by zero")),
             Factor::Over => Ok(left / right),
             Factor::Modulo => Ok(match (whole(left), whole(right)) {
-                (Some(left), Some(right)) => ((left % right + right) % right) as f64,
+                (Some(left), Some(right @ 1..)) => left.rem_euclid(right) as f64,
                 _ => left - right * (left / right).floor(),
             }),
         }
@@ -250,28 +262,35 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The entry that the subscripts name. `None` is one that is left out or outside its set.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&mut self, id: Id, subscripts: &'a [Node], span: Span) -> Result<Option<usize>> {
         self.spend(Limit::Steps, 1, span)?;
         let shape = self.table(id).0;
-        let mut key = Key::new();
+        let (mut key, mut dense_entry) = (Key::new(), 0usize);
         for (axis, subscript) in shape.axes.iter().zip(subscripts) {
             match self.subscript(axis, subscript)? {
-                Some(code) => key.push(code),
+                Some((_, position)) if shape.keys.is_none() => {
+                    dense_entry = dense_entry * axis.len() + position
+                }
+                Some((code, _)) => key.push(code),
                 None => return self.outside(id, subscripts, span).map(|()| None),
             }
         }
-        Ok(shape.entry(&key))
+        Ok(if shape.keys.is_none() { Some(dense_entry) } else { shape.entry(&key) })
     }
 
-    #[inline]
-    pub fn subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
-        let value = if let Kind::Index(index) = node.kind {
-            self.indices[index].1.clone()
-        } else {
-            self.value(node)?
+    /// The element's code, and its position in the axis.
+    #[inline(always)]
+    pub fn subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<(i64, usize)>> {
+        let code = match node.kind {
+            Kind::Index(index) if self.indices[index].names == axis.names() => Some(self.indices[index].code),
+            _ => self.computed_subscript(axis, node)?,
         };
-        let code = match value {
+        Ok(code.and_then(|code| Some((code, axis.position(code)?))))
+    }
+
+    fn computed_subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
+        let code = match self.value(node)? {
             Value::Number(value) => match whole(value) {
                 Some(code) => code,
                 None => self.whole_number(value, node.span, "a subscript")?,
@@ -279,7 +298,7 @@ impl<'a> Evaluator<'a> {
             Value::Element(set, code) if axis.names().is_none_or(|names| names == set) => code,
             named => return Ok(axis.code_of_label(&self.as_text(&named))),
         };
-        Ok(axis.position(code).map(|_| code))
+        Ok(Some(code))
     }
 
     pub fn whole_number(&self, value: f64, span: Span, what: &str) -> Result<i64> {
@@ -387,7 +406,8 @@ impl<'a> Evaluator<'a> {
     /// Adds the place, the declaration, and the values of the indices at this moment.
     #[cold]
     pub fn located(&self, error: Error, span: Span) -> Error {
-        let indices = self.indices.iter().map(|(name, value)| format!("{name} = {}", self.as_text(value)));
+        let indices =
+            self.indices.iter().map(|index| format!("{} = {}", index.name, self.as_text(&index.value())));
         let context = joined(self.within.map(|name| format!("in `{name}`")).into_iter().chain(indices), ", ");
         self.source.locate(if context.is_empty() { error } else { error.during(&context) }, span)
     }

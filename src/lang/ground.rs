@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::data::Supplied;
-use super::evaluate::{Evaluator, Value, Work};
+use super::evaluate::{Bound, Evaluator, Work};
 use super::fill::Filler;
 use super::syntax::{Binder, Declaration, Definition, Id, Node, Role, Slot, Type};
 use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
@@ -147,7 +147,7 @@ impl<'a> Evaluator<'a> {
         let names = index_names(&indices.binders);
         for position in 0..shape.len() {
             for ((name, axis), code) in names.iter().zip(&shape.axes).zip(shape.codes(position)) {
-                self.indices.push((name, Value::element(axis, code)));
+                self.indices.push(Bound::new(name, axis, code));
             }
             self.spend(Limit::Steps, 1, *span)?;
             entries.push(entry(self)?);
@@ -193,11 +193,7 @@ impl<'a> Evaluator<'a> {
         let mut keys = Ordered::default();
         self.for_each(indices, *span, &mut |this| {
             if member.map_or(Ok(true), |member| this.truth(member))? {
-                let codes = this
-                    .indices
-                    .iter()
-                    .map(|(_, value)| this.as_number(value, *span).map(|code| code as i64));
-                keys.insert(codes.collect::<Result<Key>>()?);
+                keys.insert(this.indices.iter().map(|index| index.code).collect::<Key>());
                 this.spend(Limit::Entries, 1, *span)?;
             }
             Ok(())

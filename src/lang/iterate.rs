@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::evaluate::{Evaluator, Selection, Value};
+use super::evaluate::{Bound, Evaluator, Selection};
 use super::syntax::{Binder, Id, Indices, Kind, Node, Slot};
 use super::tables::{Key, Set};
 use crate::base::error::Result;
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
         };
         self.spend(Limit::Steps, 1, span)?;
         for position in 0..set.len() {
-            self.indices.push((index, Value::element(set, set.code(position))));
+            self.indices.push(Bound::new(index, set, set.code(position)));
             self.bind(rest, condition, span, body)?;
             self.indices.pop();
         }
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
         self.spend(Limit::Steps, 1, span)?;
         for (place, slot) in slots.iter().enumerate() {
             if let Slot::Selects(node) = slot {
-                let Some(code) = self.subscript(&shape.axes[place], node)? else { return Ok(()) };
+                let Some((code, _)) = self.subscript(&shape.axes[place], node)? else { return Ok(()) };
                 places.push(place);
                 selected.push(code);
             }
@@ -74,12 +74,12 @@ impl<'a> Evaluator<'a> {
         let selection = self.selection(relation, places);
         let outer = self.indices.len();
         for &entry in selection.get(&selected).into_iter().flatten() {
-            let key = shape.key(entry as usize);
+            let Some(key) = shape.keys.as_ref().map(|keys| &keys[entry as usize]) else { break };
             let mut matches = true;
             for (place, slot) in slots.iter().enumerate() {
                 match slot {
                     Slot::Binds(index) => {
-                        self.indices.push((index, Value::element(&shape.axes[place], key[place])))
+                        self.indices.push(Bound::new(index, &shape.axes[place], key[place]))
                     }
                     Slot::Repeats(first) => {
                         matches &=

@@ -129,7 +129,7 @@ impl Shape {
         self.codes(entry).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn codes(&self, entry: usize) -> impl Iterator<Item = i64> {
         let (listed, mut rest, mut stride) =
             (self.keys.as_ref().map(|keys| &keys[entry][..]), entry, self.len());
@@ -157,6 +157,7 @@ impl Shape {
         }
     }
 
+    #[inline(always)]
     pub fn spell(&self, key: impl IntoIterator<Item = i64>, out: &mut String) {
         for (place, (axis, code)) in self.axes.iter().zip(key).enumerate() {
             out.push(if place == 0 { '[' } else { ',' });

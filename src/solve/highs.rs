@@ -82,6 +82,8 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     model.try_set_option("threads", i32::from(call.threads)).ok()?;
     model.try_set_option("random_seed", i32::from(call.seed)).ok()?;
     model.try_set_option("mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY).ok()?;
+    // In a search over big-M disjunctions, cuts below the root cost more time than they save.
+    model.try_set_option("mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty()).ok()?;
     if let Some(limit) = call.time_limit {
         model.try_set_option("time_limit", limit.as_secs_f64()).ok()?;
     }
