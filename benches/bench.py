@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -17,6 +18,25 @@ FAMILIES: dict[str, tuple[str, Callable[[int, int, int], Data], tuple[int, int]]
     "strip_packing": ("classic/strip-packing", instances.strip_packing, (9, 10)),
     "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (13, 18)),
 }
+REACH = (
+    "coins 12 --method mip --formulation grid",
+    "coins 32 --method mip --formulation placement",
+    "coins 64 --method mip --formulation placement",
+    "coins 10000 --method mip --formulation hexagon --count",
+    "slide 4x4 --method mip --formulation steps",
+    "slide 5x5 --method mip --formulation steps",
+    "slide 10x10 --method mip --formulation flow",
+    "slide 16x16 --method mip --formulation flow",
+    "slide 60x60 --method search",
+    "hanoi 3 --posts NNN --method mip --formulation steps",
+    "hanoi 4 --method mip --formulation steps",
+    "hanoi 8 --method mip --formulation flow",
+    "hanoi 10 --method mip --formulation flow",
+    "hanoi 18 --method search --count",
+    "hanoi 100000 --count",
+    "hanoi 1000000 --count",
+    "hanoi 17 --method formula --moves FILE",
+)
 
 
 def row(*cells: object) -> None:
@@ -123,7 +143,23 @@ def growth() -> None:
         row(name, size, before.with_memory(), larger, f"{after.with_memory()}, {gap}")
 
 
-SECTIONS = {section.__name__: section for section in (coins, disjunctive, build, searches, growth)}
+def reach() -> None:
+    header("command", "time and memory", "answer")
+    for line in REACH:
+        (result,) = medians(partial(ours, *line.replace("FILE", scratch("moves.txt")).split()))
+        answer = "" if result.answer is None else str(result.answer)
+        row(f"`{line}`", result.with_memory(), answer if len(answer) < 20 else f"{len(answer):,} digits")
+
+
+def marking() -> None:
+    files = [scratch(f"student-{number}.lpl", instances.homework(number)) for number in range(100)]
+    (result,) = medians(partial(ours, "diff", MODELS / "homework.lpl", *files, "--on", "make"))
+    verdicts = Counter(mark["verdict"] for mark in result.report["results"])
+    header("marking", "time", "verdicts")
+    row("100 models", result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+
+
+SECTIONS = {each.__name__: each for each in (coins, disjunctive, build, searches, growth, reach, marking)}
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or SECTIONS:

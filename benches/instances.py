@@ -45,6 +45,24 @@ def fixed_charge(seed: int, sources: int, sinks: int) -> Data:
     }
 
 
+def homework(seed: int) -> str:
+    """An answer to models/homework.lpl with hand-written big-M rows, and now and then one of the usual slips."""
+    rng = random.Random(seed)
+    big_m, batch, most = rng.choice([40, 40, 100, 1000, 25]), rng.choice([10, 10, 10, 9]), rng.choice([3, 3, 3, 4])
+    return f"""model answer;
+  set p := 1..5;
+  parameter profit{{p}} := [4 7 5 9 6];  hours{{p}} := [2 3 2 5 3];
+  variable make{{p}} [0..40];
+  binary variable used{{p}};
+  constraint Hours: sum{{p}} hours*make <= 200;
+             Off{{p}}: make <= {big_m}*used;
+             Batch{{p}}: make >= {batch}*used;
+             Few: sum{{p}} used <= {most};
+  maximize Profit: sum{{p}} profit*make;
+end
+"""
+
+
 def coin_grid(n: int) -> tuple[list[Cell], list[Cell], list[list[Cell]]]:
     """The cells, the coins at the start, and the placements of models/coins.lpl."""
     side = 5 * n

@@ -9,7 +9,7 @@ def optimum(model: cp_model.CpModel, seed: int) -> float:
     solver.parameters.random_seed = seed
     if solver.solve(model) != cp_model.OPTIMAL:
         raise RuntimeError("CP-SAT found no optimum")
-    return solver.objective_value
+    return float(solver.objective_value)
 
 
 def coins(data: Data, seed: int) -> float:

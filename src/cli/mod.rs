@@ -1,7 +1,6 @@
-//! The command line: one file a command. Parsing and printing only.
+//! The command line: a file or a folder for each command. Parsing and printing only.
 
 mod compare;
-mod compare_charts;
 mod cut;
 mod diff;
 mod explain;
@@ -16,13 +15,13 @@ mod run_context;
 mod serve;
 mod solve;
 mod tree;
-mod tree_picture;
 mod worker;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
+use crate::base::text::abridged;
 use report::{Exit, Report};
 use run_context::{Context, GlobalArgs};
 
@@ -106,10 +105,8 @@ pub fn run_command_line() -> ! {
     let Cli { command, global } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
             let text = error.render().to_string();
-            let message = crate::base::text::abridged(
-                text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(),
-                500,
-            );
+            let message =
+                abridged(text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(), 500);
             report::finish(Err(Error::invalid(message)), true);
         }
         error.exit()

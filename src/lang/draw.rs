@@ -1,7 +1,7 @@
 //! The `Draw` statements.
 
 use super::builtins::FIRST_RGB;
-use crate::render::{Colour, Drawing, Style, Xy};
+use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DrawCall {
@@ -90,7 +90,7 @@ impl Canvas {
                 text,
                 centre,
                 size,
-                crate::render::Anchor::Middle,
+                Anchor::Middle,
                 background.map_or(Colour::INK, Colour::contrast),
             );
         }

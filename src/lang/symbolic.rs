@@ -4,6 +4,7 @@ use super::builtins::Builtin;
 use super::evaluate::Evaluator;
 use super::syntax::{Aggregate, Aggregation, Connective, Factor, Id, Kind, Node, Type};
 use super::tables::Entries;
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
@@ -236,7 +237,7 @@ impl<'a> Evaluator<'a> {
             return arguments.first().map_or(Ok(false.into()), |otherwise| self.formula(otherwise));
         };
         let condition = self.formula(condition)?;
-        crate::base::deep(|| match condition.as_constant() {
+        deep(|| match condition.as_constant() {
             Some(true) => self.formula(then),
             Some(false) => self.conditional(rest),
             None => Ok((condition.clone() & self.formula(then)?) | (!condition & self.conditional(rest)?)),

@@ -162,7 +162,6 @@ impl<'a> Builder<'a> {
     pub fn column(&mut self, domain: Domain, range: [f64; 2]) -> u32 {
         self.mip.columns.push(domain);
         self.trace.ranges.push(range[0], range[1]);
-
         self.mip.columns.len() as u32 - 1
     }
 

@@ -83,7 +83,6 @@ pub enum Rule {
     BigM,
     HullBound,
     Hull,
-
     Max,
     If,
     AllDifferent,

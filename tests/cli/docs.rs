@@ -4,6 +4,9 @@
 //! `...` stands for anything, and times may differ. A fenced block whose info string ends in `file=NAME` is
 //! written to that file first.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use crate::{Folder, project};
 
 /// The words of a line. Times are the only numbers with exactly three or four decimals that end a line or a cell.
@@ -57,6 +60,34 @@ fn the_docs_examples_print_what_they_show() {
     let commands: usize =
         pages.map(|path| check_page(&std::fs::read_to_string(&path).unwrap(), &path.to_string_lossy())).sum();
     assert!(commands > 20);
+}
+
+/// The top-level modules that the files in a folder, or one file, name.
+fn modules_named_in(path: &Path) -> BTreeSet<String> {
+    if path.is_dir() {
+        return path.read_dir().unwrap().flat_map(|entry| modules_named_in(&entry.unwrap().path())).collect();
+    }
+    let text = std::fs::read_to_string(path).unwrap();
+    let first_word = |rest: &str| rest.chars().take_while(|c| c.is_ascii_lowercase() || *c == '_').collect();
+    text.split("crate::").skip(1).map(first_word).collect()
+}
+
+#[test]
+fn modules_use_each_other_as_the_architecture_page_says() {
+    let page = std::fs::read_to_string(project("docs/architecture.md")).unwrap();
+    let table = page.lines().skip_while(|line| !line.starts_with("| `")).take_while(|line| !line.is_empty());
+    let rows: Vec<Vec<&str>> = table.map(|line| line.split('|').collect()).collect();
+    let names =
+        |cell: &str| cell.replace('`', "").split_whitespace().map(String::from).collect::<BTreeSet<_>>();
+    let modules: BTreeSet<_> = rows.iter().flat_map(|row| names(row[1])).collect();
+    assert_eq!(modules.len(), 12);
+    for row in rows {
+        let module = names(row[1]).pop_first().unwrap();
+        let folder = project("src").join(&module);
+        let mut used = modules_named_in(&if folder.is_dir() { folder } else { folder.with_extension("rs") });
+        used.retain(|other| *other != module && modules.contains(other));
+        assert_eq!(used, names(row[3]), "{module}");
+    }
 }
 
 #[test]

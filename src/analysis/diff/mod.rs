@@ -6,7 +6,6 @@
 mod containment;
 mod projection;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -255,12 +254,6 @@ impl Comparison<'_> {
     }
 
     fn named(&self, point: &[f64]) -> NamedPoint {
-        self.names
-            .iter()
-            .cloned()
-            .zip(point.iter().copied())
-            .collect::<IndexMap<_, _>>()
-            .into_iter()
-            .collect()
+        self.names.iter().cloned().zip(point.iter().copied()).collect()
     }
 }

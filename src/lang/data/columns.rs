@@ -8,6 +8,7 @@ use super::Reader;
 use super::numbers::{Convention, Reading};
 use super::sheet::{Row, Sheet};
 use crate::base::error::Result;
+use crate::base::limits::Limit;
 use crate::base::text::{abridged, counted, joined, some_of};
 use crate::lang::resolve::Axis;
 use crate::lang::syntax::{Datum, Entry, Id, Item, List, Location, Role, Type};
@@ -271,7 +272,7 @@ impl Reader<'_> {
         let label = |row: &Row, column: usize| {
             row.item(column).ok_or_else(|| self.error(row.at(column), "a label of the matrix is missing"))
         };
-        self.limits.check(crate::base::limits::Limit::Entries, rows.len().saturating_mul(columns.len()))?;
+        self.limits.check(Limit::Entries, rows.len().saturating_mul(columns.len()))?;
         self.check_not_total(head.item(width - 1))?;
         self.check_not_total(rows[rows.len() - 1].item(side))?;
         let convention = convention(sheet, rows, &columns);

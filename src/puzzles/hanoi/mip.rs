@@ -6,7 +6,7 @@ use serde_json::json;
 use super::positions::{PAIRS, Positions};
 use super::{Face, Hanoi, Lift, POSTS, counted_solution};
 use crate::puzzles::flow::StateGraph;
-use crate::puzzles::{Answer, Modelled, Plan, Rules};
+use crate::puzzles::{Answer, Found, Modelled, Plan, Rules};
 
 pub fn steps(hanoi: &Hanoi) -> Modelled<'_, Lift> {
     let data = |horizon| {
@@ -49,7 +49,7 @@ pub fn flow(hanoi: &Hanoi) -> Modelled<'_, Lift> {
 }
 
 /// Names the disk of each move. An illegal move is left for the replay to report.
-fn with_disks<'p>(hanoi: &Hanoi, mut lifts: Vec<Lift>) -> crate::puzzles::Found<'p, Lift> {
+fn with_disks<'p>(hanoi: &Hanoi, mut lifts: Vec<Lift>) -> Found<'p, Lift> {
     let mut towers = hanoi.start();
     for lift in &mut lifts {
         lift.disk = towers.stacks[lift.from as usize].last().copied();

@@ -10,7 +10,7 @@ use super::rules::Towers;
 use super::{Hanoi, Lift, counted_solution};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::puzzles::{Found, Plan};
+use crate::puzzles::{Evidence, Found, Plan, Puzzle};
 use crate::solve::Status;
 
 const UNSEEN: u8 = 0;
@@ -72,12 +72,8 @@ pub fn shortest<'p>(hanoi: &Hanoi, from: &Towers, control: &Control) -> Result<F
         })
     });
     let mut found = counted_solution(hanoi, plan);
-    if !found
-        .plan
-        .as_ref()
-        .is_some_and(|plan| plan.is_within(<Hanoi as crate::puzzles::Puzzle>::LONGEST_REPLAY))
-    {
-        found.evidence = Some(crate::puzzles::Evidence::Recounted);
+    if !found.plan.as_ref().is_some_and(|plan| plan.is_within(Hanoi::LONGEST_REPLAY)) {
+        found.evidence = Some(Evidence::Recounted);
     }
     Ok(Found { states: Some(states), ..found })
 }

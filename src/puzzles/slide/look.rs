@@ -7,7 +7,7 @@ use super::{Position, Slide};
 use crate::base::text::{counted, some_of};
 use crate::puzzles::step::{Cell, Step, spell};
 use crate::puzzles::{Description, Piece, Rules, Scene, Spot};
-use crate::render::{Colour, Drawing, Style};
+use crate::render::{Anchor, Colour, Drawing, Style};
 
 const PITCH: f64 = 36.0;
 const MOST_IN_TERMINAL: f64 = 1600.0;
@@ -96,7 +96,7 @@ pub fn scene(slide: &Slide, state: &Position) -> Scene {
         let content = match symbol {
             'R' => {
                 look.rect([-13.0; 2], [26.0; 2], 6.0, Style::filled(Colour::RED));
-                look.text("R", [0.0; 2], 15.0, crate::render::Anchor::Middle, Colour::WHITE);
+                look.text("R", [0.0; 2], 15.0, Anchor::Middle, Colour::WHITE);
                 "red counter"
             }
             'o' => {

@@ -1,5 +1,7 @@
 //! `tree`
 
+mod picture;
+
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -7,7 +9,6 @@ use serde_json::{Value, json};
 use super::input::{Loaded, ModelArgs};
 use super::report::{Report, assignment, object};
 use super::run_context::Context;
-use super::tree_picture;
 use crate::analysis::named_values;
 use crate::analysis::region::region;
 use crate::analysis::tree::{Branch, Branching, Fate, Order, Tree, TreeNode, grow};
@@ -18,7 +19,7 @@ use crate::model::{Model, Part};
 use crate::reformulate::{Mip, reformulate};
 use crate::solve::Status;
 
-pub const DISCLAIMER: &str =
+const DISCLAIMER: &str =
     "Plain branch and bound, without cuts or presolve: not the tree that HiGHS itself would search.";
 
 #[derive(clap::Args)]
@@ -52,10 +53,10 @@ impl Args {
 }
 
 /// A tree, and the words for its nodes.
-pub struct Told<'a> {
-    pub model: &'a Model,
-    pub mip: &'a Mip,
-    pub tree: &'a Tree,
+struct Told<'a> {
+    model: &'a Model,
+    mip: &'a Mip,
+    tree: &'a Tree,
 }
 
 pub fn tree(
@@ -86,14 +87,14 @@ pub fn tree(
     if draw {
         let root = tree.nodes[0].point.first_chunk().filter(|_| model.domains.len() == 2);
         let region = root.and_then(|&near| region(model, mip, near, options).ok());
-        report.picture = Some(tree_picture::draw(&told, region.as_ref()).svg(loaded.name()).into_string());
+        report.picture = Some(picture::draw(&told, region.as_ref()).svg(loaded.name()).into_string());
     }
     report.warn(loaded.warnings());
     Ok(report)
 }
 
 impl Told<'_> {
-    pub fn headline(&self) -> String {
+    fn headline(&self) -> String {
         let nodes = counted(self.tree.nodes.iter().filter(|node| node.fate != Fate::Open).count(), "node");
         let best = self.tree.best.as_ref().map_or(String::new(), |(id, objective, values)| {
             format!(
@@ -112,7 +113,7 @@ impl Told<'_> {
         }
     }
 
-    pub fn branch(&self, Branch { column, sense, value }: Branch) -> String {
+    fn branch(&self, Branch { column, sense, value }: Branch) -> String {
         format!("{} {} {}", self.mip.column_name(self.model, column), sense.symbol(), number(value))
     }
 
@@ -123,7 +124,7 @@ impl Told<'_> {
     }
 
     /// The node's LP point, with fractional integers first where not all fit.
-    pub fn values(&self, node: &TreeNode, most: usize) -> Vec<String> {
+    fn values(&self, node: &TreeNode, most: usize) -> Vec<String> {
         let mut shown: Vec<usize> = (0..node.point.len())
             .filter(|&column| node.point[column] != 0.0 || node.point.len() <= 3)
             .collect();
@@ -140,7 +141,7 @@ impl Told<'_> {
             .collect()
     }
 
-    pub fn fate(&self, id: usize) -> String {
+    fn fate(&self, id: usize) -> String {
         let node = &self.tree.nodes[id];
         match node.fate {
             Fate::Branched => "fractional".to_owned(),

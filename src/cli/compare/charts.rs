@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::compare::Round;
+use super::Round;
 use crate::puzzles::Run;
 use crate::render::{Chart, Drawing, Series};
 

@@ -1,5 +1,8 @@
 //! `compare`
 
+mod charts;
+mod table;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -7,7 +10,6 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::compare_charts::charts;
 use super::files::csv_text;
 use super::instances::{Kind, Standard, WithPuzzle};
 use super::report::{Exit, Report};
@@ -16,30 +18,13 @@ use super::worker::{Failure, Job, Task};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
-use crate::base::table::{padded, row};
-use crate::base::text::{joined, number, significant};
+use crate::base::text::number;
 use crate::lang::Program;
-use crate::puzzles::{self, Approach, Count, Formulation, Method, Puzzle, Reach, Run, Verdict, judge};
-use crate::solve::Status;
+use crate::puzzles::{self, Approach, Formulation, Method, Puzzle, Reach, Run, Verdict, judge};
 use crate::web::pages;
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(10);
 const MOST_SIZES: u64 = 10_000;
-/// Rows appear as they finish, so the widths are fixed beforehand. A negative one aligns left.
-const COLUMNS: [(&str, i32); 12] = [
-    ("n", 3),
-    ("method", -7),
-    ("formulation", -11),
-    ("logic", -5),
-    ("rows", 7),
-    ("columns", 7),
-    ("nonzeros", 8),
-    ("LP bound", 8),
-    ("gap", 6),
-    ("nodes", 6),
-    ("seconds", 8),
-    ("answer", -6),
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -107,7 +92,7 @@ pub struct Round {
 }
 
 impl MethodTask {
-    /// `None` if the size is beyond the method's limit.
+    /// The inner error is the method's limit, if the size is beyond it.
     pub fn perform(self, options: &Options) -> Result<Result<Run, String>> {
         self.instance.with((&self.contender, options))
     }
@@ -169,15 +154,10 @@ impl Args {
 
         let show = |cells: &[String]| {
             if !context.json && !context.files.stdout_is_taken() {
-                let cell = |(cell, (_, width)): (&String, (&str, i32))| {
-                    padded(cell, width.unsigned_abs() as usize, width > 0)
-                };
-                context
-                    .progress
-                    .print(&format!("{}\n", joined(cells.iter().zip(COLUMNS).map(cell), "  ").trim_end()));
+                context.progress.print(&table::line(cells));
             }
         };
-        show(&header());
+        show(&table::header());
         let (mut rounds, mut notes) = (Vec::new(), Vec::new());
         for (n, conjectured) in self.sizes.clone().zip(guesses).take_while(|_| !is_interrupted()) {
             let (mut runs, mut survivors) = (Vec::new(), Vec::new());
@@ -185,7 +165,7 @@ impl Args {
                 match self.race(n, &contender, context)? {
                     Ok(run) if is_interrupted() && !run.status.is_proved() => {}
                     Ok(run) => {
-                        show(&cells(n, &run));
+                        show(&table::cells(n, &run));
                         survivors.extend(run.note.is_none().then_some(contender));
                         runs.push(run);
                     }
@@ -281,7 +261,7 @@ impl Args {
         };
         let with_size = |n: u64, run: &Run| {
             let mut json = json!(run);
-            (json["n"], json["gap"]) = (json!(n), json!(root_gap(run)));
+            (json["n"], json["gap"]) = (json!(n), json!(table::root_gap(run)));
             json
         };
         let runs: Vec<_> =
@@ -291,40 +271,19 @@ impl Args {
     }
 
     fn write_files(&self, rounds: &[Round], summary: &str, context: &Context) -> Result<()> {
-        let table = |head: Vec<String>, cells: fn(u64, &Run) -> Vec<String>| {
-            [head]
-                .into_iter()
-                .chain(rounds.iter().flat_map(|round| round.runs.iter().map(move |run| cells(round.n, run))))
-                .collect::<Vec<_>>()
-        };
         if let Some(path) = &self.csv {
-            let head = row![
-                "n",
-                "method",
-                "formulation",
-                "logic",
-                "rows",
-                "columns",
-                "nonzeros",
-                "relaxation",
-                "gap",
-                "nodes",
-                "seconds",
-                "optimum",
-                "status"
-            ];
-            context.files.write_text(path, &csv_text(&table(head, exact_cells)))?;
+            context.files.write_text(path, &csv_text(&table::exact(rounds)))?;
         }
         let title = format!("Methods compared, by {}", self.puzzle.unit());
         let picture =
-            charts(rounds, self.puzzle.unit(), self.conjecture.as_deref()).svg(&title).into_string();
+            charts::charts(rounds, self.puzzle.unit(), self.conjecture.as_deref()).svg(&title).into_string();
         if let Some(path) = &self.svg {
             context.files.write_text(path, &picture)?;
         }
         self.html.as_ref().map_or(Ok(()), |path| {
             context
                 .files
-                .write_text(path, &pages::comparison(&title, summary, &picture, &table(header(), cells)))
+                .write_text(path, &pages::comparison(&title, summary, &picture, &table::rounded(rounds)))
         })
     }
 }
@@ -340,57 +299,4 @@ impl Round {
             || guess == optimum.to_f64();
         (!holds).then(|| format!("it says {}, but the optimum is {}", number(guess), optimum.brief()))
     }
-}
-
-/// The share of the optimum that the LP bound falls short by.
-fn root_gap(run: &Run) -> Option<f64> {
-    let optimum = run.optimum.as_ref().filter(|_| run.status == Status::Optimal).map(Count::to_f64)?;
-    Some(((optimum - run.relaxation?) / optimum.max(1.0)).max(0.0))
-}
-
-fn header() -> Vec<String> {
-    COLUMNS.map(|column| column.0.to_owned()).to_vec()
-}
-
-fn or_empty(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn leading_cells(n: u64, run: &Run) -> Vec<String> {
-    let formulation = run.model.clone().unwrap_or_else(|| or_empty(run.formulation));
-    let [rows, columns, nonzeros] =
-        run.size.map_or([None; 3], |size| [size.rows, size.columns, size.nonzeros].map(Some)).map(or_empty);
-    row![n, run.method, formulation, or_empty(run.logic), rows, columns, nonzeros]
-}
-
-fn cells(n: u64, run: &Run) -> Vec<String> {
-    let (bound, gap) = (
-        run.relaxation.map(|bound| significant(bound, 5)),
-        root_gap(run).map(|gap| format!("{:.1}%", 100.0 * gap)),
-    );
-    let answer = match (&run.note, &run.optimum) {
-        (Some(note), Some(_)) => format!("{note}, {}", run.answer()),
-        (note, _) => note.clone().unwrap_or_else(|| run.answer()),
-    };
-    [
-        leading_cells(n, run),
-        row![or_empty(bound), or_empty(gap), or_empty(run.nodes), format!("{:.4}", run.seconds), answer],
-    ]
-    .concat()
-}
-
-fn exact_cells(n: u64, run: &Run) -> Vec<String> {
-    let [bound, gap] = [run.relaxation, root_gap(run)].map(|value| or_empty(value.map(number)));
-    [
-        leading_cells(n, run),
-        row![
-            bound,
-            gap,
-            or_empty(run.nodes),
-            format!("{:.6}", run.seconds),
-            or_empty(run.optimum.as_ref()),
-            run.status
-        ],
-    ]
-    .concat()
 }

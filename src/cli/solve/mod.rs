@@ -1,26 +1,25 @@
 //! `solve`
 
+mod follow_up;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::input::{Loaded, ModelArgs};
-use super::report::{Exit, Report, assignment, object};
+use super::report::{Report, object};
 use super::run_context::Context;
-use crate::analysis::conflict::conflict;
-use crate::analysis::duals::{Price, prices};
 use crate::analysis::named_values;
-use crate::analysis::optima::optima;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::options::{Options, Solver};
 use crate::base::table::{aligned, row};
-use crate::base::text::{abridged, counted, number, some_of};
+use crate::base::text::{counted, number, some_of};
 use crate::lang::Output;
 use crate::model::{Model, Part};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Lp, Outcome, Presolve, Solution, Solved, Status, solve_lp, solve_plainly};
+use crate::solve::{Lp, Outcome, Presolve, Solution, Solved, solve_lp, solve_plainly};
 use crate::web::pages;
 
 const MOST_LISTED: usize = 60;
@@ -197,38 +196,6 @@ impl Questions {
         };
         format!("{answer}{epsilon}\n")
     }
-
-    fn follow_up(
-        &self,
-        model: &Model,
-        mip: &Mip,
-        outcome: &Outcome,
-        options: &Options,
-        report: &mut Report,
-    ) -> Result<()> {
-        if let Some(solution) = outcome.solution().filter(|_| self.duals) {
-            let fixed = mip.has_integers() && !self.relax;
-            match add_duals(
-                model,
-                &if fixed { mip.with_integers_fixed(&solution.values) } else { mip.relaxed() },
-                fixed,
-                options,
-                report,
-            ) {
-                Err(error) if error.is_stop() => {
-                    report.warnings.push("there was no time left for the duals".into())
-                }
-                result => result?,
-            }
-        }
-        if self.all {
-            add_optima(model, mip, outcome, self.max_solutions.map(|most| most as usize), options, report)?;
-        }
-        if self.why && outcome.status() == Status::Infeasible {
-            add_conflict(model, options, report)?;
-        }
-        Ok(())
-    }
 }
 
 fn relaxed(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
@@ -262,110 +229,4 @@ fn listing(rows: Vec<Vec<String>>) -> String {
     let rest = rows.len().saturating_sub(MOST_LISTED);
     aligned(&rows[..rows.len() - rest])
         + &if rest > 0 { format!("... and {rest} more; --json has them all\n") } else { String::new() }
-}
-
-fn add_duals(
-    model: &Model,
-    lp: &Mip,
-    integers_fixed: bool,
-    options: &Options,
-    report: &mut Report,
-) -> Result<()> {
-    let found = prices(model, lp, options)?;
-    if integers_fixed {
-        report.text += "\nThese are for the LP that is left with the integer variables fixed.\n";
-    }
-    for (head, prices) in [
-        (["constraint", "dual", "right side"], &found.constraints),
-        (["variable", "reduced cost", "cost"], &found.variables),
-    ] {
-        let line = |price: &Price| {
-            row![
-                price.name,
-                number(price.price),
-                number(price.number),
-                number(price.range[0]),
-                number(price.range[1])
-            ]
-        };
-        let rows =
-            [row![head[0], head[1], head[2], "valid from", "to"]].into_iter().chain(prices.iter().map(line));
-        report.text += &format!("\n{}", listing(rows.collect()));
-    }
-    let by_name = |prices: &[Price], value: fn(&Price) -> Value| {
-        object(prices.iter().map(|price| (price.name.clone(), value(price))))
-    };
-    let (price, range) = (|price: &Price| json!(price.price), |price: &Price| json!(price.range));
-    report.extend(json!({
-        "duals": by_name(&found.constraints, price),
-        "reduced_costs": by_name(&found.variables, price),
-        "ranges": {"right_sides": by_name(&found.constraints, range), "costs": by_name(&found.variables, range)},
-        "integers_fixed": integers_fixed,
-    }));
-    Ok(())
-}
-
-fn add_optima(
-    model: &Model,
-    mip: &Mip,
-    outcome: &Outcome,
-    most: Option<usize>,
-    options: &Options,
-    report: &mut Report,
-) -> Result<()> {
-    let Outcome::Optimal(first) = outcome else {
-        report.extend(json!({"solutions": [], "complete": outcome.status().is_proved()}));
-        return Ok(());
-    };
-    let found = optima(model, mip, first.clone(), most, options)?;
-    let ending = if found.complete { "and no more" } else { "and there may be more" };
-    report.text += &format!("\n{}, {ending}:\n", counted(found.solutions.len(), "optimal solution"));
-    let lines = (1..).zip(&found.solutions).map(|(count, solution)| {
-        row![format!("{count}."), assignment(named_values(model, &solution.values), 30)]
-    });
-    report.text += &listing(lines.collect());
-    if !found.complete && most != Some(found.solutions.len()) {
-        report.exit = Exit::Undecided;
-    }
-    let solutions: Vec<_> =
-        found.solutions.iter().map(|solution| object(named_values(model, &solution.values))).collect();
-    report.extend(json!({"solutions": solutions, "complete": found.complete}));
-    Ok(())
-}
-
-fn add_conflict(model: &Model, options: &Options, report: &mut Report) -> Result<()> {
-    let found = conflict(model, options)?;
-    let names = |indices: &[usize]| {
-        indices.iter().map(|&index| model.constraint_names.get(index)).collect::<Vec<_>>()
-    };
-    let is_empty =
-        |index: &usize| model.domains[*index].rounded().lower > model.domains[*index].rounded().upper;
-    let empty: Vec<_> =
-        (0..model.domains.len()).filter(is_empty).map(|index| model.variable_names.get(index)).collect();
-    report.text += &match found.minimal {
-        _ if !empty.is_empty() => {
-            format!("\nThe declared bounds leave no value for {}.\n", some_of(&empty, 5))
-        }
-        true => "\nThese cannot hold together within the declared bounds, and can if any one is dropped:\n"
-            .to_owned(),
-        false => "\nThese cannot hold together; time ran out before the list was as short as it can be:\n"
-            .to_owned(),
-    };
-    let line = |&index: &usize| {
-        let text = model
-            .source
-            .as_ref()
-            .zip(model.constraint_names.span(index))
-            .map_or("", |(source, span)| source.slice(span));
-        let remark =
-            if found.for_bounds.contains(&index) { "(kept for a bound that it implies)" } else { "" };
-        row![
-            format!("  {}", model.constraint_names.get(index)),
-            abridged(text.split_once(':').map_or("", |parts| parts.1), 70),
-            remark
-        ]
-    };
-    report.text += &listing(found.constraints.iter().map(line).collect());
-    report.extend(json!({"conflict": names(&found.constraints), "kept_for_bounds": names(&found.for_bounds), "empty_bounds": empty, "minimal": found.minimal}));
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The branch-and-bound tree as a picture, and beside it the region of a model with two variables.
 
-use super::tree::{DISCLAIMER, Told};
+use super::{DISCLAIMER, Told};
 use crate::analysis::region::Region;
 use crate::analysis::tree::Fate;
 use crate::base::text::significant;
@@ -10,7 +10,7 @@ const LINE: f64 = 17.0;
 const MOST_VALUES: usize = 3;
 const PLOT: f64 = 340.0;
 
-pub fn draw(told: &Told, region: Option<&Region>) -> Drawing {
+pub(super) fn draw(told: &Told, region: Option<&Region>) -> Drawing {
     let mut picture = nodes(told);
     let [[left, top], [right, _]] = picture.extent();
     if let Some(region) = region {
