@@ -106,14 +106,20 @@ def build() -> None:
         row(name, result.with_memory(), ratio(result, results[0]))
 
 
-def overlap_search(n: int) -> Result:
-    return ours("coins", n, "--method", "search", "--count")
+def overlap_search(shape: object) -> Result:
+    return ours("coins", shape, "--method", "search", "--count")
 
 
 def searches() -> None:
-    own, scipy = medians(partial(overlap_search, 2000), partial(peer, "scipy", "overlap", {"n": 2000}))
     header("overlap search", "puzzlemip", "SciPy", "SciPy / ours")
-    row("2,000 rows", own.with_memory(), scipy.with_memory(), ratio(scipy, own))
+    picture = scratch("coins.txt", instances.scattered_coins(2000))
+    shapes: dict[str, tuple[object, Data]] = {
+        "a triangle of 2,000 rows": (2000, {"n": 2000}),
+        "a random picture, 2,000 by 2,000": (f"--start={picture}", {"picture": picture}),
+    }
+    for name, (shape, data) in shapes.items():
+        own, scipy = medians(partial(overlap_search, shape), partial(peer, "scipy", "overlap", data))
+        row(name, own.with_memory(), scipy.with_memory(), ratio(scipy, own))
     header("search", "time and memory", "states", "states a second")
     two_gaps = scratch("board.txt", "o" * 9 + "R\n" + ("o" * 10 + "\n") * 8 + ".oooooooo.\n")
     for name, arguments in {

@@ -45,6 +45,12 @@ def fixed_charge(seed: int, sources: int, sinks: int) -> Data:
     }
 
 
+def scattered_coins(side: int) -> str:
+    """A picture with a coin on every other cell, at random: the worst case for a search that works on runs."""
+    rng = random.Random(0)
+    return "".join("".join(rng.choices("o.", k=side)) + "\n" for _ in range(side))
+
+
 def homework(seed: int) -> str:
     """An answer to models/homework.lpl with hand-written big-M rows, and now and then one of the usual slips."""
     rng = random.Random(seed)

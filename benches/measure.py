@@ -18,7 +18,7 @@ HERE = Path(__file__).resolve().parent
 PROGRAM = os.environ.get("PUZZLEMIP", str(HERE.parent / "target/release/puzzlemip"))
 LIMIT = float(os.environ.get("BENCH_LIMIT", "60"))
 REPEATS = 3
-STOPPED = 3  # puzzlemip's exit code at a time limit
+ANSWERED = (0, 1, 3)  # puzzlemip's exit codes for yes, no and stopped
 SCRATCH = tempfile.TemporaryDirectory()
 
 
@@ -58,8 +58,8 @@ def process(command: list[str], *, waits_for_ready: bool = False) -> tuple[Resul
         _, status, usage = os.wait4(child.pid, 0)
         seconds, in_time = time.perf_counter() - started, timer.is_alive()
         timer.cancel()
-    if in_time and os.waitstatus_to_exitcode(status) not in (0, STOPPED):
-        raise RuntimeError(f"{command} failed: {output}")
+    if in_time and os.waitstatus_to_exitcode(status) not in (ANSWERED if command[0] == PROGRAM else (0,)):
+        raise RuntimeError(f"{command[:4]} failed: {output[:500]}")
     return Result(seconds if in_time else LIMIT, usage.ru_maxrss / 1024, in_time), output
 
 

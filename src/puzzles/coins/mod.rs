@@ -1,6 +1,7 @@
 //! Rearrange coins from a start shape into a goal shape, moving as few as possible.
 
-mod correlate;
+mod convolve;
+mod fft;
 mod lattice;
 mod look;
 mod mip;

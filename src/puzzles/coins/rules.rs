@@ -52,8 +52,10 @@ impl Rules for Coins {
     }
 
     fn pieces(&self) -> f64 {
-        self.triangle
-            .map_or_else(|| self.coins().len() as f64, |rows| rows as f64 * (rows as f64 + 1.0) / 2.0)
+        match self.triangle {
+            Some(rows) => rows as f64 * (rows as f64 + 1.0) / 2.0,
+            None => self.goals[0].len() as f64,
+        }
     }
 
     fn scene(&self, state: &Changes) -> Scene {
@@ -103,9 +105,9 @@ impl Coins {
         if !self.goals.contains(&end.at_origin()) {
             return Err("its coins do not end in the goal's shape".to_owned());
         }
-        let mut cost = 0;
+        let (mut cost, mut sweep) = (0, end.sweep());
         for &(run, content) in &self.start {
-            let covered: u64 = end.within(run).map(|part| part.len()).sum();
+            let covered: u64 = sweep.within(run).map(|part| part.len()).sum();
             match content {
                 Content::Pinned if covered < run.len() => {
                     return Err("it moves a coin that must stay".to_owned());

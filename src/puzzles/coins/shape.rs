@@ -14,6 +14,9 @@ pub struct Run {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape(Vec<Run>);
 
+/// The runs of a shape that a pass in reading order has yet to leave behind.
+pub struct Sweep<'a>(&'a [Run]);
+
 impl Run {
     pub fn at([row, first]: Point) -> Self {
         Self { row, first, last: first }
@@ -89,20 +92,12 @@ impl Shape {
         self.shifted(self.corner().map(|coordinate| -coordinate))
     }
 
-    /// The parts of `run` that are in this shape.
-    pub fn within(&self, run: Run) -> impl Iterator<Item = Run> {
-        let from = self.0.partition_point(|own| (own.row, own.last) < (run.row, run.first));
-        let overlapping =
-            self.0[from..].iter().take_while(move |own| own.row == run.row && own.first <= run.last);
-        overlapping.map(move |own| Run {
-            row: run.row,
-            first: own.first.max(run.first),
-            last: own.last.min(run.last),
-        })
+    pub fn sweep(&self) -> Sweep<'_> {
+        Sweep(&self.0)
     }
 
     pub fn minus(&self, other: &Shape) -> Self {
-        let mut left = Vec::new();
+        let (mut left, mut other) = (Vec::new(), other.sweep());
         for &run in &self.0 {
             let mut first = run.first;
             for hole in other.within(run) {
@@ -117,5 +112,19 @@ impl Shape {
 
     pub fn union(&self, other: &Shape) -> Self {
         Self::from_runs(self.0.iter().chain(&other.0).copied())
+    }
+}
+
+impl Sweep<'_> {
+    /// The parts of `run` that are in the shape. Runs must be asked for in reading order.
+    pub fn within(&mut self, run: Run) -> impl Iterator<Item = Run> {
+        let passed = self.0.iter().take_while(|own| (own.row, own.last) < (run.row, run.first)).count();
+        self.0 = &self.0[passed..];
+        let overlapping = self.0.iter().take_while(move |own| own.row == run.row && own.first <= run.last);
+        overlapping.map(move |own| Run {
+            first: own.first.max(run.first),
+            last: own.last.min(run.last),
+            ..run
+        })
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::correlate::Technique;
+use super::convolve::Technique;
 use super::*;
 use crate::base::options::Options;
 use crate::base::source::Source;
