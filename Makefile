@@ -43,6 +43,7 @@ test-browser: build target/venv-checks/ready
 
 bench: build target/venv-bench/ready
 	@scripts/need solvers
+	@scripts/need timer
 	target/venv-bench/bin/python benches/bench.py $(SECTIONS)
 
 dist: build

@@ -160,7 +160,7 @@ def reach() -> None:
 def marking() -> None:
     files = [scratch(f"student-{number}.lpl", instances.homework(number)) for number in range(100)]
     (result,) = medians(partial(ours, "diff", MODELS / "homework.lpl", *files, "--on", "make"))
-    verdicts = Counter(mark["verdict"] for mark in result.report["results"])
+    verdicts = Counter(mark["verdict"] for mark in result.report.get("results", []))
     header("marking", "time", "verdicts")
     row("100 models", result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -47,20 +48,24 @@ def process(command: list[str], *, waits_for_ready: bool = False) -> tuple[Resul
     """Times a whole process, or from the line that it prints when its imports are done."""
     # Some machines pin OpenBLAS to old kernels, which would slow numpy unfairly.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    # A child of this process would inherit its peak memory, so GNU time stands between them.
+    usage = Path(scratch("usage.txt"))
+    timed = ["time", "--quiet", "--format=%M", f"--output={usage}", *command]
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
+    with subprocess.Popen(timed, stdout=subprocess.PIPE, text=True, env=environment, process_group=0) as child:
         assert child.stdout is not None
         if waits_for_ready:
             child.stdout.readline()
-        timer = threading.Timer(LIMIT, child.kill)
+        timer = threading.Timer(LIMIT, os.killpg, (child.pid, signal.SIGKILL))
         timer.start()
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
+        output, code = child.stdout.read(), child.wait()
         seconds, in_time = time.perf_counter() - started, timer.is_alive()
         timer.cancel()
-    if in_time and os.waitstatus_to_exitcode(status) not in (ANSWERED if command[0] == PROGRAM else (0,)):
+    if not in_time:
+        return Result(LIMIT, 0, finished=False), output
+    if code not in (ANSWERED if command[0] == PROGRAM else (0,)):
         raise RuntimeError(f"{command[:4]} failed: {output[:500]}")
-    return Result(seconds if in_time else LIMIT, usage.ru_maxrss / 1024, in_time), output
+    return Result(seconds, int(usage.read_text()) / 1024, finished=True), output
 
 
 def ours(*arguments: object) -> Result:

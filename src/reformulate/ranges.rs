@@ -105,6 +105,19 @@ impl Ranges {
         changed
     }
 
+    /// Whether some row is broken at every point within these bounds, by more than rounding could explain.
+    pub fn rule_out(&self, mip: &Mip) -> bool {
+        mip.rows().any(|row| {
+            row.sense.signs().iter().any(|&sign| {
+                let minima =
+                    row.terms().map(|(column, a)| sign * a * self.bound(column, Side::maximizing(-sign * a)));
+                let (least, size) =
+                    minima.fold((0.0, row.rhs.abs()), |(sum, size), term| (sum + term, size + term.abs()));
+                least - sign * row.rhs > 1e-7 + 1e-9 * size
+            })
+        })
+    }
+
     pub fn push(&mut self, lower: f64, upper: f64) {
         self.bounds.push([lower, upper]);
     }

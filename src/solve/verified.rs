@@ -67,12 +67,13 @@ pub fn integral_relaxation(
     let hurried = Options { control: options.control.within(half), ..options.clone() };
     let reply = engine::run(&mip.relaxed(), Tuning::default(), &hurried)?;
     let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return Ok((None, None)) };
-    let whole = mip
-        .columns
-        .iter()
-        .zip(values)
-        .all(|(column, x)| !column.integer || (x - x.round()).abs() < TOLERANCE);
-    let solution = if whole && !is_ill_scaled(mip) { verify(model, mip, values, options)? } else { None };
+    let integers = mip.columns.iter().zip(values).filter(|(column, _)| column.integer);
+    let solution = match integers.map(|(_, x)| (x - x.round()).abs()).fold(0.0, f64::max) {
+        fraction if fraction >= TOLERANCE || is_ill_scaled(mip) => None,
+        // With nothing to round, the other values are already the LP's best for these integers.
+        0.0 => evaluate(model, mip, values),
+        _ => verify(model, mip, values, options)?,
+    };
     Ok((reply.bound.map(without_noise), solution.filter(|solution| meets(mip, solution, reply.bound))))
 }
 

@@ -2,8 +2,9 @@
 //!
 //! The outer rows fall into blocks that share no helper, and each block is checked alone. A master problem
 //! proposes a point of the inner model. If the block can be satisfied there, its helpers are projected away
-//! around that witness. That gives a whole region which the block allows, and the next point must lie outside
-//! it. There are finitely many such regions, so this ends in a counterexample or a proof.
+//! around that witness. That gives a whole region which the block allows. What lies outside it is cut into cells,
+//! one for each side of the region, and each is searched in turn. There are finitely many regions, so this ends
+//! in a counterexample or a proof.
 
 use std::sync::Arc;
 
@@ -13,9 +14,12 @@ use super::projection::project;
 use super::{Side, unconfirmed};
 use crate::analysis::decide;
 use crate::base::error::Result;
-use crate::base::options::{Logic, Options};
+use crate::base::options::Options;
 use crate::model::{Domain, Expr, Formula, Model, Sense, Var};
 use crate::reformulate::{Linear, Mip, Ranges, common_step, reformulate};
+
+/// Regions with more sides than this tend to share them, so it pays to learn which the inner model never crosses.
+const MANY_SIDES: usize = 8;
 
 /// Inequalities `... <= 0` over the outer columns, and the helpers that link them.
 #[derive(Default)]
@@ -76,7 +80,7 @@ impl<'a> Containment<'a> {
             .map(|(&theirs, &ours)| (theirs as u32, Linear::column(ours as u32)))
             .collect();
         let outer_columns = outer.mip.columns.iter().copied().chain([Domain::FREE]).collect();
-        let options = Options { epsilon: None, ..inner.options.clone().logic(Logic::BigM) };
+        let options = Options { epsilon: None, ..inner.options.clone() };
         Self {
             inner,
             outer_columns,
@@ -172,18 +176,11 @@ impl<'a> Containment<'a> {
 
     /// A point of the inner model at which the block cannot be satisfied.
     fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
-        // Each entry lists the constraints that keep a master problem out of the regions found so far.
-        let mut pending: Vec<Vec<Formula>> = vec![Vec::new()];
-        while let Some(outside) = pending.pop() {
+        let (mut cells, mut crossable) = (vec![Vec::new()], FxHashMap::default());
+        while let Some(cell) = cells.pop() {
             self.options.control.check("comparing")?;
-            let point = if outside.is_empty() {
-                anywhere.to_vec()
-            } else {
-                let mut master = self.master.clone();
-                outside.iter().for_each(|formula| master.require("", formula));
-                let Some(point) = self.solve(&master)? else { continue };
-                point
-            };
+            let found = if cell.is_empty() { Some(anywhere.to_vec()) } else { self.point_in(&cell)? };
+            let Some(point) = found else { continue };
             let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
             let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
             let mut sides: Vec<Linear> = region.iter().map(|row| self.image(row)).collect();
@@ -191,18 +188,25 @@ impl<'a> Containment<'a> {
             if sides.iter().any(|side| side.value(&point) >= self.tolerance * self.scale(side)) {
                 return Err(unconfirmed());
             }
-            let with = |more: Formula| outside.iter().cloned().chain([more]).collect::<Vec<_>>();
-            if sides.iter().all(|side| self.ranges.least(side).is_finite()) && sides.len() > 1 {
-                pending.push(with(Formula::any(sides.iter().map(|side| self.crosses(side, true)))));
-            } else {
-                // Without bounds there is no M, so each side of the region gets a master problem of its own.
-                let first_crossed = |count: usize| {
-                    Formula::all((0..=count).map(|side| self.crosses(&sides[side], side == count)))
-                };
-                pending.extend((0..sides.len()).map(|count| with(first_crossed(count))));
+            let (mut rest, is_many_sided) = (cell, sides.len() > MANY_SIDES);
+            for side in &sides {
+                let beyond = self.crosses(side, true);
+                if is_many_sided && !crossable.contains_key(&key(side)) {
+                    crossable.insert(key(side), self.point_in(std::slice::from_ref(&beyond))?.is_some());
+                }
+                if crossable.get(&key(side)) != Some(&false) {
+                    cells.push([&rest[..], &[beyond]].concat());
+                    rest.push(self.crosses(side, false));
+                }
             }
         }
         Ok(None)
+    }
+
+    fn point_in(&self, cell: &[Formula]) -> Result<Option<Vec<f64>>> {
+        let mut master = self.master.clone();
+        cell.iter().for_each(|formula| master.require("", formula));
+        self.solve(&master)
     }
 
     /// The point is beyond this side of a region by the margin; or, if not `beyond`, no further than that.
@@ -262,6 +266,10 @@ impl<'a> Containment<'a> {
 
     fn solve(&self, model: &Model) -> Result<Option<Vec<f64>>> {
         let mut mip = reformulate(model, &self.options)?;
+        // Most cells are empty for a plain reason, and this costs far less than a call of the solver.
+        if Ranges::implied(&mip).rule_out(&mip) {
+            return Ok(None);
+        }
         // The margin must not vanish in verification's own tolerance.
         Arc::make_mut(&mut mip.trace).epsilon = Some(self.tolerance / 4.0);
         Ok(decide(model, &mip, &self.options)?.optimal().map(|solution| solution.values))
