@@ -51,6 +51,7 @@ pub fn arithmetic(model: &Model, mip: &Mip, BigM { value, excess, .. }: &BigM) -
     let products = joined(excess.terms.iter().take(MOST_TERMS).map(product), " ")
         + if excess.terms.len() > MOST_TERMS { " ..." } else { "" };
     let worked = match products.split_once(' ') {
+        Some(("-", rest)) if rest.split(' ').next() == Some("0") => format!("{rest}{constant}"),
         Some(("-", rest)) => format!("-{rest}{constant}"),
         _ => format!("{}{constant}", products.trim_start_matches("+ ")),
     };

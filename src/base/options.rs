@@ -35,10 +35,10 @@ impl std::fmt::Display for Logic {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solver {
-    /// HiGHS.
+    /// The fast one, for models of any size.
     #[default]
     Highs,
-    /// microlp: a second opinion on small models.
+    /// A solver in pure Rust, for a second opinion on small models.
     Microlp,
 }
 

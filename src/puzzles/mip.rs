@@ -14,7 +14,7 @@ use crate::bundled;
 use crate::lang::{Data, DataFile, Program};
 use crate::model::Sense;
 use crate::reformulate::reformulate;
-use crate::solve::{Status, solve_mip};
+use crate::solve::{Outcome, Status, solve_mip};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -92,38 +92,76 @@ fn solve_once<'p, M>(
     let mip = reformulate(&program.model, options)?;
     run.size = Some(mip.size());
     let solved = solve_mip(&program.model, &mip, options)?;
-    let cost =
-        |objective: f64| if mip.sense == Sense::Maximize { modelled.total - objective } else { objective };
-    (run.relaxation, run.nodes) = (solved.relaxation.map(cost), Some(run.nodes.unwrap_or(0) + solved.nodes));
-    let (name, arity) = modelled.variable;
-    let found = match (solved.outcome.status(), solved.outcome.solution()) {
-        (Status::Unbounded, _) => Err("it is unbounded".to_owned()),
-        (status, None) => Ok(Found::nothing(status)),
-        (status, Some(solution)) => program
-            .nonzero_entries(name, arity, &solution.values)
-            .ok_or_else(|| format!("it has no variable `{name}` with {}", counted(arity, "subscript")))
-            .and_then(|answer| match answer.iter().find(|(_, value)| value.fract() != 0.0) {
-                Some((key, value)) => {
-                    Err(format!("`{name}[{}]` is {value}, which is not whole", joined(key, ",")))
-                }
-                None => (modelled.decode)(answer),
-            })
-            .and_then(|found| match &found.cost {
-                // The solver's proof is about the objective, so that must be the cost of the moves.
-                Some(moved) if own.is_none() && (moved.to_f64() - cost(solution.objective)).abs() > 0.5 => {
-                    Err(format!("its objective does not match the cost of its moves, {moved}"))
-                }
-                _ => Ok(Found { status, ..found }),
-            }),
-    };
-    Ok(found.unwrap_or_else(|fault| {
+    run.relaxation = solved.relaxation.map(|bound| modelled.cost(mip.sense, bound));
+    run.nodes = Some(run.nodes.unwrap_or(0) + solved.nodes);
+    Ok(modelled.read_back(&program, &solved.outcome, own.is_none()).unwrap_or_else(|fault| {
         run.fault = Some(fault);
         Found::nothing(Status::Unknown)
     }))
 }
 
+impl<'p, M> Modelled<'p, M> {
+    fn cost(&self, sense: Sense, objective: f64) -> f64 {
+        if sense == Sense::Maximize { self.total - objective } else { objective }
+    }
+
+    /// The moves in a solver's answer, or why it is none.
+    fn read_back(
+        &self,
+        program: &Program,
+        outcome: &Outcome,
+        is_bundled: bool,
+    ) -> Result<Found<'p, M>, String> {
+        let (status, (name, arity)) = (outcome.status(), self.variable);
+        let solution = match outcome.solution() {
+            Some(solution) => solution,
+            None if status == Status::Unbounded => return Err("it is unbounded".to_owned()),
+            None => return Ok(Found::nothing(status)),
+        };
+        let answer = program
+            .nonzero_entries(name, arity, &solution.values)
+            .ok_or_else(|| format!("it has no variable `{name}` with {}", counted(arity, "subscript")))?;
+        if let Some((key, value)) = answer.iter().find(|(_, value)| value.fract() != 0.0) {
+            return Err(format!("`{name}[{}]` is {value}, which is not whole", joined(key, ",")));
+        }
+        let found = (self.decode)(answer)?;
+        // The solver's proof is about the objective, so that must be the cost of the moves. A run that was
+        // stopped proves nothing, and its objective may count waste that the moves leave out.
+        let proved = program.model.objective.as_ref().filter(|_| is_bundled && status == Status::Optimal);
+        match found.cost.as_ref().zip(proved) {
+            Some((moved, goal))
+                if (moved.to_f64() - self.cost(goal.sense, solution.objective)).abs() > 0.5 =>
+            {
+                Err(format!("its objective does not match the cost of its moves, {moved}"))
+            }
+            _ => Ok(Found { status, ..found }),
+        }
+    }
+}
+
 impl fmt::Display for Formulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::Puzzle;
+    use crate::puzzles::coins::Coins;
+    use crate::solve::Solution;
+
+    #[test]
+    fn only_a_proof_must_cost_what_its_objective_says() {
+        let coins = Coins::triangle(4).unwrap();
+        let (modelled, options) = (coins.modelled(Formulation::Hexagon), Options::new());
+        let data = Data { assignments: vec![("rows".into(), "4".into())], ..Data::default() };
+        let program = Program::load(bundled::source(modelled.file).unwrap(), &data, &options).unwrap();
+        let wasteful = Solution { objective: 9.0, ..program.model.solve().unwrap().optimal().unwrap() };
+
+        let stopped = modelled.read_back(&program, &Outcome::Feasible(wasteful.clone()), true).unwrap();
+        assert_eq!((stopped.status, stopped.cost), (Status::Feasible, Some(3u8.into())));
+        assert!(modelled.read_back(&program, &Outcome::Optimal(wasteful), true).is_err());
     }
 }

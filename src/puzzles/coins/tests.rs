@@ -27,8 +27,12 @@ fn every_method_inverts_triangles_of_1_to_12_rows() {
 }
 
 #[test]
-fn the_fft_search_meets_the_formula_on_a_large_triangle() {
-    assert_eq!(cost_by(&Coins::triangle(301).unwrap(), Approach::Search), Some(301 * 302 / 6));
+fn both_searches_meet_the_formula_on_a_large_triangle() {
+    for technique in [Technique::Direct, Technique::Fft] {
+        let found =
+            search::best_overlap(&Coins::triangle(301).unwrap(), Some(technique), &Control::default());
+        assert_eq!(found.unwrap().cost, Some((301u32 * 302 / 6).into()), "{technique:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{Position, Slide};
-use crate::base::text::{counted, some_of};
+use crate::base::text::some_of;
 use crate::puzzles::step::{Cell, Step, spell};
 use crate::puzzles::{Description, Piece, Rules, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style};
@@ -59,8 +59,7 @@ pub fn describe(slide: &Slide, moves: Option<&[Step]>) -> Description {
         }
     }
     if !turns.is_empty() {
-        description.text +=
-            &format!("\nRed moves {}, on turn {}.\n", counted(turns.len(), "time"), some_of(&turns, 20));
+        description.text += &format!("\nTurns on which red moves: {}.\n", some_of(&turns, 20));
     }
     description.facts.insert("red_turns".into(), json!(turns));
     if slide.pieces() <= MOST_LISTED {
