@@ -47,7 +47,11 @@ pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> 
         Outcome::Optimal(solution) => {
             (bound, solution.bound) = (Some(solution.objective), Some(solution.objective))
         }
-        Outcome::Feasible(solution) => solution.bound = bound,
+        Outcome::Feasible(solution) => {
+            let is_noise = |bound: f64| bound.abs() < 1e-9 * solution.objective.abs();
+            bound = bound.map(|bound| if is_noise(bound) { 0.0 } else { without_noise(bound) });
+            solution.bound = bound;
+        }
         Outcome::Infeasible | Outcome::Unbounded => bound = None,
         Outcome::Unknown => {}
     }
@@ -62,9 +66,9 @@ pub fn integral_relaxation(
     mip: &Mip,
     options: &Options,
 ) -> Result<(Option<f64>, Option<Solution>)> {
-    // Under a time limit, half of it is kept for finding an incumbent.
-    let half = options.control.remaining().map(|remaining| remaining / 2);
-    let hurried = Options { control: options.control.within(half), ..options.clone() };
+    // Under a time limit, a quarter of it is kept for finding an incumbent.
+    let share = options.control.remaining().map(|remaining| remaining / 4 * 3);
+    let hurried = Options { control: options.control.within(share), ..options.clone() };
     let reply = engine::run(&mip.relaxed(), Tuning::default(), &hurried)?;
     let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return Ok((None, None)) };
     let integers = mip.columns.iter().zip(values).filter(|(column, _)| column.integer);
