@@ -24,7 +24,7 @@ REACH = (
     "coins 64 --method mip --formulation placement",
     "coins 10000 --method mip --formulation hexagon --count",
     "slide 4x4 --method mip --formulation steps",
-    "slide 5x5 --method mip --formulation steps",
+    "slide 6x6 --method mip --formulation steps",
     "slide 10x10 --method mip --formulation flow",
     "slide 16x16 --method mip --formulation flow",
     "slide 60x60 --method search",

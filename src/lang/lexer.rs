@@ -47,7 +47,23 @@ pub enum Token {
     #[regex(">=|≥")] Ge,
     #[regex("[-−–]>|→")] Implies,
     #[regex("<[-−–]>|↔")] Iff,
+    #[regex(r"==|!=|!|=<|=>|<=>|&&|\|\||/\\|\\/|\*\*")] Foreign,
     End,
+}
+
+/// Our spelling of a [`Token::Foreign`], which is an operator of another language.
+fn translated(operator: &str) -> &'static str {
+    match operator {
+        "==" => "`=`",
+        "!=" => "`<>`",
+        "!" => "`~` or `not`",
+        "=<" => "`<=`",
+        "=>" => "`->` for implies, or `>=`",
+        "<=>" => "`<->`",
+        "&&" | "/\\" => "`and`",
+        "||" | "\\/" => "`or`",
+        _ => "`^`",
+    }
 }
 
 /// Takes the fraction and the exponent, but not the first dot of `1..20`.
@@ -73,24 +89,21 @@ pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
     for (token, range) in Token::lexer(&source.text).spanned() {
         match token {
             Ok(Token::Comment) => {}
+            Ok(Token::Foreign) => {
+                let operator = &source.text[range.clone()];
+                let error = source.error(range.into(), format!("`{operator}` is not an operator here"));
+                return Err(error.with_hint(format!("write {}", translated(operator))));
+            }
             Ok(token) => tokens.push((token, range.into())),
             Err(()) => {
-                let (message, hint) = match source
-                    .text
-                    .get(range.start..)
-                    .and_then(|rest| rest.chars().next())
-                    .unwrap_or('?')
-                {
-                    '\'' | '‘' | '’' => ("this text has no closing quote on its line".to_owned(), None),
-                    '"' | '“' | '”' => ("this description has no closing quote".to_owned(), None),
-                    '/' => ("this comment has no closing `*/`".to_owned(), None),
-                    '!' => (
-                        "unexpected `!`".to_owned(),
-                        Some("write `<>` for not equal, and `~` for not".to_owned()),
-                    ),
-                    other => (format!("unexpected character {other:?}"), None),
+                let first = source.text.get(range.start..).and_then(|rest| rest.chars().next());
+                let message = match first.unwrap_or('?') {
+                    '\'' | '‘' | '’' => "this text has no closing quote on its line".to_owned(),
+                    '"' | '“' | '”' => "this description has no closing quote".to_owned(),
+                    '/' => "this comment has no closing `*/`".to_owned(),
+                    other => format!("unexpected character {other:?}"),
                 };
-                return Err(source.error(range.into(), message).with_hint(hint));
+                return Err(source.error(range.into(), message));
             }
         }
     }

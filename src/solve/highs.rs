@@ -41,6 +41,12 @@ pub fn solve(call: &Call) -> Option<Reply> {
             ok(Highs_startCallback(highs, event))?;
         }
         ok(Highs_run(highs))?;
+        if Highs_getModelStatus(highs) == MODEL_STATUS_REACHED_ITERATION_LIMIT {
+            model.try_set_option("solver", "ipm").ok()?;
+            model.try_set_option("simplex_iteration_limit", i32::MAX).ok()?;
+            ok(Highs_clearSolver(highs))?;
+            ok(Highs_run(highs))?;
+        }
         let mut reply = Reply::from(match Highs_getModelStatus(highs) {
             MODEL_STATUS_OPTIMAL => Claim::Optimal,
             MODEL_STATUS_INFEASIBLE => Claim::Infeasible,
@@ -100,9 +106,9 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     Some(())
 }
 
-/// HiGHS's default suits most LPs, and is several times slower than need be on two common shapes.
+/// HiGHS's default suits most LPs, and is several times slower than need be on three common shapes.
 fn choose_lp_method(model: &mut Model, mip: &Mip) -> Option<()> {
-    let Size { rows, columns, .. } = mip.size();
+    let Size { rows, columns, nonzeros } = mip.size();
     if columns > 500 * rows.max(4) {
         // With few rows an interior point step is cheap, while presolve compares the columns with each other.
         model.try_set_option("solver", "ipm").ok()?;
@@ -110,6 +116,9 @@ fn choose_lp_method(model: &mut Model, mip: &Mip) -> Option<()> {
     } else if rows > 1000 && is_network(mip) {
         // On a network, steepest-edge weights cost more than the pivots that they save.
         model.try_set_option("simplex_dual_edge_weight_strategy", 0).ok()?;
+    } else if nonzeros < 10 * (rows + columns) {
+        // A sparse LP that takes many pivots is degenerate, as time-indexed models are. Interior point takes over.
+        model.try_set_option("simplex_iteration_limit", (rows / 2).max(4000) as i32).ok()?;
     }
     Some(())
 }

@@ -81,7 +81,8 @@ impl PuzzleArgs {
                 puzzle.title()
             )));
         }
-        let dumped = self.dump_data.as_ref().map(|_| formulation_to_dump(puzzle, &request)).transpose()?;
+        let dumped =
+            self.dump_data.as_ref().map(|_| self.formulation_to_dump(puzzle, &request)).transpose()?;
         if dumped == Some(Formulation::Steps) && self.horizon.is_none() {
             request.formulation = dumped;
         }
@@ -148,19 +149,25 @@ impl PuzzleArgs {
         }
         Ok(report)
     }
+
+    fn formulation_to_dump<P: Puzzle>(&self, puzzle: &P, request: &Request) -> Result<Formulation> {
+        let approach = match (self.horizon, self.formulation) {
+            (None, _) => request.approach(puzzle, Method::Mip)?,
+            (_, None | Some(Formulation::Steps)) => Formulation::Steps.of::<P>()?,
+            (_, Some(other)) => {
+                return Err(Error::invalid(format!("`{other}` has no horizon; only `steps` has")));
+            }
+        };
+        match (approach, puzzle.reach(approach)) {
+            (_, Reach::Beyond(limit)) => {
+                Err(too_large(format!("`{approach}` has no data for {}: {limit}", puzzle.title())))
+            }
+            (Approach::Mip(formulation), _) => Ok(formulation),
+            _ => Ok(P::FORMULATIONS[0]),
+        }
+    }
 }
 
 fn too_large(message: String) -> Error {
     Error::new(ErrorKind::TooLarge, message)
-}
-
-fn formulation_to_dump<P: Puzzle>(puzzle: &P, request: &Request) -> Result<Formulation> {
-    let approach = request.approach(puzzle, Method::Mip)?;
-    match (approach, puzzle.reach(approach)) {
-        (_, Reach::Beyond(limit)) => {
-            Err(too_large(format!("`{approach}` has no data for {}: {limit}", puzzle.title())))
-        }
-        (Approach::Mip(formulation), _) => Ok(formulation),
-        _ => Ok(P::FORMULATIONS[0]),
-    }
 }

@@ -132,6 +132,11 @@ impl<'a> Parser<'a> {
             Token::Description => {
                 return Err(self.unexpected("a value").advise("text is written in single quotes"));
             }
+            Token::OpenBrace => {
+                return Err(self
+                    .unexpected("a value")
+                    .advise("a list is written in square brackets: `[1 2 3]`"));
+            }
             _ => Kind::Name(self.name("a value")?.text, self.subscripts()?),
         };
         Ok(Node::new(kind, self.since(start)))
@@ -156,6 +161,10 @@ impl<'a> Parser<'a> {
             "exactly" => count(Relation::Eq)?,
             _ => None,
         };
+        if self.peek() == Token::Open && matches!(word, "sum" | "prod" | "forall" | "exist") {
+            let hint = format!("write the indices in braces, as in `{word}{{i}} x[i]`");
+            return Err(self.unexpected("`{`").with_hint(hint));
+        }
         if counting.is_none() && self.take(Token::Open) {
             return self.call(word, span);
         }
@@ -225,7 +234,7 @@ impl<'a> Parser<'a> {
             return Ok(Binder::Written { index: None, set: name, subscripts: self.subscripts()? });
         }
         if self.peek() == Token::Name
-            && matches!(self.ahead(1), Token::Comma | Token::Bar | Token::CloseBrace)
+            && matches!(self.ahead(1), Token::Comma | Token::Bar | Token::CloseBrace | Token::Colon)
         {
             return Ok(Binder::Written { index: Some(name), set: self.name("a set")?, subscripts: None });
         }
