@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
 from instances import Data
@@ -97,7 +98,8 @@ def medians(*contenders: Callable[[], Result]) -> list[Result]:
 
 
 def check_agreement(results: Iterable[Result]) -> None:
-    answers = [result.answer for result in results if result.answer is not None]
+    # A count past 2^53 comes as a string.
+    answers = [Decimal(result.answer) for result in results if result.answer is not None]
     if answers and max(answers) - min(answers) > 1e-3:
         raise RuntimeError(f"the answers differ: {answers}")
 

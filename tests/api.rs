@@ -47,7 +47,7 @@ fn infeasible_unbounded_and_stopped_are_answers() {
 fn a_formula_grown_in_a_long_loop_overflows_no_stack() {
     let mut model = Model::new();
     let bits: Vec<_> = (0..50_000).map(|index| model.binary(format!("b{index}"))).collect();
-    model.require("some", bits.iter().fold(Formula::from(false), |some, bit| some | bit));
+    model.require("some", bits.iter().fold(Formula::constant(false), |some, bit| some | bit));
     model.minimize(bits.iter().zip(3..).map(|(&bit, cost)| cost * bit).sum::<Expr>());
     assert_eq!(model.solve().unwrap().optimal().unwrap().objective(), 3.0);
 }
@@ -59,6 +59,17 @@ fn ranges_give_the_bounds_that_rust_means() {
     model.maximize(below + up_to);
     let best = model.solve().unwrap().optimal().unwrap();
     assert_eq!((best.value(below), best.value(up_to), best.bound()), (4.0, 5.0, Some(9.0)));
+}
+
+#[test]
+fn borrowed_variables_compare_as_variables() {
+    let mut model = Model::new();
+    let falling: Vec<_> = (0..3).map(|index| model.integer(format!("x{index}"), 0..=9)).collect();
+    for (first, next) in falling.iter().zip(&falling[1..]) {
+        model.require("falling", first.gt(next));
+    }
+    model.maximize(falling[2]);
+    assert_eq!(model.solve().unwrap().optimal().unwrap().objective(), 7.0);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use super::decide_model;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::options::Options;
-use crate::model::Model;
+use crate::model::{Formula, Model};
 use crate::solve::Outcome;
 
 pub struct Conflict {
@@ -43,7 +43,7 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
             let tried = position..(position + block).min(conflict.constraints.len());
             conflict.constraints[tried.clone()]
                 .iter()
-                .for_each(|&index| subset.constraints[index] = true.into());
+                .for_each(|&index| subset.constraints[index] = Formula::constant(true));
             match decide_model(&subset, options) {
                 Ok(Outcome::Infeasible) => {
                     conflict.constraints.drain(tried);

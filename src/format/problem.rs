@@ -97,7 +97,7 @@ impl<'a> Problem<'a> {
             } else if upper < 0.0 {
                 var.le(upper)
             } else {
-                true.into()
+                Formula::constant(true)
             };
             model.require(format!("{name}_semicontinuous"), var.equals(0) | within);
         }

@@ -132,7 +132,7 @@ impl<'a> Evaluator<'a> {
     fn choice(&mut self, arguments: &'a [Node]) -> Result<Expr> {
         let (mut cases, mut otherwise) = (Vec::new(), Expr::default());
         for case in arguments.chunks(2) {
-            let condition = if case.len() == 1 { true.into() } else { self.formula(&case[0])? };
+            let condition = if case.len() == 1 { Formula::constant(true) } else { self.formula(&case[0])? };
             match condition.as_constant() {
                 Some(false) => {}
                 Some(true) => {
@@ -149,7 +149,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn formula(&mut self, node: &'a Node) -> Result<Formula> {
         match &node.kind {
-            _ if !node.symbolic => self.truth(node).map(Formula::from),
+            _ if !node.symbolic => self.truth(node).map(Formula::constant),
             Kind::Not(operand) => Ok(!self.formula(operand)?),
             Kind::Compare(operands, relations) => self.comparison(operands, relations, node.span),
             Kind::Logic(connective, operands) => self.connective(*connective, operands),
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
                         self.spend(Limit::Nonzeros, 1, node.span)?;
                         Ok(self
                             .locate(*id, subscripts, node.span)?
-                            .map_or(false.into(), |entry| self.model.var(first + entry).into()))
+                            .map_or(Formula::constant(false), |entry| self.model.var(first + entry).into()))
                     }
                     (_, Entries::Variables(_)) => Err(self.not_a_truth_value(node)),
                     _ => self.as_truth(node),
@@ -226,15 +226,17 @@ impl<'a> Evaluator<'a> {
         Ok(match connective {
             Connective::And => Formula::all(items),
             Connective::Or | Connective::Implies => Formula::any(items),
-            Connective::Xor => items.into_iter().fold(false.into(), |left: Formula, right| left ^ right),
-            Connective::Iff => items.into_iter().fold(true.into(), Formula::iff),
+            Connective::Xor => items.into_iter().fold(Formula::constant(false), |left, right| left ^ right),
+            Connective::Iff => items.into_iter().fold(Formula::constant(true), Formula::iff),
         })
     }
 
     /// `if(c, f, g)` where a formula is wanted.
     fn conditional(&mut self, arguments: &'a [Node]) -> Result<Formula> {
         let [condition, then, rest @ ..] = arguments else {
-            return arguments.first().map_or(Ok(false.into()), |otherwise| self.formula(otherwise));
+            return arguments
+                .first()
+                .map_or(Ok(Formula::constant(false)), |otherwise| self.formula(otherwise));
         };
         let condition = self.formula(condition)?;
         deep(|| match condition.as_constant() {

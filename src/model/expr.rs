@@ -67,7 +67,7 @@ impl Expr {
     /// The formula whose truth value this is, if it is one.
     pub(crate) fn as_formula(&self) -> Option<Formula> {
         match (&self.switches()?[..], self.constant) {
-            ([], constant) => Some((constant != 0.0).into()),
+            ([], constant) => Some(Formula::constant(constant != 0.0)),
             ([(formula, 1.0)], 0.0) => Some(formula.clone()),
             ([(formula, -1.0)], 1.0) => Some(!formula.clone()),
             _ => None,
@@ -93,7 +93,7 @@ impl Expr {
 
     /// The same expression with each variable once, in order, and no zero coefficient.
     pub(crate) fn merged(mut self) -> Expr {
-        merge_terms(&mut self.terms);
+        merge_terms(&mut self.terms, |var| (var.index, var.model));
         self.functions.retain(|&(_, a)| a != 0.0);
         self
     }
@@ -136,9 +136,9 @@ impl Expr {
 }
 
 /// Sorts terms and adds up those of one key. What is left of `0.1 + 0.2 - 0.3` is rounding error, and goes.
-pub fn merge_terms<K: Copy + Ord>(terms: &mut Terms<K>) {
-    if !terms.is_sorted_by(|a, b| a.0 < b.0) {
-        terms.sort_by_key(|term| term.0);
+pub fn merge_terms<K: Copy + Eq, R: Ord>(terms: &mut Terms<K>, rank: impl Fn(K) -> R) {
+    if !terms.is_sorted_by(|a, b| rank(a.0) < rank(b.0)) {
+        terms.sort_by_key(|term| rank(term.0));
         terms.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
             if same {

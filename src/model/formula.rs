@@ -98,6 +98,20 @@ impl Relation {
 }
 
 impl Formula {
+    /// Always true, or always false.
+    ///
+    /// A `bool` is no formula by itself, because Rust's `x != y` asks whether these are two variables, and would
+    /// state no constraint at all. Write `x.differs(y)`; the slip does not compile:
+    ///
+    /// ```compile_fail,E0277
+    /// let mut model = puzzlemip::Model::new();
+    /// let (x, y) = (model.binary("x"), model.binary("y"));
+    /// model.require("apart", x != y);
+    /// ```
+    pub fn constant(truth: bool) -> Formula {
+        Formula(Node::Constant(truth))
+    }
+
     /// Every item is true. True if there is none.
     pub fn all(items: impl IntoIterator<Item = impl Into<Formula>>) -> Formula {
         Self::junction(items, true, Compound::All)
@@ -126,7 +140,7 @@ impl Formula {
     /// No two items have the same value.
     pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Formula {
         let items: Vec<Expr> = items.into_iter().map(|item| item.into().merged()).collect();
-        if items.len() < 2 { true.into() } else { Self::of(Compound::AllDifferent(items)) }
+        if items.len() < 2 { Self::constant(true) } else { Self::of(Compound::AllDifferent(items)) }
     }
 
     /// If this is true, so is `consequence`.
@@ -160,7 +174,7 @@ impl Formula {
         left.add_scaled(&right, -1.0);
         let comparison = Comparison { left: left.merged(), relation, right: constant };
         if comparison.left.as_constant().is_some_and(f64::is_finite) && constant.is_finite() {
-            Point::new(&[], None).compares(&comparison).into()
+            Self::constant(Point::new(&[], None).compares(&comparison))
         } else {
             Self::of(Compound::Compare(comparison))
         }
@@ -194,16 +208,10 @@ impl Formula {
     ) -> Formula {
         let mut items: Vec<Formula> = items.into_iter().map(Into::into).collect();
         if items.iter().any(|item| item.as_constant() == Some(!neutral)) {
-            return (!neutral).into();
+            return Self::constant(!neutral);
         }
         items.retain(|item| item.as_constant().is_none());
-        if items.len() > 1 { Self::of(join(items)) } else { items.pop().unwrap_or(neutral.into()) }
-    }
-}
-
-impl From<bool> for Formula {
-    fn from(truth: bool) -> Self {
-        Formula(Node::Constant(truth))
+        if items.len() > 1 { Self::of(join(items)) } else { items.pop().unwrap_or(Self::constant(neutral)) }
     }
 }
 

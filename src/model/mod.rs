@@ -21,7 +21,8 @@ use crate::base::error::Error;
 use crate::base::source::{Source, Span};
 
 /// A variable of a [`Model`]. It is an [`Expr`] in arithmetic, and a [`Formula`] if it is binary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// Not `PartialOrd`: on a `&Var`, its `le` and `ge` would take the place of ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var {
     index: u32,
     model: u16,
@@ -29,7 +30,7 @@ pub struct Var {
 }
 
 /// What arithmetic and evaluation must know of a variable without its model at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     Continuous,
     Fixed,

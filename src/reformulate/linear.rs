@@ -49,7 +49,7 @@ impl Linear {
     }
 
     pub fn merged(mut self) -> Self {
-        merge_terms(&mut self.terms);
+        merge_terms(&mut self.terms, |column| column);
         self
     }
 

@@ -131,7 +131,7 @@ fn implied_bounds_size_m_but_replace_no_declared_bound() {
 fn nested_equivalences_grow_linearly() {
     let mut model = Model::new();
     let bits: Vec<_> = (0..60).map(|index| model.binary(format!("b{index}"))).collect();
-    model.require("parity", bits.iter().fold(Formula::from(false), |parity, &bit| parity ^ bit));
+    model.require("parity", bits.iter().fold(Formula::constant(false), |parity, &bit| parity ^ bit));
     assert!(reformulate(&model, &Options::new()).unwrap().size().rows < 400);
 }
 

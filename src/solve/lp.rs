@@ -75,7 +75,6 @@ pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Sensitivity> {
     match (reply.claim, reply.sensitivity) {
         (_, Some(sensitivity)) => Ok(sensitivity),
         (Claim::Stopped, _) => Err(Error::stopped()),
-
         _ => Err(Error::new(ErrorKind::Unverified, "the solver gave no duals")),
     }
 }
