@@ -49,13 +49,24 @@ impl NameList {
 
     fn of(count: usize, mut write: impl FnMut(usize, &mut String)) -> Self {
         let (mut list, mut name) = (Self::default(), String::new());
-        // Equal hashes of different names only cost a needless suffix.
-        let mut taken = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
         for index in 0..count {
             name.clear();
             write(index, &mut name);
-            let start = list.text.len();
             push_portable(&name, &mut list.text);
+            list.ends.push(list.text.len());
+        }
+        // Sorting finds a repeat far sooner than a hash table of this size does.
+        let mut hashes: Vec<u64> = (0..count).map(|index| FxBuildHasher.hash_one(list.get(index))).collect();
+        hashes.sort_unstable();
+        if hashes.is_sorted_by(|a, b| a < b) { list } else { list.without_repeats() }
+    }
+
+    fn without_repeats(&self) -> Self {
+        // Equal hashes of different names only cost a needless suffix.
+        let (mut list, mut taken) = (Self::default(), FxHashSet::default());
+        for index in 0..self.ends.len() {
+            let start = list.text.len();
+            list.text += self.get(index);
             while !taken.insert(FxBuildHasher.hash_one(&list.text[start..])) {
                 _ = write!(list.text, "#{}", index + 1);
             }

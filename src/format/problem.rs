@@ -80,7 +80,7 @@ impl<'a> Problem<'a> {
         for row in self.rows {
             let side = |&(relation, right): &(Relation, f64)| match right.is_finite() {
                 true => Formula::compare(expr(&model, &row.left), relation, right.into()),
-                false => relation.holds(-right).into(),
+                false => Formula::constant(relation.holds(-right)),
             };
             let unless =
                 row.indicator.map(|(column, value)| Formula::from(model.var(column as usize)).signed(!value));
