@@ -25,7 +25,8 @@
 //! [`Var`] and [`Expr`] are numbers, and [`Formula`] is a truth value. Every M comes from bounds that you declare
 //! or that your linear constraints imply; none is guessed. Nothing here prints or exits.
 //!
-//! What this page lists is kept working in later releases. Hidden items serve the `puzzlemip` binary alone.
+//! What this page lists is kept working in later releases. Hidden items, and the traits of `serde` and `clap`
+//! on these types, serve the `puzzlemip` binary alone.
 #![deny(missing_docs, unsafe_code)]
 
 mod analysis;
