@@ -4,7 +4,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PROGRAM := target/release/puzzlemip
 ARGS ?= coins
 
-.PHONY: run build test lint lint-scripts test-browser bench dist install build-tools
+.PHONY: run build test test-long lint lint-scripts test-browser bench dist install build-tools
 
 run: build
 	$(PROGRAM) $(ARGS)
@@ -21,6 +21,9 @@ install: build-tools
 test: build-tools
 	@scripts/need solvers
 	cargo test --release --locked
+
+test-long: build-tools
+	cargo test --release --locked --lib no_verdict_is_wrong_in_a_long_run -- --ignored --nocapture
 
 lint: build-tools
 	cargo fmt --check

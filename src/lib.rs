@@ -36,6 +36,8 @@ mod cli;
 mod format;
 mod lang;
 mod model;
+#[cfg(test)]
+mod oracle;
 mod puzzles;
 #[cfg(test)]
 mod random_models;
@@ -46,7 +48,7 @@ mod web;
 
 pub use base::control::Progress;
 pub use base::error::{Error, ErrorKind};
-pub use base::options::{Logic, Options, Solver};
+pub use base::options::{Exact, Logic, Options, Shortcut, Solver};
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use model::{Expr, Formula, Model, Var};

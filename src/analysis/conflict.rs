@@ -12,7 +12,7 @@ pub struct Conflict {
     pub constraints: Vec<usize>,
     /// Those among them that could not be tested, because another needs a bound that they imply.
     pub for_bounds: Vec<usize>,
-    /// False if time ran out while some could still be dropped.
+    /// False if time ran out, or a proof was lacking, while some could still be dropped.
     pub minimal: bool,
 }
 
@@ -53,6 +53,7 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
                 Err(error) if error.is_stop() => {
                     return Ok(Conflict { minimal: false, for_bounds: Vec::new(), ..conflict });
                 }
+                Err(error) if error.is_undecided() => conflict.minimal &= block > 1,
                 Err(error) if matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon) => {
                     if block == 1 && !has_moderate_solution(&subset, options) {
                         conflict.for_bounds.push(conflict.constraints[position]);

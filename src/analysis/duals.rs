@@ -1,10 +1,11 @@
 //! Duals, reduced costs and ranges, for the user's constraints and variables.
 
-use crate::base::error::Result;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
+use crate::base::tolerance::without_noise;
 use crate::model::{Compound, Formula, Model, Node, Part};
 use crate::reformulate::{Mip, Rule};
-use crate::solve::{sensitivity, without_noise};
+use crate::solve::{Sensitivity, Solution, lp_gap, sensitivity, verified};
 
 pub struct Price {
     pub name: String,
@@ -21,9 +22,38 @@ pub struct Prices {
     pub variables: Vec<Price>,
 }
 
-/// `lp` has no integer columns. A logical constraint has no right side, and so no dual.
-pub fn prices(model: &Model, lp: &Mip, options: &Options) -> Result<Prices> {
-    let found = sensitivity(lp, options)?;
+/// The prices at a solution: of the LP with its integers fixed, or of the relaxation if it is that one's.
+///
+/// Ranges belong to one vertex. Where several are optimal, `solution` is moved to the one that was ranged.
+pub fn prices(
+    model: &Model,
+    mip: &Mip,
+    solution: &mut Solution,
+    is_relaxed: bool,
+    options: &Options,
+) -> Result<Prices> {
+    let lp = if is_relaxed { mip.relaxed() } else { mip.with_integers_fixed(&solution.values) };
+    let none = || {
+        Error::new(ErrorKind::Unproved, "the solver gave no duals that pass the checks")
+            .advise("choose units that bring the numbers closer in size")
+    };
+    let found = sensitivity(&lp, options)?.ok_or_else(none)?;
+    let vertex = match is_relaxed {
+        true => {
+            Solution { values: found.values.iter().copied().map(without_noise).collect(), ..solution.clone() }
+        }
+        false => verified(model, mip, &found.values).ok_or_else(none)?,
+    };
+    let value = if is_relaxed { lp.objective.value(&found.values) } else { vertex.objective };
+    if (value - solution.objective).abs() > lp_gap(&lp, &found.values) {
+        return Err(none());
+    }
+    solution.values = vertex.values;
+    Ok(named_prices(model, &lp, &found))
+}
+
+/// A logical constraint has no right side, and so no dual.
+fn named_prices(model: &Model, lp: &Mip, found: &Sensitivity) -> Prices {
     let mut rows_of = vec![Vec::new(); model.constraints.len()];
     for (index, row) in lp.rows().enumerate() {
         if let (Part::Constraint(constraint), Rule::Linear) = (row.origin.part, row.origin.rule) {
@@ -52,10 +82,10 @@ pub fn prices(model: &Model, lp: &Mip, options: &Options) -> Result<Prices> {
         number: costs[index],
         range: found.cost_ranges[index].map(without_noise),
     };
-    Ok(Prices {
+    Prices {
         constraints: rows_of.iter().enumerate().filter_map(constraint).collect(),
         variables: (0..model.domains.len()).map(variable).collect(),
-    })
+    }
 }
 
 /// The written right sides of a comparison, or of a chain of two.

@@ -13,6 +13,10 @@ pub struct Oversized {
     pub binary: usize,
     pub written: f64,
     pub needed: f64,
+    /// The row with that coefficient, which has the same solutions.
+    pub row: String,
+    /// The M can simply be replaced where it is written. Otherwise the right side must change with it.
+    pub is_factor: bool,
 }
 
 impl Rule {
@@ -94,13 +98,33 @@ pub fn oversized(model: &Model, mip: &Mip) -> Vec<Oversized> {
             .filter(is_switch)
             .max_by(|a, b| rest.terms[*a].1.abs().total_cmp(&rest.terms[*b].1.abs()))?;
         let (binary, a) = rest.terms.remove(position);
-        let needed = ranges.most(&rest) + a.max(0.0);
-        (needed > 0.0 && a.abs() >= FAR_LARGER * needed).then_some(Oversized {
+        let needed = ranges.most(&rest.clone().shifted(a.max(0.0)));
+        if needed <= 0.0 || a.abs() < FAR_LARGER * needed {
+            return None;
+        }
+        // A row that a 0 switches off has its M on the right too, unless that is written as M*(1 - y).
+        let is_factor = a < 0.0 || is_complemented(model, row.origin.part, binary);
+        if !is_factor && rest.terms.iter().all(|term| mip.columns[term.0 as usize].is_zero_one()) {
+            return None;
+        }
+        rest.terms.insert(position, (binary, needed.copysign(a)));
+        let better = rest
+            .shifted(if a > 0.0 { a } else { 0.0 })
+            .shifted(if a > 0.0 { -needed } else { 0.0 })
+            .scaled(sign);
+        let terms = mip.spell(model, better.terms.iter().copied(), usize::MAX);
+        Some(Oversized {
             part: row.origin.part,
             binary: binary as usize,
             written: a.abs(),
             needed,
+            row: format!("{terms} {} {}", row.sense.symbol(), number(-better.constant)),
+            is_factor,
         })
     };
     mip.rows().filter_map(inspect).collect()
+}
+
+fn is_complemented(model: &Model, part: Part, binary: u32) -> bool {
+    matches!(part, Part::Constraint(index) if model.complemented.binary_search(&(index, binary)).is_ok())
 }

@@ -15,12 +15,15 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Model;
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Outcome, solve_mip};
+use crate::solve::{Outcome, Solved, solve_briskly};
 
-/// The outcome of a solve that ran to its end. A stop is an error.
+/// The outcome of a solve that has its proof. Any other is an error.
+fn proved(solved: Solved) -> Result<Outcome> {
+    if solved.proof.is_some() { Ok(solved.outcome) } else { Err(solved.doubt.unwrap_or_else(Error::stopped)) }
+}
+
 fn decide(model: &Model, mip: &Mip, options: &Options) -> Result<Outcome> {
-    let outcome = solve_mip(model, mip, options)?.outcome;
-    if outcome.status().is_proved() { Ok(outcome) } else { Err(Error::stopped()) }
+    proved(solve_briskly(model, mip, options)?)
 }
 
 fn decide_model(model: &Model, options: &Options) -> Result<Outcome> {

@@ -4,15 +4,17 @@
 //! a second one, it is split between the two.
 
 use super::decide;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::{Domain, Model};
 use crate::reformulate::{Linear, Mip, Origin, RowSense};
-use crate::solve::{Solution, objective_tolerance};
+use crate::solve::{Solution, is_in_range, lp_gap, tie};
 
 pub struct Optima {
     pub solutions: Vec<Solution>,
     pub complete: bool,
+    /// Why the list is not known to be complete, unless it was cut short.
+    pub doubt: Option<Error>,
 }
 
 pub fn optima(
@@ -24,16 +26,10 @@ pub fn optima(
 ) -> Result<Optima> {
     let integers: Vec<usize> =
         (0..model.domains.len()).filter(|&column| mip.columns[column].integer).collect();
-    let (sign, optimum, tolerance) =
-        (mip.sense.sign(), first.objective, objective_tolerance(mip, &first.values));
-    let mut optimal = mip.clone();
-    if !mip.objective.terms.is_empty() {
-        optimal.add_row(
-            &mip.objective.clone().shifted(-optimum).scaled(sign).shifted(-tolerance),
-            RowSense::Le,
-            Origin::EXTRA,
-        );
-    }
+    let sign = mip.sense.sign();
+    let optimum = first.objective;
+    let tolerance = tie(mip, &first.values);
+    let optimal = near_optimal(mip, &first);
     let (mut solutions, mut boxes) = (vec![first], vec![(mip.columns.clone(), Some(0))]);
     while let Some((columns, known)) = boxes.pop() {
         let mut query = optimal.clone();
@@ -54,12 +50,14 @@ pub fn optima(
             );
         }
         let found = match decide(model, &query, options) {
-            Err(error) if error.is_stop() => return Ok(Optima { solutions, complete: false }),
+            Err(error) if error.is_undecided() => {
+                return Ok(Optima { solutions, complete: false, doubt: (!error.is_stop()).then_some(error) });
+            }
             outcome => outcome?.optimal().filter(|found| sign * (found.objective - optimum) <= tolerance),
         };
         let Some(found) = found else { continue };
         if most.is_some_and(|most| solutions.len() >= most) {
-            return Ok(Optima { solutions, complete: false });
+            return Ok(Optima { solutions, complete: false, doubt: None });
         }
         let new = Some(solutions.len());
         let old = known.map(|known| &solutions[known].values);
@@ -81,7 +79,18 @@ pub fn optima(
         }
         solutions.push(found);
     }
-    Ok(Optima { solutions, complete: true })
+    Ok(Optima { solutions, complete: true, doubt: None })
+}
+
+/// The MIP with a row that lets the solver give up early on a box without an optimum. The row is generous, and
+/// decides nothing: it is left out where its size would cost the solver's word.
+fn near_optimal(mip: &Mip, best: &Solution) -> Mip {
+    let mut limited = mip.clone();
+    let margin =
+        mip.step_of_terms(&mip.objective).map_or(0.0, |step| step / 2.0) + 10.0 * lp_gap(mip, &best.values);
+    let loss = mip.objective.clone().shifted(-best.objective).scaled(mip.sense.sign());
+    limited.add_row(&loss.shifted(-margin), RowSense::Le, Origin::EXTRA);
+    if mip.objective.terms.is_empty() || !is_in_range(&limited) { mip.clone() } else { limited }
 }
 
 fn split(columns: &[Domain], column: usize, last_below: f64) -> [Vec<Domain>; 2] {

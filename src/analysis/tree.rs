@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::decide;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::model::{Model, Point, TOLERANCE};
+use crate::base::tolerance::NEARLY_WHOLE;
+use crate::model::Model;
 use crate::reformulate::{Mip, RowSense};
-use crate::solve::{Lp, Outcome, Presolve, Status, objective_tolerance, solve_lp};
+use crate::solve::{Lp, Outcome, Presolve, Status, gain, left_open, solve_lp, tie, verified};
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Branching {
@@ -71,6 +72,8 @@ pub struct Tree {
     /// In the order in which they were solved; open ones last.
     pub nodes: Vec<TreeNode>,
     pub status: Status,
+    /// Why the search could not go on, unless it was stopped.
+    pub doubt: Option<Error>,
     /// The node with the best solution, and that solution's objective and values.
     pub best: Option<(usize, f64, Vec<f64>)>,
 }
@@ -90,8 +93,8 @@ pub fn grow(
         fate: Fate::Open,
         incumbent: None,
     };
-    let (mut tree, sign) =
-        (Tree { nodes: Vec::new(), status: Status::Unknown, best: None }, mip.sense.sign());
+    let mut tree = Tree { nodes: Vec::new(), status: Status::Unknown, doubt: None, best: None };
+    let sign = mip.sense.sign();
     let mut open = vec![open_node(None, None, None)];
     while !open.is_empty() && tree.nodes.len() < most_nodes {
         let promise = |index: &usize| sign * open[*index].bound.unwrap_or(0.0);
@@ -100,35 +103,22 @@ pub fn grow(
             Order::Breadth => 0,
             Order::Best => (0..open.len()).min_by(|a, b| promise(a).total_cmp(&promise(b))).unwrap_or(0),
         };
-        let lp = match solve_lp(model, &tree.restricted(mip, &open[next]), Presolve::Off, options) {
-            Err(error) if error.is_stop() => break,
-            lp => lp?,
-        };
-        let (mut node, id) = (open.remove(next), tree.nodes.len());
-        (node.incumbent, node.bound) = (tree.best.as_ref().map(|best| best.1), lp.objective());
-        node.fate = match lp {
-            Lp::Infeasible => Fate::Infeasible,
-            Lp::Unbounded => Fate::Unbounded,
-            Lp::Optimal { values, objective } => {
-                node.point = values;
-                let slack = objective_tolerance(&mip.relaxed(), &node.point)
-                    .min(objective_tolerance(mip, &node.point));
-                if node.incumbent.is_some_and(|incumbent| sign * (incumbent - objective) <= slack) {
-                    Fate::Pruned
-                } else if let Some((objective, values)) = solution(model, mip, &node.point, objective) {
-                    tree.best = Some((id, objective, values));
-                    Fate::Integral
-                } else {
-                    let column = branching_column(mip, &node.point, branching)?;
-                    let child =
-                        |sense, value| open_node(Some(id), Some(Branch { column, sense, value }), node.bound);
-                    let floor = node.point[column].floor();
-                    let (below, above) = (child(RowSense::Le, floor), child(RowSense::Ge, floor + 1.0));
-                    open.extend(if matches!(order, Order::Depth) { [above, below] } else { [below, above] });
-                    Fate::Branched
-                }
+        let mut node = open[next].clone();
+        let column = match tree.solve(model, mip, &mut node, branching, options) {
+            Err(error) if error.is_undecided() => {
+                tree.doubt = (!error.is_stop()).then_some(error);
+                break;
             }
+            column => column?,
         };
+        open.remove(next);
+        if let Some(column) = column {
+            let id = tree.nodes.len();
+            let child = |sense, value| open_node(Some(id), Some(Branch { column, sense, value }), node.bound);
+            let below = child(RowSense::Le, node.point[column].floor());
+            let above = child(RowSense::Ge, node.point[column].floor() + 1.0);
+            open.extend(if matches!(order, Order::Depth) { [above, below] } else { [below, above] });
+        }
         tree.nodes.push(node);
     }
     tree.status = match (open.is_empty(), tree.best.is_some()) {
@@ -148,6 +138,38 @@ pub fn grow(
 }
 
 impl Tree {
+    /// Solves the next node, gives it its fate, and returns the column to branch on if that is its fate.
+    fn solve(
+        &mut self,
+        model: &Model,
+        mip: &Mip,
+        node: &mut TreeNode,
+        branching: Branching,
+        options: &Options,
+    ) -> Result<Option<usize>> {
+        let restricted = self.restricted(mip, node);
+        let lp = solve_lp(model, &restricted, Presolve::Off, options)?;
+        node.incumbent = self.best.as_ref().map(|best| best.1);
+        node.bound = lp.objective();
+        let Lp::Optimal { values, objective: bound } = lp else {
+            node.fate = if matches!(lp, Lp::Infeasible) { Fate::Infeasible } else { Fate::Unbounded };
+            return Ok(None);
+        };
+        node.point = values;
+        if self.best.as_ref().is_some_and(|(_, objective, values)| !is_better(mip, bound, *objective, values))
+        {
+            node.fate = Fate::Pruned;
+        } else if let Some((objective, values)) = solution(model, mip, &node.point, bound) {
+            self.best = Some((self.nodes.len(), objective, values));
+            node.fate = Fate::Integral;
+        } else {
+            node.fate = Fate::Branched;
+            let column = branching_column(&restricted, &node.point, branching);
+            return column.map(Some).ok_or_else(|| left_open(model, mip, options));
+        }
+        Ok(None)
+    }
+
     /// The MIP with the branches on the way to this node.
     fn restricted(&self, mip: &Mip, node: &TreeNode) -> Mip {
         let mut restricted = mip.clone();
@@ -181,20 +203,26 @@ fn fraction(value: f64) -> f64 {
     (value - value.round()).abs()
 }
 
+/// Whether an LP's bound leaves room for something better than this solution.
+fn is_better(mip: &Mip, bound: f64, objective: f64, values: &[f64]) -> bool {
+    let tolerance = match mip.step_of_terms(&mip.objective) {
+        // The textbook does not round its bounds to a step, but what is left of one is the LP's noise.
+        Some(step) => tie(&mip.relaxed(), values).min(step / 2.0),
+        None => tie(mip, values),
+    };
+    gain(mip, bound, objective) > tolerance
+}
+
 /// The rounded point and its objective, if it is whole, satisfies the model, and is as good as the LP says.
 /// It may be better, where a branch has forced a helper away from its true value.
 fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<(f64, Vec<f64>)> {
-    let rounded = mip.columns.iter().zip(point).map(|(column, &x)| {
-        if column.integer { (fraction(x) < TOLERANCE).then(|| x.round()) } else { Some(x) }
-    });
-    let values: Vec<f64> = rounded.collect::<Option<_>>()?;
-    let mut at = Point::new(&values, mip.trace.epsilon);
-    let objective = model.objective.as_ref().map_or(0.0, |goal| at.value(&goal.expr));
-    (at.satisfies(model) && mip.sense.sign() * (objective - bound) <= objective_tolerance(mip, &values))
-        .then_some((objective, values))
+    let is_whole =
+        mip.columns.iter().zip(point).all(|(column, &x)| !column.integer || fraction(x) < NEARLY_WHOLE);
+    let found = is_whole.then(|| verified(model, mip, point))??;
+    (!is_better(mip, bound, found.objective, &found.values)).then_some((found.objective, found.values))
 }
 
-fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Result<usize> {
+fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Option<usize> {
     let inside = |column: usize| {
         mip.columns[column].lower < point[column] && point[column] < mip.columns[column].upper
     };
@@ -207,11 +235,9 @@ fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Result<us
     let most_fractional =
         |least: f64| beyond(least).min_by_key(|&column| (-fraction(point[column]) * 1e9).round() as i64);
     let chosen = match branching {
-        Branching::MostFractional => most_fractional(TOLERANCE),
-        Branching::First => beyond(TOLERANCE).next(),
-        Branching::Last => beyond(TOLERANCE).next_back(),
+        Branching::MostFractional => most_fractional(NEARLY_WHOLE),
+        Branching::First => beyond(NEARLY_WHOLE).next(),
+        Branching::Last => beyond(NEARLY_WHOLE).next_back(),
     };
-    chosen
-        .or_else(|| most_fractional(0.0))
-        .ok_or_else(|| Error::new(ErrorKind::Unverified, "a whole LP point did not pass verification"))
+    chosen.or_else(|| most_fractional(0.0))
 }

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Stopped,
     /// The solver failed, or none of its answers passed verification.
     Unverified,
+    /// The solver cannot be trusted with these numbers, and nothing else settled the question.
+    Unproved,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +65,11 @@ impl Error {
 
     pub(crate) fn is_stop(&self) -> bool {
         self.kind() == ErrorKind::Stopped
+    }
+
+    /// Whether the question is left open, for lack of time or of a proof.
+    pub(crate) fn is_undecided(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Stopped | ErrorKind::Unproved)
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<Option<String>>) -> Self {
@@ -105,6 +112,11 @@ impl Error {
 
     pub(crate) fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
+    }
+
+    /// The message, and the hint after it.
+    pub(crate) fn with_its_hint(&self) -> String {
+        self.hint().map_or(self.to_string(), |hint| format!("{self}; {hint}"))
     }
 
     /// The message behind its file, line and column.

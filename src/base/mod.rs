@@ -1,4 +1,4 @@
-//! What every stage shares: errors, options, limits, cancellation and text.
+//! What every stage shares: errors, options, limits, cancellation, tolerances and text.
 
 pub mod control;
 pub mod error;
@@ -7,6 +7,7 @@ pub mod options;
 pub mod source;
 pub mod table;
 pub mod text;
+pub mod tolerance;
 
 /// Runs one level of a recursion over user input, on a new piece of stack if this one is nearly used up.
 #[inline]

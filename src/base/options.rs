@@ -42,6 +42,35 @@ pub enum Solver {
     Microlp,
 }
 
+/// When an answer is proved in exact fractions, which is sure at any size of number, and slow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Exact {
+    /// For tiny models, and for some seconds where the solver cannot be trusted.
+    #[default]
+    Auto,
+    /// For every model, in the solver's place, however long it takes.
+    Always,
+    /// Not at all. What the solver cannot be trusted with is left unproved.
+    Never,
+}
+
+/// A step that saves time or wins a proof, and is meant to change no optimum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Shortcut {
+    /// Dropping the branches of a wide disjunction that cannot beat a known solution.
+    Dominance,
+    /// Stopping at an optimum of the LP relaxation that is whole.
+    WholeLp,
+    /// Restating a model with large numbers in small ones, by tighter bounds and other units.
+    Narrowing,
+    /// Choosing HiGHS's methods by the shape of the model.
+    Tuning,
+}
+
 /// Settings for [`Model::solve_with`](crate::Model::solve_with).
 ///
 /// ```
@@ -54,6 +83,8 @@ pub struct Options {
     pub(crate) logic: Logic,
     pub(crate) epsilon: Option<f64>,
     pub(crate) solver: Solver,
+    pub(crate) exact: Exact,
+    pub(crate) without: Vec<Shortcut>,
     pub(crate) threads: u16,
     pub(crate) seed: u16,
     pub(crate) time_limit: Option<Duration>,
@@ -85,6 +116,17 @@ impl Options {
         Self { solver, ..self }
     }
 
+    /// Chooses when exact arithmetic is used.
+    pub fn exact(self, exact: Exact) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// Switches a shortcut off.
+    pub fn without(mut self, shortcut: Shortcut) -> Self {
+        self.without.push(shortcut);
+        self
+    }
+
     /// Lets HiGHS use this many threads.
     pub fn threads(self, threads: u16) -> Self {
         Self { threads, ..self }
@@ -105,6 +147,12 @@ impl Options {
     ) -> Self {
         self.control.watcher = Some(Arc::new(watcher));
         self
+    }
+
+    /// A second opinion must not share the one reduction that verification cannot see.
+    pub(crate) fn takes(&self, shortcut: Shortcut) -> bool {
+        let is_second_opinion = self.solver == Solver::Microlp || self.exact == Exact::Always;
+        !(self.without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
     }
 
     /// These options with their time limit running from now.

@@ -1,8 +1,10 @@
 //! Numbers and words for people to read.
 
-/// A number to ten significant digits, without trailing zeros or a negative zero.
+/// A number to ten significant digits, without trailing zeros or a negative zero. A large one keeps up to three
+/// decimals, so that a cent shows in a billion.
 pub fn number(value: f64) -> String {
-    significant(value, 10)
+    let whole_digits = if value.abs() < 1e7 { 0 } else { value.abs().log10().min(16.0) as usize + 1 };
+    significant(value, (whole_digits + 3).clamp(10, 15))
 }
 
 /// A number to `digits` significant digits; a whole number keeps all of its own.
@@ -63,6 +65,7 @@ mod tests {
         let shown =
             [-0.0, 0.1 + 0.2, 8.99999999999999, 123456789012345.0, 1e-9, 1e30, f64::INFINITY].map(number);
         assert_eq!(shown, ["0", "0.3", "9", "123456789012345", "1e-9", "1e30", "inf"]);
+        assert_eq!(number(1_700_000_000.01), "1700000000.01");
         assert_eq!(significant(12345.678, 3), "12346");
     }
 }

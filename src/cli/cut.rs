@@ -42,16 +42,20 @@ impl Args {
             None => "Valid: every solution of the model satisfies it.\n".to_owned(),
         };
         text += &match &test.relaxation {
-            Lp::Optimal { values, .. } => {
+            Some(Lp::Optimal { values, .. }) => {
                 format!(
                     "It {} the LP optimum, {}.\n",
                     if test.cuts_relaxation { "cuts off" } else { "does not cut off" },
                     assignment(named_values(model, values), 12)
                 )
             }
-            _ => "The LP relaxation has no optimum to cut off.\n".to_owned(),
+            Some(_) => "The LP relaxation has no optimum to cut off.\n".to_owned(),
+            None => "The LP relaxation was not solved.\n".to_owned(),
         };
-        let (before, after) = (test.relaxation.objective(), test.tightened.as_ref().and_then(Lp::objective));
+        let (before, after) = (
+            test.relaxation.as_ref().and_then(Lp::objective),
+            test.tightened.as_ref().and_then(Lp::objective),
+        );
         if let Some((before, after)) = before.zip(after).filter(|_| test.cuts_relaxation) {
             text += &format!("With it the LP bound goes from {} to {}.\n", number(before), number(after));
         }
@@ -60,7 +64,7 @@ impl Args {
                 &format!("The model's strict comparisons were read with epsilon = {}.\n", number(epsilon));
         }
         let valid = test.counterexample.is_none();
-        let json = json!({"valid": valid, "cuts_relaxation": test.cuts_relaxation, "relaxation": before, "relaxation_with_cut": after});
+        let json = json!({"valid": valid, "cuts_relaxation": test.relaxation.as_ref().map(|_| test.cuts_relaxation), "relaxation": before, "relaxation_with_cut": after});
         let mut report = Report::new(if valid { Exit::Yes } else { Exit::No }, json, text);
         if let Some(values) = &test.counterexample {
             report.json["counterexample"] = object(

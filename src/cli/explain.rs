@@ -58,11 +58,12 @@ pub fn explain(loaded: &Loaded, wanted: Option<&str>, with_rows: bool, options: 
             if alike.len() > 1 { format!(" (and {} more like it)", alike.len() - 1) } else { String::new() },
         );
         let (name, binary) = (model.part_name(first.part), model.variable_names.get(first.binary));
-        text += &format!(
-            "Too large an M: {name} has {} on {binary}, where {} would do{more}.\n\n",
-            number(first.written),
-            number(first.needed)
-        );
+        let advice = match first.is_factor {
+            true => format!("where {} would do", number(first.needed)),
+            false => format!("and has the same solutions as {}", abridged(&first.row, 200)),
+        };
+        text +=
+            &format!("Too large an M: {name} has {} on {binary}, {advice}{more}.\n\n", number(first.written));
     }
 
     let (mut table, mut bounds, mut sizes) =
@@ -83,7 +84,7 @@ pub fn explain(loaded: &Loaded, wanted: Option<&str>, with_rows: bool, options: 
     }
     let shown = families.values().flat_map(IndexMap::values).flatten().filter(|_| with_rows);
     let too_large = too_large.iter().map(|found| {
-        json!({"source": model.part_name(found.part), "variable": model.variable_names.get(found.binary), "written": found.written, "needed": found.needed})
+        json!({"source": model.part_name(found.part), "variable": model.variable_names.get(found.binary), "written": found.written, "needed": found.needed, "row": found.row})
     });
     let json = json!({
         "rows": shown.map(|&index| explainer.row_json(index)).collect::<Value>(),

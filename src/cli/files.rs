@@ -1,5 +1,6 @@
 //! Reads the command's inputs, and writes each output whole or not at all, and never over an input.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ pub struct Files {
     json: bool,
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
+    /// The pipe on stdout was closed.
+    pub is_unread: Cell<bool>,
 }
 
 fn is_standard(path: &Path) -> bool {
@@ -32,7 +35,7 @@ fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
 
 impl Files {
     pub fn new(limits: Limits, json: bool) -> Self {
-        Self { limits, json, inputs: Vec::new(), outputs: Vec::new() }
+        Self { limits, json, inputs: Vec::new(), outputs: Vec::new(), is_unread: Cell::new(false) }
     }
 
     /// Keeps a file safe from being written, even if it is never read here.
@@ -114,7 +117,9 @@ impl Files {
             fill(&mut out).and_then(|result| out.flush().map(|()| result))
         };
         if is_standard(path) {
-            return pour(&mut io::stdout().lock()).unwrap_or_else(|error| stdout_failed(&error));
+            let poured = pour(&mut io::stdout().lock()).inspect_err(stdout_failed);
+            self.is_unread.set(poured.is_err());
+            return poured.unwrap_or(Ok(()));
         }
         let replace = || {
             let existing = fs::metadata(path).ok();

@@ -51,6 +51,25 @@ impl Report {
         Self::new(Exit::Undecided, json, "Unknown: stopped before there was an answer.\n".into())
     }
 
+    /// The report for an error that leaves the question open. Any other stays an error.
+    pub fn undecided(error: Error) -> Result<Self> {
+        let mut report = Self::stopped();
+        if error.kind() == ErrorKind::Unproved {
+            report.text = "Unknown\n".into();
+            report.explain_doubt(Some(&error));
+        }
+        if error.is_undecided() { Ok(report) } else { Err(error) }
+    }
+
+    /// Says, under the answer's first line, why it is not proved and what would help.
+    pub fn explain_doubt(&mut self, doubt: Option<&Error>) {
+        let Some(doubt) = doubt else { return };
+        let advice = doubt.hint().map_or(String::new(), |hint| format!("What would help: {hint}.\n"));
+        let second_line = self.text.find('\n').map_or(self.text.len(), |end| end + 1);
+        self.text.insert_str(second_line, &format!("Not proved: {doubt}.\n{advice}"));
+        self.extend(json!({"reason": doubt.to_string(), "hint": doubt.hint()}));
+    }
+
     pub fn warn(&mut self, warnings: &[Error]) {
         self.warnings.extend(warnings.iter().map(Error::one_line));
     }
@@ -96,8 +115,7 @@ pub fn diagnostic(error: &Error, renderer: &Renderer) -> String {
 
 /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
 pub fn finish(result: Result<Report>, as_json: bool) -> ! {
-    let exit = match result.or_else(|error| if error.is_stop() { Ok(Report::stopped()) } else { Err(error) })
-    {
+    let exit = match result.or_else(Report::undecided) {
         Ok(mut report) => {
             report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
             if as_json {
@@ -119,20 +137,19 @@ pub fn finish(result: Result<Report>, as_json: bool) -> ! {
     std::process::exit(exit as i32)
 }
 
-/// Writes to stdout. A closed pipe ends the program quietly.
-pub fn print(text: &str) {
+/// Writes to stdout. False if the pipe is closed, which is no error and does not change the exit code.
+pub fn print(text: &str) -> bool {
     let mut stdout = std::io::stdout().lock();
-    if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        stdout_failed(&error);
-    }
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).inspect_err(stdout_failed).is_ok()
 }
 
-pub fn stdout_failed(error: &std::io::Error) -> ! {
+/// Ends the program, unless the pipe was only closed.
+pub fn stdout_failed(error: &std::io::Error) {
     if error.kind() == std::io::ErrorKind::BrokenPipe {
-        std::process::exit(Exit::Yes as i32);
+        return;
     }
     note(&format!("error: cannot write the output: {error}"));
-    std::process::exit(Exit::BadInput as i32)
+    std::process::exit(Exit::BadInput as i32);
 }
 
 /// Writes a line to stderr.

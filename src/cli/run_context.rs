@@ -14,7 +14,7 @@ use super::worker::Backstop;
 use crate::base::control::Progress;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
-use crate::base::options::Options;
+use crate::base::options::{Exact, Options, Shortcut};
 use crate::base::text::significant;
 
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -33,6 +33,12 @@ pub struct GlobalArgs {
     /// Change a size limit: bytes, nesting, entries, variables, nonzeros or steps
     #[arg(long, global = true, value_name = "NAME=N", value_parser = limit)]
     limit: Vec<(Limit, u64)>,
+    /// When to prove answers in exact fractions
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
+    exact: Exact,
+    /// Switch shortcuts off
+    #[arg(long, global = true, value_enum, value_name = "A,B", value_delimiter = ',')]
+    without: Vec<Shortcut>,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -56,7 +62,12 @@ fn limit(text: &str) -> Result<(Limit, u64), String> {
 
 impl GlobalArgs {
     pub fn options(&self) -> Options {
-        let mut options = Options { time_limit: self.time_limit, ..Options::new() };
+        let mut options = Options {
+            time_limit: self.time_limit,
+            exact: self.exact,
+            without: self.without.clone(),
+            ..Options::new()
+        };
         self.limit.iter().for_each(|&(limit, value)| options.limits.set(limit, value));
         options
     }
@@ -89,9 +100,9 @@ impl ProgressLine {
         }
     }
 
-    /// Prints results without tearing the line.
-    pub fn print(&self, text: &str) {
-        self.bar.suspend(|| report::print(text));
+    /// Prints results without tearing the line. False if nobody reads them any more.
+    pub fn print(&self, text: &str) -> bool {
+        self.bar.suspend(|| report::print(text))
     }
 
     pub fn clear(&self) {
@@ -139,7 +150,10 @@ impl Context {
         self.backstop.disarm();
         self.progress.clear();
         if let Some(report) = result.as_mut().ok().filter(|_| self.files.stdout_is_taken()) {
-            report::note(std::mem::take(&mut report.text).lines().next().unwrap_or_default());
+            let text = std::mem::take(&mut report.text);
+            if !self.files.is_unread.get() {
+                report::note(text.lines().next().unwrap_or_default());
+            }
         }
         report::finish(result, self.json)
     }

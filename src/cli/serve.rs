@@ -81,7 +81,7 @@ impl Args {
         options.limits.set(Limit::Bytes, options.limits.get(Limit::Bytes).min(MOST_OUTPUT));
         let announce = |address: &str| {
             let line = format!("The workbench is at {address} (Ctrl-C ends it)");
-            if context.json { report::note(&line) } else { report::print(&(line + "\n")) }
+            if context.json { report::note(&line) } else { _ = report::print(&(line + "\n")) }
         };
         server::serve(self.port, Workbench { options }, announce, is_interrupted).map_err(|error| {
             Error::invalid(format!("cannot serve on port {}: {error}", self.port))

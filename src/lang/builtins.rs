@@ -1,5 +1,7 @@
 //! The functions that a model can call.
 
+use crate::base::tolerance::{difference, snapped};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
     If,
@@ -61,9 +63,9 @@ impl Builtin {
         let all = arguments.iter().copied();
         match (self, arguments) {
             (Builtin::Abs, [x]) => x.abs(),
-            (Builtin::Floor, [x]) => x.floor(),
-            (Builtin::Ceil, [x]) => x.ceil(),
-            (Builtin::Trunc, [x]) => x.trunc(),
+            (Builtin::Floor, [x]) => snapped(*x).floor(),
+            (Builtin::Ceil, [x]) => snapped(*x).ceil(),
+            (Builtin::Trunc, [x]) => snapped(*x).trunc(),
             (Builtin::Sqrt, [x]) => x.sqrt(),
             (Builtin::Sin, [x]) => x.sin(),
             (Builtin::Cos, [x]) => x.cos(),
@@ -80,10 +82,4 @@ impl Builtin {
             _ => f64::NAN,
         }
     }
-}
-
-/// `left - right`, or 0 if that is only rounding error, so that `0.1 + 0.2 = 0.3`.
-pub fn difference(left: f64, right: f64) -> f64 {
-    let rounding = (8.0 * f64::EPSILON * left.abs()).min(0.5);
-    if left == right || (left - right).abs() <= rounding { 0.0 } else { left - right }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builtins::{Builtin, difference};
+use super::builtins::Builtin;
 use super::printf::printf;
 use super::syntax::{Aggregate, Aggregation, Connective, Factor, Id, Kind, Node, Script};
 use super::tables::{Entries, Key, Set, Shape, Table, whole};
@@ -14,6 +14,7 @@ use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
 use crate::base::text::{abridged, joined, number};
+use crate::base::tolerance::{Measured, difference, snapped, sum};
 use crate::model::{Model, Point, Relation};
 
 #[derive(Clone, Debug)]
@@ -50,6 +51,8 @@ pub type Selection = Rc<FxHashMap<Key, Vec<u32>>>;
 pub struct Work {
     pub warnings: Vec<Error>,
     pub selections: FxHashMap<(Id, Vec<usize>), Selection>,
+    /// The binaries that the constraint at hand has as `M*(1 - y)`.
+    pub complemented: Vec<u32>,
     warned: FxHashSet<Span>,
     spent: [u64; 6],
 }
@@ -105,7 +108,7 @@ impl<'a> Evaluator<'a> {
             Kind::Power(operands) => self.number(&operands[0])?.powf(self.number(&operands[1])?),
             Kind::Sum(terms) => terms
                 .iter()
-                .try_fold(0.0, |sum, (sign, term)| Ok::<_, Error>(sum + sign * self.number(term)?))?,
+                .try_fold(0.0, |total, (sign, term)| Ok::<_, Error>(sum(total, sign * self.number(term)?)))?,
             Kind::Product(factors) => factors.iter().try_fold(1.0, |product, (operator, factor)| {
                 let value = self.number(factor)?;
                 self.multiply(product, *operator, value, factor.span)
@@ -135,9 +138,12 @@ impl<'a> Evaluator<'a> {
             Factor::Times => Ok(left * right),
             _ if right == 0.0 => Err(self.fault(span, "division by zero")),
             Factor::Over => Ok(left / right),
-            Factor::Modulo => Ok(match (whole(left), whole(right)) {
+            Factor::Modulo => Ok(match (whole(snapped(left)), whole(snapped(right))) {
                 (Some(left), Some(right @ 1..)) => left.rem_euclid(right) as f64,
-                _ => left - right * (left / right).floor(),
+                _ if snapped(left / right).fract() == 0.0 && left.abs() < 9e15 && whole(right).is_none() => {
+                    0.0
+                }
+                _ => sum(left, -right * (left / right).floor()),
             }),
         }
     }
@@ -230,10 +236,14 @@ impl<'a> Evaluator<'a> {
     ) -> Result<f64> {
         let mut result = if matches!(operator, Aggregate::Product | Aggregate::All) { 1.0 } else { 0.0 };
         let (mut seen, mut all) = (false, Vec::new());
+        let mut total = Measured::default();
         self.for_each(indices, span, &mut |this| {
             let value = this.number(body)?;
             result = match operator {
-                Aggregate::Sum => result + value,
+                Aggregate::Sum => {
+                    total.add(1.0, Measured::number(value));
+                    result
+                }
                 Aggregate::Product => result * value,
                 Aggregate::Min if seen => result.min(value),
                 Aggregate::Max if seen => result.max(value),
@@ -251,8 +261,11 @@ impl<'a> Evaluator<'a> {
         })?;
         match operator {
             Aggregate::Min | Aggregate::Max if !seen => Err(self.extreme_of_nothing(span)),
+            Aggregate::Sum => Ok(total.tidy()),
             Aggregate::AllDifferent => Ok(Builtin::AllDifferent.apply(&all)),
-            Aggregate::Count(relation, count) => Ok(relation.holds(result - self.number(count)?).into()),
+            Aggregate::Count(relation, count) => {
+                Ok(relation.holds(difference(result, self.number(count)?)).into())
+            }
             _ => Ok(result),
         }
     }
@@ -302,7 +315,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn whole_number(&self, value: f64, span: Span, what: &str) -> Result<i64> {
-        let rounded = whole(value.round()).filter(|_| (value - value.round()).abs() < 1e-9);
+        let rounded = whole(value.round()).filter(|_| (snapped(value) - value.round()).abs() < 1e-9);
         rounded.ok_or_else(|| {
             self.fault(span, &format!("{what} must be a whole number below 9e15, not {}", number(value)))
         })

@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::text::number;
+use crate::base::tolerance::snapped;
 use crate::model::{Domain, Objective, Subscripts};
 
 impl Program {
@@ -48,8 +49,17 @@ impl Program {
                 Table::Indexed(shape, Entries::Variables(first))
             }
             (Role::Constraint, _, Some(Definition::Formula(node))) => {
-                let (shape, formulas) =
-                    evaluator.tabulate(declaration, Limit::Variables, |this| this.formula(node))?;
+                let mut index = self.model.constraints.len() as u32;
+                let mut complemented = Vec::new();
+                let (shape, formulas) = evaluator.tabulate(declaration, Limit::Variables, |this| {
+                    this.work.complemented.clear();
+                    let formula = this.formula(node)?;
+                    complemented.extend(this.work.complemented.iter().map(|&binary| (index, binary)));
+                    index += 1;
+                    Ok(formula)
+                })?;
+                complemented.sort_unstable();
+                self.model.complemented.extend(complemented);
                 self.model.constraint_names.begin(
                     name,
                     self.model.constraints.len(),
@@ -101,6 +111,7 @@ fn extend<T>(all: &mut Vec<T>, more: Vec<T>) {
 }
 
 pub fn check_type(value_type: Type, value: f64) -> Result<f64, String> {
+    let value = if matches!(value_type, Type::Integer | Type::Binary) { snapped(value) } else { value };
     match value_type {
         Type::Integer if value.is_finite() && value.fract() != 0.0 => {
             Err(format!("{} is not an integer", number(value)))

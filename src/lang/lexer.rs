@@ -2,7 +2,7 @@
 
 use logos::{Lexer, Logos};
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::source::{Source, Span};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,28 @@ pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
     let end = tokens.last().map_or(0, |(_, span): &(Token, Span)| span.end);
     tokens.push((Token::End, (end..end).into()));
     Ok(tokens)
+}
+
+/// A warning for each comment that LPL would obey, such as `/*$I 'rules.inc' */`.
+pub fn ignored_directives(source: &Source) -> Vec<Error> {
+    if !source.text.contains('$') {
+        return Vec::new();
+    }
+    let comments = Token::lexer(&source.text).spanned().filter(|(token, _)| *token == Ok(Token::Comment));
+    let warning = |(_, range): (_, std::ops::Range<usize>)| {
+        let letter = source.text[range.clone()]
+            .strip_prefix("/*$")?
+            .chars()
+            .next()
+            .filter(char::is_ascii_alphabetic)?;
+        let effect =
+            if letter.eq_ignore_ascii_case(&'i') { "no file is included" } else { "it has no effect" };
+        Some(
+            source
+                .error(range.into(), format!("the directive `${letter}` is read as a comment, so {effect}")),
+        )
+    };
+    comments.filter_map(warning).collect()
 }
 
 /// The contents of a [`Token::Text`].

@@ -47,8 +47,9 @@ impl Program {
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self> {
         let mut script = parse::script(&source, &options.limits)?;
         let symbols = Symbols::collect(&source, &script)?;
-        let order = resolve::script(&source, &symbols, &mut script)?;
         let mut work = Work::default();
+        work.warnings = lexer::ignored_directives(&source);
+        let order = resolve::script(&source, &symbols, &mut script, &mut work.warnings)?;
         let supplied = data::read(data, &script, &symbols, &options.limits, &mut work.warnings)?;
         let (source, mut model) = (Arc::new(source), Model::new());
         model.source = Some(Arc::clone(&source));

@@ -87,8 +87,13 @@ impl<'a> Evaluator<'a> {
         let (required, defaults) = call.signature();
         let most = required + defaults.len();
         let mut values = arguments.iter().map(|argument| self.value(argument)).collect::<Result<Vec<_>>>()?;
-        let labelled =
-            call == DrawCall::Text || matches!(values[0], Value::Text(_)) || values.len() == most + 1;
+        // A named element is a label if the numbers that are needed follow it. Else it is its position.
+        let is_label = match values[0] {
+            Value::Text(_) => true,
+            Value::Element(..) => values.len() > required,
+            Value::Number(_) => false,
+        };
+        let labelled = call == DrawCall::Text || is_label || values.len() == most + 1;
         let text = (labelled && call != DrawCall::Scale).then(|| self.as_text(&values.remove(0)));
         let mut numbers =
             values.iter().map(|value| self.as_number(value, span)).collect::<Result<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use super::syntax::Node;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::table::padded;
-use crate::base::text::{counted, significant};
+use crate::base::text::counted;
 
 const WIDEST: usize = 1000;
 
@@ -84,8 +84,8 @@ impl Placeholder {
         let (size, precision) = (value.abs(), self.precision.unwrap_or(6));
         let digits = match self.conversion {
             'f' => format!("{size:.precision$}"),
-            'e' => format!("{size:.precision$e}"),
-            'g' => significant(size, precision),
+            'e' => scientific(size, precision),
+            'g' => general(size, precision.max(1)),
             _ => format!("{:.0}", size.round()),
         };
         let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
@@ -102,5 +102,35 @@ impl Placeholder {
             0
         };
         format!("{sign}{digits:0>zeros$}")
+    }
+}
+
+/// The digits and the exponent of a finite number, rounded to this many decimals.
+fn digits_and_exponent(size: f64, decimals: usize) -> Option<(String, i32)> {
+    let text = format!("{size:.decimals$e}");
+    let (digits, exponent) = text.split_once('e')?;
+    Some((digits.to_owned(), exponent.parse().ok()?))
+}
+
+/// C's `%e`, whose exponent has a sign and at least two digits.
+fn scientific(size: f64, decimals: usize) -> String {
+    match digits_and_exponent(size, decimals) {
+        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
+        None => size.to_string(),
+    }
+}
+
+/// C's `%g`: this many significant digits, without trailing zeros, and with an exponent only if it is far out.
+fn general(size: f64, significant: usize) -> String {
+    let trimmed = |digits: &str| match digits.contains('.') {
+        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => digits.to_owned(),
+    };
+    match digits_and_exponent(size, significant - 1) {
+        Some((_, exponent)) if (-4..significant as i32).contains(&exponent) => {
+            trimmed(&format!("{size:.*}", (significant as i32 - 1 - exponent) as usize))
+        }
+        Some((digits, exponent)) => format!("{}e{exponent:+03}", trimmed(&digits)),
+        None => size.to_string(),
     }
 }

@@ -96,8 +96,13 @@ impl Symbols {
 }
 
 /// Resolves the whole script, and returns its declarations in an order in which they can be evaluated.
-pub fn script(source: &Source, symbols: &Symbols, script: &mut Script) -> Result<Vec<Id>> {
-    let mut resolver = Resolver { source, symbols, scope: Vec::new(), uses: Vec::new() };
+pub fn script(
+    source: &Source,
+    symbols: &Symbols,
+    script: &mut Script,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Id>> {
+    let mut resolver = Resolver::new(source, symbols);
     let mut uses = Vec::new();
     for declaration in &mut script.declarations {
         resolver.indices(&mut declaration.indices)?;
@@ -111,11 +116,12 @@ pub fn script(source: &Source, symbols: &Symbols, script: &mut Script) -> Result
         uses.push(std::mem::take(&mut resolver.uses));
     }
     resolver.statements(&mut script.statements)?;
+    warnings.append(&mut resolver.warnings);
     dependency_order(source, script, &uses)
 }
 
 pub fn expression(source: &Source, symbols: &Symbols, node: &mut Node) -> Result<()> {
-    Resolver { source, symbols, scope: Vec::new(), uses: Vec::new() }.node(node).map(drop)
+    Resolver::new(source, symbols).node(node).map(drop)
 }
 
 /// Depth first, with a stack of its own. Variables and constraints keep the order in which they are written.
@@ -155,9 +161,14 @@ struct Resolver<'a> {
     /// The bound indices, outermost first. `{s}` over a subset answers to the subset's name as well.
     scope: Vec<(String, Option<String>)>,
     uses: Vec<Id>,
+    warnings: Vec<Error>,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn new(source: &'a Source, symbols: &'a Symbols) -> Self {
+        Self { source, symbols, scope: Vec::new(), uses: Vec::new(), warnings: Vec::new() }
+    }
+
     fn statements(&mut self, statements: &mut [Statement]) -> Result<()> {
         for statement in statements {
             match statement {
@@ -197,6 +208,7 @@ impl Resolver<'_> {
     fn indices(&mut self, indices: &mut Indices) -> Result<()> {
         let outer = self.scope.len();
         for binder in &mut indices.binders {
+            let first = self.scope.len();
             let span = match binder {
                 Binder::Written { index, set, subscripts } => {
                     let span = index.as_ref().unwrap_or(set).span;
@@ -215,6 +227,14 @@ impl Resolver<'_> {
             {
                 let error = self.source.error(span, format!("the index `{last}` stands twice in this list"));
                 return Err(error.advise("give the set a second name, as in `set i, j`, or write `k in i`"));
+            }
+            for (name, _) in &self.scope[first..] {
+                if self.scope[..outer].iter().any(|(earlier, _)| earlier == name) {
+                    let message = format!(
+                        "this index `{name}` hides the outer `{name}`, and runs over all its elements again"
+                    );
+                    self.warnings.push(self.source.error(span, message));
+                }
             }
         }
         self.nodes(&mut indices.condition).map(drop)

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::text::abridged;
-use crate::model::{Expr, Formula, Relation};
+use crate::model::{Expr, Formula, Relation, Var};
 
 impl<'a> Evaluator<'a> {
     pub fn expr(&mut self, node: &'a Node) -> Result<Expr> {
@@ -21,7 +21,7 @@ impl<'a> Evaluator<'a> {
     /// Adds `factor` times the node to `sum`. Linear terms go straight there, without an expression of their own.
     fn add(&mut self, node: &'a Node, factor: f64, sum: &mut Expr) -> Result<()> {
         let part = match &node.kind {
-            _ if !node.symbolic => return self.number(node).map(|value| sum.constant += factor * value),
+            _ if !node.symbolic => return self.number(node).map(|value| sum.add_constant(factor * value)),
             Kind::Entry(id, subscripts) => return self.add_entry(*id, subscripts, node.span, factor, sum),
             Kind::Negate(operand) => return self.add(operand, -factor, sum),
             Kind::Sum(terms) => {
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             Kind::Not(_) | Kind::Compare(..) | Kind::Logic(..) | Kind::Call(Builtin::AllDifferent, _) => {
                 self.formula(node)?.into()
             }
-            _ => return self.constant(node).map(|value| sum.constant += factor * value),
+            _ => return self.constant(node).map(|value| sum.add_constant(factor * value)),
         };
         self.spend(Limit::Nonzeros, part.len(), node.span)?;
         sum.add_scaled(&part, factor);
@@ -97,7 +97,12 @@ impl<'a> Evaluator<'a> {
             }
         }
         if let [only] = symbolic[..] {
-            return self.add(only, factor * scale, sum);
+            let first = sum.terms.len();
+            self.add(only, factor * scale, sum)?;
+            if matches!(only.kind, Kind::Sum(_) | Kind::Not(_)) {
+                self.note_complements(only, &sum.terms[first..], factor * scale);
+            }
+            return Ok(());
         }
         let mut product = Expr::from(scale);
         for node in &symbolic {
@@ -106,6 +111,19 @@ impl<'a> Evaluator<'a> {
         }
         sum.add_scaled(&product, factor);
         Ok(())
+    }
+
+    /// Notes the binaries that `M*(1 - y)` or `M*(2 - y - z)` has added, for `explain` to tell an M from a size.
+    fn note_complements(&mut self, node: &Node, added: &[(Var, f64)], m: f64) {
+        let count_sign = match &node.kind {
+            Kind::Sum(terms) => terms.iter().find(|term| !term.1.symbolic).map(|term| term.0),
+            _ => Some(1.0),
+        };
+        for &(var, a) in added {
+            if var.is_zero_one() && count_sign.is_some_and(|sign| a == -sign * m) {
+                self.work.complemented.push(var.index() as u32);
+            }
+        }
     }
 
     fn times(&mut self, left: Expr, right: Expr, span: Span) -> Result<Expr> {

@@ -1,28 +1,20 @@
 //! The value of an expression, and the truth of a formula, at a point. This is what "verified" means.
 //!
-//! Integer and fixed variables count as exact, so that a big M cannot widen the tolerance. Two sides are
-//! equal if they differ by rounding error, or by [`TOLERANCE`] times the largest continuous term, in which
-//! a variable counts as at least 1 in size.
+//! Two sides are equal if they differ by no more than their [`Measured::tolerance`]. Integer and fixed variables
+//! count as exact, so that a big M cannot widen it.
 
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Compound, Expr, Formula, Function, Kind, Model, Node, Shared};
 use crate::base::deep;
-
-pub const TOLERANCE: f64 = 1e-6;
-
-/// A value, and how far it may be off.
-#[derive(Clone, Copy, Default)]
-struct Measured {
-    value: f64,
-    rounding: f64,
-    largest_continuous_term: f64,
-}
+use crate::base::tolerance::{Measured, without_noise};
 
 pub struct Point<'a> {
     values: &'a [f64],
     /// A difference of the model's epsilon is never mistaken for equality.
-    widest_tolerance: f64,
+    widest_slack: f64,
+    /// The point is an LP's, where no variable is exact.
+    is_relaxed: bool,
     truths: FxHashMap<usize, bool>,
     functions: FxHashMap<usize, Measured>,
 }
@@ -30,12 +22,29 @@ pub struct Point<'a> {
 impl<'a> Point<'a> {
     /// Nodes are remembered by address, so everything evaluated must outlive the point.
     pub fn new(values: &'a [f64], epsilon: Option<f64>) -> Self {
-        let widest_tolerance = epsilon.map_or(f64::INFINITY, |epsilon| 0.9 * epsilon);
-        Self { values, widest_tolerance, truths: FxHashMap::default(), functions: FxHashMap::default() }
+        let widest_slack = epsilon.map_or(f64::INFINITY, |epsilon| 0.9 * epsilon);
+        Self {
+            values,
+            widest_slack,
+            is_relaxed: false,
+            truths: FxHashMap::default(),
+            functions: FxHashMap::default(),
+        }
+    }
+
+    pub fn relaxed(values: &'a [f64]) -> Self {
+        Self { is_relaxed: true, ..Self::new(values, None) }
     }
 
     pub fn value(&mut self, expr: &Expr) -> f64 {
-        self.measure(expr).value + 0.0
+        self.measure(expr).tidy() + 0.0
+    }
+
+    /// The value, without a solver's noise as long as that is within the tolerance.
+    pub fn objective(&mut self, expr: &Expr) -> f64 {
+        let measured = self.measure(expr);
+        let clean = without_noise(measured.tidy());
+        if (clean - measured.value()).abs() <= measured.tolerance() { clean } else { measured.value() }
     }
 
     pub fn holds(&mut self, formula: &Formula) -> bool {
@@ -50,7 +59,7 @@ impl<'a> Point<'a> {
 
     pub fn compares(&mut self, comparison: &Comparison) -> bool {
         let left = self.measure(&comparison.left);
-        let difference = self.difference(left, Measured { value: comparison.right, ..Measured::default() });
+        let difference = self.difference(left, Measured::number(comparison.right));
         !difference.is_nan() && comparison.relation.holds(difference)
     }
 
@@ -59,7 +68,7 @@ impl<'a> Point<'a> {
         let values = self.values;
         (0..model.domains.len()).filter(move |&index| {
             let (domain, value) = (model.domains[index].rounded(), values[index]);
-            let slack = if domain.integer { 0.0 } else { TOLERANCE * value.abs().max(1.0) };
+            let slack = if domain.integer { 0.0 } else { Measured::continuous(value).tolerance() };
             let inside = value.is_finite() && domain.lower - slack <= value && value <= domain.upper + slack;
             !inside || (domain.integer && value.fract() != 0.0)
         })
@@ -86,7 +95,7 @@ impl<'a> Point<'a> {
             Compound::Iff(left, right) => self.holds(left) == self.holds(right),
             Compound::AllDifferent(items) => {
                 let mut values: Vec<_> = items.iter().map(|item| self.measure(item)).collect();
-                values.sort_by(|a, b| a.value.total_cmp(&b.value));
+                values.sort_by(|a, b| a.value().total_cmp(&b.value()));
                 values.windows(2).all(|pair| self.difference(pair[0], pair[1]) != 0.0)
             }
         });
@@ -94,38 +103,24 @@ impl<'a> Point<'a> {
         truth
     }
 
-    fn difference(&self, left: Measured, right: Measured) -> f64 {
-        let largest_term = left.largest_continuous_term.max(right.largest_continuous_term);
-        let rounding = left.rounding + right.rounding + 4.0 * f64::EPSILON * right.value.abs();
-        let difference = left.value - right.value;
-        // Whole numbers add up without error for as long as they are exact at all.
-        let exact = left.value.fract() == 0.0 && right.value.fract() == 0.0;
-        let rounding = if exact { rounding.min(0.5) } else { rounding };
-        let tolerance = rounding + (TOLERANCE * largest_term).min(self.widest_tolerance);
-        if difference.abs() <= tolerance { 0.0 } else { difference }
+    /// `left - right`, or 0 if the two count as equal.
+    fn difference(&self, mut left: Measured, right: Measured) -> f64 {
+        left.add(-1.0, right);
+        let tolerance = left.rounding() + left.slack().min(self.widest_slack);
+        if left.value().abs() <= tolerance && tolerance.is_finite() { 0.0 } else { left.value() }
     }
 
     fn measure(&mut self, expr: &Expr) -> Measured {
-        let mut sum = Measured { value: expr.constant, ..Measured::default() };
-        let (mut size, mut additions) = (expr.constant.abs(), 4.0);
-        let mut add = |a: f64, part: Measured| {
-            sum.value += a * part.value;
-            sum.rounding += a.abs() * part.rounding;
-            sum.largest_continuous_term =
-                sum.largest_continuous_term.max(a.abs() * part.largest_continuous_term);
-            size += (a * part.value).abs();
-            additions += f64::from(part.value != 0.0);
-        };
+        let mut sum = Measured::number(expr.constant);
         for &(var, a) in &expr.terms {
             let value = self.values.get(var.index()).copied().unwrap_or(f64::NAN);
-            let largest_continuous_term =
-                if var.kind == Kind::Continuous { value.abs().max(1.0) } else { 0.0 };
-            add(a, Measured { value, rounding: 0.0, largest_continuous_term });
+            let is_continuous = self.is_relaxed || var.kind == Kind::Continuous;
+            sum.add(a, if is_continuous { Measured::continuous(value) } else { Measured::number(value) });
         }
         for (function, a) in &expr.functions {
-            add(*a, self.function(function));
+            sum.add(*a, self.function(function));
         }
-        Measured { rounding: sum.rounding + additions * f64::EPSILON * size, ..sum }
+        sum
     }
 
     fn function(&mut self, node: &Shared<Function>) -> Measured {
@@ -133,20 +128,11 @@ impl<'a> Point<'a> {
         if let Some(&known) = address.and_then(|address| self.functions.get(&address)) {
             return known;
         }
-        let undefined = Measured { value: f64::NAN, ..Measured::default() };
+        let undefined = Measured::number(f64::NAN);
         let measured = deep(|| match &**node {
-            Function::Truth(formula) => Measured { value: self.holds(formula).into(), ..Measured::default() },
+            Function::Truth(formula) => Measured::number(self.holds(formula).into()),
             Function::Max(pieces) => {
-                let values = pieces.iter().map(|piece| self.measure(piece));
-                let larger = |a: Measured, b: Measured| Measured {
-                    largest_continuous_term: a
-                        .largest_continuous_term
-                        .min(1.0)
-                        .max(b.largest_continuous_term.min(1.0))
-                        .max(if a.value > b.value { a } else { b }.largest_continuous_term),
-                    ..if a.value > b.value { a } else { b }
-                };
-                values.reduce(larger).unwrap_or(undefined)
+                pieces.iter().map(|piece| self.measure(piece)).reduce(Measured::max).unwrap_or(undefined)
             }
             Function::If(condition, branches) => {
                 let taken = usize::from(!self.holds(condition));

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::{Formula, Node, Shared, Var};
+use crate::base::tolerance::sum;
 
 pub type Terms<K> = SmallVec<[(K, f64); 2]>;
 
@@ -81,7 +82,12 @@ impl Expr {
     pub(crate) fn add_scaled(&mut self, other: &Expr, factor: f64) {
         other.terms.iter().for_each(|&(var, a)| self.terms.push((var, a * factor)));
         self.functions.extend(other.functions.iter().map(|(function, a)| (function.clone(), a * factor)));
-        self.constant += other.constant * factor;
+        self.add_constant(other.constant * factor);
+    }
+
+    #[inline]
+    pub(crate) fn add_constant(&mut self, value: f64) {
+        self.constant = sum(self.constant, value);
     }
 
     pub(crate) fn map_numbers(mut self, change: impl Fn(f64) -> f64) -> Expr {
@@ -142,8 +148,7 @@ pub fn merge_terms<K: Copy + Eq, R: Ord>(terms: &mut Terms<K>, rank: impl Fn(K) 
         terms.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
             if same {
-                let sum = kept.1 + next.1;
-                kept.1 = if sum.abs() < 4.0 * f64::EPSILON * next.1.abs() { 0.0 } else { sum };
+                kept.1 = sum(kept.1, next.1);
             }
             same
         });

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{Expr, Function, Point, Shared, Var};
+use crate::base::tolerance::sum;
 
 /// A statement about variables that is true or false.
 ///
@@ -164,7 +165,7 @@ impl Formula {
         match (self.as_constant(), then.as_constant(), otherwise.as_constant()) {
             (Some(true), ..) => then,
             (Some(false), ..) => otherwise,
-            (_, Some(a), Some(b)) => Expr::from(self) * (a - b) + b,
+            (_, Some(a), Some(b)) => Expr::from(self) * sum(a, -b) + b,
             _ => Expr::of(Function::If(self, Box::new([then, otherwise]))),
         }
     }

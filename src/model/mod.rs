@@ -11,7 +11,7 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-pub use evaluate::{Point, TOLERANCE};
+pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
 pub use names::{Names, Subscripts};
@@ -19,6 +19,7 @@ pub use shared::Shared;
 
 use crate::base::error::Error;
 use crate::base::source::{Source, Span};
+use crate::base::tolerance::snapped;
 
 /// A variable of a [`Model`]. It is an [`Expr`] in arithmetic, and a [`Formula`] if it is binary.
 // Not `PartialOrd`: on a `&Var`, its `le` and `ge` would take the place of ours.
@@ -69,7 +70,7 @@ impl Domain {
     }
 
     pub fn is_zero_one(&self) -> bool {
-        self.integer && self.lower > -1.0 && self.upper < 2.0
+        self.integer && snapped(self.lower) > -1.0 && snapped(self.upper) < 2.0
     }
 
     pub fn fix(&mut self, value: f64) {
@@ -79,7 +80,7 @@ impl Domain {
     /// The same values, with an integer's bounds moved in to whole numbers.
     pub fn rounded(self) -> Self {
         if self.integer {
-            Self::integer((self.lower - 1e-9).ceil() + 0.0, (self.upper + 1e-9).floor())
+            Self::integer(snapped(self.lower).ceil() + 0.0, snapped(self.upper).floor())
         } else {
             self
         }
@@ -128,6 +129,8 @@ pub struct Model {
     pub(crate) variable_names: Names,
     pub(crate) constraint_names: Names,
     pub(crate) source: Option<Arc<Source>>,
+    /// Each constraint and binary y that its text has as `M*(1 - y)`, in order. The terms no longer show it.
+    pub(crate) complemented: Vec<(u32, u32)>,
 }
 
 impl Default for Model {
@@ -148,6 +151,7 @@ impl Model {
             variable_names: Names::default(),
             constraint_names: Names::default(),
             source: None,
+            complemented: Vec::new(),
         }
     }
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::functions::{Estimate, Helper};
-use super::mip::Trace;
-use super::{Linear, Mip, Origin, Ranges, RowSense, Rule, Side};
+use super::{Linear, Mip, Origin, Ranges, RowSense, Rule, Side, Trace};
 use crate::base::deep;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limit;
@@ -26,8 +25,6 @@ pub struct Builder<'a> {
     pub part: Part,
     /// Equal functions share one helper column.
     pub helpers: FxHashMap<Shared<Function>, Helper>,
-    /// For a helper that stands for a function: the step between its values, if they have one.
-    pub steps: FxHashMap<u32, Option<f64>>,
     /// For a helper that stands for a function: its arguments, to name the variable that lacks a bound.
     pub arguments: FxHashMap<u32, Vec<Linear>>,
     /// For an integer column: its lowest value, and the first of the binaries that stand for its values.
@@ -57,7 +54,7 @@ impl<'a> Builder<'a> {
         let mut mip = Mip::default();
         mip.columns = model.domains.iter().map(|domain| domain.rounded()).collect();
         let trace = Trace { ranges: Ranges::declared(&mip.columns), ..Trace::default() };
-        let (helpers, steps, arguments, indicators) = Default::default();
+        let (helpers, arguments, indicators) = Default::default();
         Ok(Self {
             model,
             options,
@@ -65,7 +62,6 @@ impl<'a> Builder<'a> {
             trace,
             part: Part::Objective,
             helpers,
-            steps,
             arguments,
             indicators,
             work: 0,

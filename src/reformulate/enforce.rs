@@ -4,10 +4,13 @@
 
 use super::builder::Builder;
 use super::normal::{Condition, literal_value};
-use super::{Linear, RowSense, Rule};
+use super::{Branch, Disjunction, Linear, RowSense, Rule};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::options::Logic;
+
+/// A disjunction with fewer branches is cheap for the solver, and is not recorded.
+const WIDE: usize = 12;
 
 impl Builder<'_> {
     pub fn enforce(&mut self, condition: Condition, guard: &Linear) -> Result<()> {
@@ -69,10 +72,23 @@ impl Builder<'_> {
         }
         let guard = self.zero_or_one(guard)?;
         let selectors = self.selectors(branches.len(), &guard)?;
+        self.note_if_widest(&branches, &selectors, &guard);
         if hull {
             return self.hull(branches, &selectors, &guard);
         }
         branches.into_iter().zip(&selectors).try_for_each(|(branch, selector)| self.enforce(branch, selector))
+    }
+
+    fn note_if_widest(&mut self, branches: &[Condition], selectors: &[Linear], guard: &Linear) {
+        let widest = self.trace.widest.as_ref().map_or(WIDE - 1, |widest| widest.branches.len());
+        if branches.len() > widest {
+            let branch = |(condition, selector): (&Condition, &Linear)| Branch {
+                selector: selector.terms[0].0,
+                bounds: condition.bounds(),
+            };
+            let branches = branches.iter().zip(selectors).map(branch).collect();
+            self.trace.widest = Some(Disjunction { part: self.part, guard: guard.clone(), branches });
+        }
     }
 
     /// A guard that can fall below 0 is replaced by a binary that is at least as large.

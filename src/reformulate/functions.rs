@@ -119,8 +119,8 @@ impl Builder<'_> {
             let excess = gain.clone().scaled(excess);
             let m = self.finite_most(&excess)?;
             self.note_big_m(m, excess);
-            let row = Linear::column(column).plus(-1.0, piece).scaled(sign).plus(m, &idle);
-            self.row(row, RowSense::Ge, Rule::If)?;
+            let margin = Linear::column(column).plus(-1.0, piece).scaled(sign);
+            self.switched_row(margin, m, &idle, RowSense::Ge, Rule::If)?;
         }
         Ok(column)
     }
@@ -136,7 +136,7 @@ impl Builder<'_> {
         let steps: Option<Vec<_>> =
             pieces.iter().map(|piece| Some([self.step_of_terms(piece)?, piece.constant])).collect();
         let column = self.column(Domain::FREE, [lower, upper]);
-        self.steps.insert(column, steps.and_then(|steps| common_step(steps.concat())));
+        self.trace.steps.insert(column, steps.and_then(|steps| common_step(steps.concat())));
         self.arguments.insert(column, pieces.to_vec());
         column
     }

@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::builder::Builder;
 use super::enforce::is_always;
 use super::normal::{Condition, literal_value};
-use super::{Linear, RowSense, Rule, Side};
+use super::{ColumnBound, Linear, RowSense, Rule, Side};
 use crate::base::deep;
 use crate::base::error::Result;
+use crate::base::tolerance::{is_whole, sum};
 use crate::model::Domain;
 
 /// One branch's bound on one column.
@@ -22,6 +23,25 @@ struct BranchBound {
 }
 
 impl Condition {
+    /// The bounds on single columns that stand directly in this condition.
+    pub fn bounds(&self) -> Vec<ColumnBound> {
+        let mut bounds = Vec::new();
+        for conjunct in self.conjuncts() {
+            let (linear, sense) = match conjunct {
+                Condition::Literal(column, truth) => (&literal_value(*column, !truth), RowSense::Le),
+                Condition::Inequality(linear) => (&**linear, RowSense::Le),
+                Condition::Equation(linear) => (&**linear, RowSense::Eq),
+                _ => continue,
+            };
+            if let [(column, a)] = linear.terms[..] {
+                let value = -linear.constant / a;
+                let sides = sense.signs().iter().map(|sign| Side::maximizing(sign * a));
+                bounds.extend(sides.map(|side| ColumnBound { column, side, value }));
+            }
+        }
+        bounds
+    }
+
     pub fn only_bounds_variables(&self) -> bool {
         self.conjuncts().iter().all(|conjunct| match conjunct {
             Condition::Literal(..) => true,
@@ -78,7 +98,7 @@ impl Builder<'_> {
                     // a·x + c ≤ 0 becomes a·xₚ + c yₚ ≤ 0
                     let own =
                         Linear::sum(linear.terms.iter().map(|(column, a)| (copies[column] + branch, *a)));
-                    self.row(own.plus(linear.constant, selector), sense, Rule::Hull)?;
+                    self.switched_row(own, linear.constant, selector, sense, Rule::Hull)?;
                 }
             }
         }
@@ -102,9 +122,20 @@ impl Builder<'_> {
         } else {
             self.finite_most(&Linear::sum([(column, sign)]))?
         };
+        if !is_whole(outer) || !limits.iter().all(|limit| is_whole(limit.1)) {
+            // The same row, as x ≤ Σ uₚ yₚ + U (1 − Σ yₚ)
+            let mut switched = Vec::new();
+            let mut unbounding = Linear::constant(1.0);
+            for &(branch, limit) in &limits {
+                switched.push((-sign * limit.min(outer), selectors[branch as usize].clone()));
+                unbounding.add(-1.0, &selectors[branch as usize]);
+            }
+            switched.push((-sign * outer, unbounding.merged()));
+            self.note_unmerged(Linear::column(column), switched);
+        }
         let mut row = Linear::column(column).shifted(-sign * outer);
         for (branch, limit) in limits {
-            row.add(sign * (outer - limit).max(0.0), &selectors[branch as usize]);
+            row.add(sign * sum(outer, -limit).max(0.0), &selectors[branch as usize]);
         }
         self.row(row, sense, Rule::HullBound)
     }
@@ -119,7 +150,7 @@ impl Builder<'_> {
             let copy = self.column(Domain::continuous(range[0], range[1]), range);
             for (bound, sense) in [(lower, RowSense::Ge), (upper, RowSense::Le)] {
                 if bound != 0.0 {
-                    self.row(Linear::column(copy).plus(-bound, selector), sense, Rule::Hull)?;
+                    self.switched_row(Linear::column(copy), -bound, selector, sense, Rule::Hull)?;
                 }
             }
             sum.terms.push((copy, -1.0));

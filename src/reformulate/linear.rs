@@ -1,5 +1,6 @@
 //! Linear expressions over the columns of a MIP.
 
+use crate::base::tolerance::{Measured, SOLVER_ROUNDING, is_whole, sum};
 use crate::model::{Expr, Terms, Var, merge_terms};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +25,7 @@ impl Linear {
     /// Adds `factor` times `other`, and leaves repeated columns for [`Linear::merged`].
     pub fn add(&mut self, factor: f64, other: &Linear) {
         self.terms.extend(other.terms.iter().map(|&(column, a)| (column, a * factor)));
-        self.constant += other.constant * factor;
+        self.constant = sum(self.constant, other.constant * factor);
     }
 
     pub fn plus(mut self, factor: f64, other: &Linear) -> Self {
@@ -33,7 +34,7 @@ impl Linear {
     }
 
     pub fn shifted(mut self, by: f64) -> Self {
-        self.constant += by;
+        self.constant = sum(self.constant, by);
         self
     }
 
@@ -53,11 +54,14 @@ impl Linear {
         self
     }
 
-    /// Without the terms that are only what rounding has left of a cancellation.
-    pub fn without_dust(mut self) -> Self {
-        let largest = self.terms.iter().fold(1e-2, |largest: f64, term| largest.max(term.1.abs()));
-        self.terms.retain(|term| term.1.abs() > 1e-12 * largest);
-        self
+    /// Like [`Linear::plus`], for a long elimination: what is left of two coefficients that cancel is dropped.
+    pub fn plus_cancelling(self, factor: f64, other: &Linear) -> Self {
+        let mut total = self.plus(factor, other);
+        total.terms.retain(|&mut (column, left)| {
+            let added = other.terms.iter().find(|term| term.0 == column).map_or(0.0, |term| factor * term.1);
+            is_whole(left) || left.abs() > SOLVER_ROUNDING * added.abs()
+        });
+        total
     }
 
     /// The same expression over a model's variables.
@@ -66,6 +70,14 @@ impl Linear {
     }
 
     pub fn value(&self, values: &[f64]) -> f64 {
-        self.terms.iter().map(|&(column, a)| a * values[column as usize]).sum::<f64>() + self.constant
+        self.measure(|column| Measured::number(values[column as usize])).value()
+    }
+
+    pub fn measure(&self, value_of: impl Fn(u32) -> Measured) -> Measured {
+        let mut total = Measured::number(self.constant);
+        for &(column, a) in &self.terms {
+            total.add(a, value_of(column));
+        }
+        total
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Linear, Ranges};
+use super::{Linear, Trace};
 use crate::base::text::number;
+use crate::base::tolerance::Measured;
 use crate::model::{Domain, Model, Part, Relation, Sense};
 
 /// The first columns are the model's variables, and helpers follow. A clone shares the rows.
@@ -32,23 +33,6 @@ struct Head {
     sense: RowSense,
     rhs: f64,
     origin: Origin,
-}
-
-/// What an explanation needs beyond the rows.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    pub big_ms: Vec<BigM>,
-    pub ranges: Ranges,
-    /// The epsilon, if a row depends on it.
-    pub epsilon: Option<f64>,
-}
-
-/// `value` is the most that `excess` can be within the [`Ranges`].
-#[derive(Clone, Debug)]
-pub struct BigM {
-    pub row: usize,
-    pub value: f64,
-    pub excess: Linear,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -171,11 +155,29 @@ impl Mip {
         self.columns.iter().any(|column| column.integer)
     }
 
+    /// The value of an expression at a point, with its tolerance.
+    pub fn measure(&self, linear: &Linear, values: &[f64]) -> Measured {
+        linear.measure(|column| match self.columns[column as usize].integer {
+            true => Measured::number(values[column as usize]),
+            false => Measured::continuous(values[column as usize]),
+        })
+    }
+
+    /// The step between the values that an expression takes at solutions, if it has one.
+    pub fn step_of_terms(&self, linear: &Linear) -> Option<f64> {
+        self.trace.step_of_terms(&self.columns, linear)
+    }
+
     /// The LP relaxation.
     pub fn relaxed(&self) -> Mip {
         let mut relaxed = self.clone();
         relaxed.columns.iter_mut().for_each(|column| column.integer = false);
         relaxed
+    }
+
+    /// The same columns and objective, for rows to be added to.
+    pub fn without_rows(&self) -> Mip {
+        Mip { rows: Arc::default(), trace: Arc::default(), ..self.clone() }
     }
 
     /// The LP that is left when the integer columns take these values.
@@ -187,15 +189,12 @@ impl Mip {
         fixed
     }
 
-    /// The MIP in which the marked columns are 0, and stand in no row.
+    /// The MIP in which the marked columns are 0, and stand in no row. Rows keep their numbers.
     pub fn with_zeros(&self, is_zero: &[bool]) -> Mip {
         let mut reduced = Mip { rows: Arc::default(), ..self.clone() };
-        reduced
-            .columns
-            .iter_mut()
-            .zip(is_zero)
-            .filter(|(_, is_zero)| **is_zero)
-            .for_each(|(column, _)| column.fix(0.0));
+        for (column, _) in reduced.columns.iter_mut().zip(is_zero).filter(|(_, is_zero)| **is_zero) {
+            column.fix(0.0);
+        }
         for row in self.rows() {
             let rest = Linear::sum(row.terms().filter(|term| !is_zero[term.0 as usize]));
             reduced.add_row(&rest.shifted(-row.rhs), row.sense, row.origin);

@@ -17,11 +17,13 @@ mod ranges;
 mod strict;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 pub use linear::Linear;
-pub use mip::{BigM, Mip, Origin, Row, RowSense, Rule, Size};
+pub use mip::{Mip, Origin, Row, RowSense, Rule, Size};
 pub use ranges::{Ranges, Side};
 pub use strict::common_step;
+pub use trace::{BigM, Branch, ColumnBound, Disjunction, Trace, Unmerged};
 
 use crate::base::error::Result;
 use crate::base::options::Options;

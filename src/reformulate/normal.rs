@@ -8,7 +8,8 @@ use super::builder::Builder;
 use super::functions::Estimate;
 use crate::base::deep;
 use crate::base::error::Result;
-use crate::model::{Compound, Expr, Formula, Function, Node, Relation, Shared, TOLERANCE};
+use crate::base::tolerance::{ABSOLUTE, ROUNDING};
+use crate::model::{Compound, Expr, Formula, Function, Node, Relation, Shared};
 
 /// No `All` stands directly in an `All`, and no `Any` in an `Any`. An empty `All` is true, an empty `Any` false.
 #[derive(Debug)]
@@ -133,10 +134,7 @@ impl Builder<'_> {
             Relation::Ge | Relation::Gt => Estimate::Under,
             Relation::Eq | Relation::Ne => Estimate::Exact,
         };
-        let mut difference = self.linearize(left, estimate)?.shifted(-right);
-        if difference.constant.abs() < 4.0 * f64::EPSILON * right.abs() {
-            difference.constant = 0.0;
-        }
+        let difference = self.linearize(left, estimate)?.shifted(-right);
         self.check_finite(&difference)?;
         Ok(match relation {
             Relation::Le => self.at_most_zero(difference),
@@ -161,7 +159,7 @@ impl Builder<'_> {
 
     pub fn at_most_zero(&self, difference: Linear) -> Condition {
         let (least, most) = (self.trace.ranges.least(&difference), self.trace.ranges.most(&difference));
-        let margin = TOLERANCE * difference.constant.abs().max(1.0);
+        let margin = ABSOLUTE + 2.0 * ROUNDING * difference.constant.abs();
         match difference.terms[..] {
             _ if most <= 0.0 => Condition::constant(true),
             _ if least > margin => Condition::constant(false),

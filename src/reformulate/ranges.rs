@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use super::{Linear, Mip, Row};
+use crate::base::tolerance::{ABSOLUTE, Measured, NEARLY_WHOLE, ROUNDING};
 use crate::model::{Domain, Part};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,28 +67,21 @@ impl Ranges {
     /// From Σ aᵢ xᵢ ≤ b:  aⱼ xⱼ ≤ b − Σ over i ≠ j of min(aᵢ xᵢ). Returns the columns that changed.
     fn tighten(&mut self, row: Row, sign: f64, columns: &[Domain]) -> Vec<u32> {
         let terms = row.terms().map(|(column, a)| (column, sign * a));
-        let least = |ranges: &Self, column: u32, a: f64| a * ranges.bound(column, Side::maximizing(-a));
-        let minima = terms.clone().map(|(column, a)| least(self, column, a));
-        let (mut sum, mut size, mut infinite) = (0.0, row.rhs.abs(), 0);
-        for minimum in minima {
-            if minimum.is_finite() {
-                (sum, size) = (sum + minimum, size + minimum.abs())
-            } else {
-                infinite += 1
-            }
-        }
+        let (room, unlimited) = self.room(row, sign);
         let mut changed = Vec::new();
         for (column, a) in terms {
-            let own = least(self, column, a);
-            if infinite > usize::from(!own.is_finite()) {
+            let near = self.bound(column, Side::maximizing(-a));
+            if unlimited > usize::from(near.is_infinite()) {
                 continue;
             }
-            let others = if own.is_finite() { sum - own } else { sum };
-            // Where huge numbers cancel, the bound errs on the loose side.
-            let doubt = if size > 1e7 { 8.0 * f64::EPSILON * size } else { 0.0 };
-            let mut bound = (sign * row.rhs - others + doubt) / a;
+            let mut own_room = room;
+            if near.is_finite() {
+                own_room.add(a, Measured::number(near));
+            }
+            let mut bound = own_room.at_most() / a;
             if columns[column as usize].integer {
-                bound = a.signum() * (a.signum() * bound + 1e-6).floor();
+                let doubt = NEARLY_WHOLE + 2.0 * ROUNDING * bound.abs();
+                bound = a.signum() * (a.signum() * bound + doubt).floor();
             }
             let side = Side::maximizing(a);
             let gain = a.signum() * (self.bound(column, side) - bound);
@@ -105,15 +99,25 @@ impl Ranges {
         changed
     }
 
+    /// For `sign` times the row: its right side less the least of each term, and how many terms have no least.
+    fn room(&self, row: Row, sign: f64) -> (Measured, usize) {
+        let mut room = Measured::number(sign * row.rhs);
+        let mut unlimited = 0;
+        for (column, a) in row.terms() {
+            match self.bound(column, Side::maximizing(-sign * a)) {
+                near if near.is_finite() => room.add(-sign * a, Measured::number(near)),
+                _ => unlimited += 1,
+            }
+        }
+        (room, unlimited)
+    }
+
     /// Whether some row is broken at every point within these bounds, by more than rounding could explain.
     pub fn rule_out(&self, mip: &Mip) -> bool {
         mip.rows().any(|row| {
             row.sense.signs().iter().any(|&sign| {
-                let minima =
-                    row.terms().map(|(column, a)| sign * a * self.bound(column, Side::maximizing(-sign * a)));
-                let (least, size) =
-                    minima.fold((0.0, row.rhs.abs()), |(sum, size), term| (sum + term, size + term.abs()));
-                least - sign * row.rhs > 1e-7 + 1e-9 * size
+                let (room, unlimited) = self.room(row, sign);
+                unlimited == 0 && room.value() < -ABSOLUTE - room.rounding()
             })
         })
     }
@@ -135,15 +139,19 @@ impl Ranges {
     }
 
     pub fn most(&self, linear: &Linear) -> f64 {
-        self.extreme(linear, 1.0)
+        self.extreme(linear, 1.0).at_most()
     }
 
     pub fn least(&self, linear: &Linear) -> f64 {
-        self.extreme(linear, -1.0)
+        0.0 - self.extreme(linear, -1.0).at_most()
     }
 
-    fn extreme(&self, linear: &Linear, direction: f64) -> f64 {
-        let term = |&(column, a): &(u32, f64)| a * self.bound(column, Side::maximizing(direction * a));
-        linear.terms.iter().map(term).sum::<f64>() + linear.constant
+    /// The most that `sign` times the expression can be.
+    pub fn extreme(&self, linear: &Linear, sign: f64) -> Measured {
+        let mut total = Measured::number(sign * linear.constant);
+        for &(column, a) in &linear.terms {
+            total.add(sign * a, Measured::number(self.bound(column, Side::maximizing(sign * a))));
+        }
+        total
     }
 }

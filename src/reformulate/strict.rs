@@ -7,29 +7,25 @@ use super::builder::Builder;
 use super::normal::Condition;
 use super::{Linear, RowSense, Rule};
 use crate::base::error::{ErrorKind, Result};
-use crate::base::text::number;
-use crate::model::TOLERANCE;
+use crate::base::text::{number, significant};
+use crate::base::tolerance::{ABSOLUTE, ROUNDING, snapped};
 
 const LARGEST_DENOMINATOR: f64 = 4e6;
 
 impl Builder<'_> {
     pub fn below_zero(&mut self, difference: Linear) -> Result<Condition> {
         if let Some(step) = self.step_of_terms(&difference) {
-            let steps = -difference.constant / step;
-            let on_a_step = (steps - steps.round()).abs() <= 8.0 * f64::EPSILON * steps.abs();
+            let steps = snapped(-difference.constant / step);
             let mut scaled = difference.scaled(1.0 / step);
             for (column, a) in &mut scaled.terms {
                 let own = self.step(*column).unwrap_or(1.0);
                 *a = (*a * own).round() / own;
             }
-            scaled.constant = if on_a_step { 1.0 - steps.round() } else { -steps.floor() };
+            scaled.constant = 1.0 - steps.ceil();
             return Ok(self.at_most_zero(scaled));
         }
-        let largest = difference
-            .terms
-            .iter()
-            .fold(difference.constant.abs(), |largest, term| largest.max(term.1.abs()));
-        let borderline = TOLERANCE * largest;
+        // Verification takes a smaller difference for none.
+        let borderline = ABSOLUTE + 4.0 * ROUNDING * difference.constant.abs();
         if self.trace.ranges.least(&difference) >= 0.0 {
             return Ok(Condition::constant(false));
         }
@@ -37,13 +33,13 @@ impl Builder<'_> {
             return Ok(Condition::constant(true));
         }
         match self.options.epsilon {
-            Some(epsilon) if epsilon > borderline.max(TOLERANCE) => {
+            Some(epsilon) if epsilon > borderline => {
                 self.trace.epsilon = Some(epsilon);
                 Ok(self.at_most_zero(difference.shifted(epsilon)))
             }
             Some(epsilon) => {
                 let what = format!("cannot tell an epsilon of {} from rounding error", number(epsilon));
-                let hint = format!("give --epsilon a value above {}", number(borderline.max(TOLERANCE)));
+                let hint = format!("give --epsilon a value above {}", significant(borderline, 2));
                 Err(self.error(ErrorKind::NeedsEpsilon, &what).with_hint(hint))
             }
             None => {
@@ -63,17 +59,12 @@ impl Builder<'_> {
         }
     }
 
-    /// Every value of the column is a multiple of this.
-    pub fn step(&self, column: u32) -> Option<f64> {
-        match self.mip.columns[column as usize] {
-            domain if domain.integer => Some(1.0),
-            _ => self.steps.get(&column).copied().flatten(),
-        }
+    fn step(&self, column: u32) -> Option<f64> {
+        self.trace.step(&self.mip.columns, column)
     }
 
     pub fn step_of_terms(&self, linear: &Linear) -> Option<f64> {
-        let steps = linear.terms.iter().map(|&(column, a)| Some(a * self.step(column)?));
-        common_step(steps.collect::<Option<Vec<_>>>()?)
+        self.trace.step_of_terms(&self.mip.columns, linear)
     }
 }
 
@@ -95,7 +86,7 @@ fn denominator_of(value: f64) -> Option<f64> {
     let (mut previous, mut denominator, mut rest) = (0.0, 1.0, value.abs().fract());
     while denominator <= LARGEST_DENOMINATOR {
         let scaled = value * denominator;
-        if (scaled - scaled.round()).abs() <= 8.0 * f64::EPSILON * scaled.abs() {
+        if (scaled - scaled.round()).abs() <= 2.0 * ROUNDING * scaled.abs() {
             return Some(denominator);
         }
         (previous, denominator) = (denominator, rest.recip().floor() * denominator + previous);

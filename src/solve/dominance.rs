@@ -6,55 +6,92 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Solution;
-use super::verified::integral_relaxation;
+use super::check::better;
+use super::outcome::{Proof, Solved};
+use super::range::is_in_range;
+use super::scaling::check_range;
+use super::search::whole_lp_optimum;
+use super::{Outcome, Solution, solve_mip};
 use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::model::Model;
-use crate::reformulate::{Linear, Mip, Ranges, Row, RowSense, Rule, Side};
+use crate::base::options::{Options, Shortcut};
+use crate::base::tolerance::difference;
+use crate::model::{Model, Part};
+use crate::reformulate::{ColumnBound, Disjunction, Linear, Mip, Ranges, Side};
 
-/// A narrower disjunction is cheap for the solver anyway.
-const FEWEST_BRANCHES: usize = 12;
+/// The probing may take this many steps for each nonzero.
+const MOST_WORK: usize = 30;
 
-pub struct Reduced {
-    pub incumbent: Solution,
-    /// With the branches that may still be better, if there are any.
-    pub rest: Option<Mip>,
+/// What the pass did to the disjunction in this part of the model.
+#[derive(Clone, Copy, Debug)]
+pub struct Dropped {
+    pub part: Part,
+    pub dropped: usize,
+    pub branches: usize,
 }
 
-pub fn drop_dominated_branches(model: &Model, mip: &Mip, options: &Options) -> Result<Option<Reduced>> {
-    let is_choice = |row: &Row| {
-        row.origin.rule == Rule::Selector && row.rhs == 1.0 && row.coefficients.iter().all(|&a| a == 1.0)
-    };
-    let widest = mip.rows().filter(is_choice).max_by_key(|row| row.columns.len());
-    let Some(selectors) =
-        widest.map(|row| row.columns).filter(|selectors| selectors.len() >= FEWEST_BRANCHES)
-    else {
-        return Ok(None);
-    };
-    let Some(limits) = Probe::new(mip, selectors).limits(30 * mip.size().nonzeros) else { return Ok(None) };
+/// Like [`solve_mip`], for a caller that wants one optimum and no LP bound of the formulation as it stands.
+pub fn solve_plainly(model: &Model, mip: &Mip, options: &Options) -> Result<(Solved, Option<Dropped>)> {
+    check_range(model, mip)?;
+    // The limits are worked out in doubles, so they deserve no more trust than the solver.
+    let disjunction =
+        mip.trace.widest.as_ref().filter(|_| options.takes(Shortcut::Dominance) && is_in_range(mip));
+    if let Some(disjunction) = disjunction
+        && let Some((incumbent, kept)) = undominated(model, mip, disjunction, options)?
+    {
+        let dropped = kept.iter().filter(|kept| !**kept).count();
+        let is_settled = dropped + 1 == kept.len() && disjunction.guard == Linear::constant(1.0);
+        let solved = if is_settled {
+            Solved::proved(Outcome::Optimal(incumbent), Proof::Certificate)
+        } else {
+            let rest = solve_mip(model, &keeping(mip, disjunction, |branch| kept[branch]), options)?;
+            with_incumbent(mip, rest, incumbent)
+        };
+        let branches = kept.len();
+        return Ok((solved, Some(Dropped { part: disjunction.part, dropped, branches })));
+    }
+    Ok((solve_mip(model, mip, options)?, None))
+}
+
+/// The optimum of the most promising branch, and which branches remain: that one, and those that may beat it.
+fn undominated(
+    model: &Model,
+    mip: &Mip,
+    disjunction: &Disjunction,
+    options: &Options,
+) -> Result<Option<(Solution, Vec<bool>)>> {
+    let probe = Probe::new(mip, disjunction);
+    let Some(limits) = probe.limits(disjunction, MOST_WORK * mip.size().nonzeros) else { return Ok(None) };
     let best = (0..limits.len()).min_by(|&a, &b| limits[a].total_cmp(&limits[b])).unwrap_or(0);
     if limits.iter().all(|&limit| limit == limits[best]) {
         return Ok(None);
     }
-    let keeping = |keep: &dyn Fn(usize) -> bool| {
-        let mut dropped = vec![false; mip.columns.len()];
-        (0..selectors.len())
-            .filter(|&branch| !keep(branch))
-            .for_each(|branch| dropped[selectors[branch] as usize] = true);
-        mip.with_zeros(&dropped)
-    };
-    let (_, Some(incumbent)) = integral_relaxation(model, &keeping(&|branch| branch == best), options)?
-    else {
-        return Ok(None);
-    };
+    let alone = keeping(mip, disjunction, |branch| branch == best);
+    let Some(incumbent) = whole_lp_optimum(model, &alone, options)? else { return Ok(None) };
     let value = mip.sense.sign() * incumbent.objective;
-    let may_improve = |branch: usize| limits[branch] < value - 4.0 * f64::EPSILON * value.abs();
-    let is_open = (0..limits.len()).any(|branch| branch != best && may_improve(branch));
-    Ok(Some(Reduced {
-        incumbent,
-        rest: is_open.then(|| keeping(&|branch| branch == best || may_improve(branch))),
-    }))
+    let kept = (0..limits.len()).map(|branch| branch == best || difference(value, limits[branch]) > 0.0);
+    Ok(Some((incumbent, kept.collect())))
+}
+
+fn keeping(mip: &Mip, disjunction: &Disjunction, keeps: impl Fn(usize) -> bool) -> Mip {
+    let mut is_zero = vec![false; mip.columns.len()];
+    for (index, branch) in disjunction.branches.iter().enumerate() {
+        is_zero[branch.selector as usize] = !keeps(index);
+    }
+    mip.with_zeros(&is_zero)
+}
+
+/// The rest still holds the incumbent, so only a run that was stopped, or wrong, can come back with less.
+fn with_incumbent(mip: &Mip, rest: Solved, incumbent: Solution) -> Solved {
+    let found = rest.outcome.solution().cloned();
+    let own = found.as_ref().map(Solution::objective);
+    let best = better(mip, found, Some(incumbent));
+    // An exact proof of the rest is none of the whole.
+    let proof = rest.proof.map(|proof| if proof == Proof::Exact { Proof::Certificate } else { proof });
+    if own == best.as_ref().map(Solution::objective) || matches!(rest.outcome, Outcome::Unbounded) {
+        return Solved { relaxation: None, proof, ..rest };
+    }
+    let bound = rest.bound.filter(|_| proof.is_none());
+    Solved { nodes: rest.nodes, doubt: rest.doubt, ..Solved::open(best, bound) }
 }
 
 /// A linear row as `... <= 0`: the least that its left side can be, and its terms in objective variables.
@@ -67,46 +104,37 @@ struct Probe {
     ranges: Ranges,
     /// To be minimised.
     objective: Linear,
-    /// For each branch: a column, and which of its bounds moves how far in.
-    branches: Vec<Vec<(u32, Side, f64)>>,
     capacities: Vec<Capacity>,
     /// For each column: the capacities that it is in, with its coefficient.
     uses: Vec<Vec<(usize, f64)>>,
 }
 
 impl Probe {
-    fn new(mip: &Mip, selectors: &[u32]) -> Self {
-        let (ranges, objective) =
-            (Ranges::declared(&mip.columns), mip.objective.clone().scaled(mip.sense.sign()));
-        let costs: FxHashMap<u32, f64> = objective.terms.iter().copied().collect();
-        let (branches, uses) = (vec![Vec::new(); selectors.len()], vec![Vec::new(); mip.columns.len()]);
-        let mut probe = Self { ranges, objective, branches, capacities: Vec::new(), uses };
-        // The selectors of one disjunction are consecutive columns.
-        let branch_of = |column: u32| {
-            (selectors[0]..=selectors[selectors.len() - 1])
-                .contains(&column)
-                .then(|| (column - selectors[0]) as usize)
+    fn new(mip: &Mip, disjunction: &Disjunction) -> Self {
+        let mut probe = Self {
+            ranges: Ranges::declared(&mip.columns),
+            objective: mip.objective.clone().scaled(mip.sense.sign()),
+            capacities: Vec::new(),
+            uses: vec![Vec::new(); mip.columns.len()],
         };
-        for row in mip.rows() {
-            let others: Vec<_> = row.terms().filter(|term| branch_of(term.0).is_none()).collect();
+        let costs: FxHashMap<u32, f64> = probe.objective.terms.iter().copied().collect();
+        let mut is_selector = vec![false; mip.columns.len()];
+        for branch in &disjunction.branches {
+            is_selector[branch.selector as usize] = true;
+        }
+        // The disjunction's own rows say no more than its branches do, and they are most of the work.
+        for row in mip.rows().filter(|row| !row.columns.iter().any(|&column| is_selector[column as usize])) {
             for &sign in row.sense.signs() {
-                if others.len() == row.columns.len() {
-                    let difference = row.difference().scaled(sign);
-                    let least = probe.ranges.least(&difference);
-                    difference.terms.iter().filter(|_| least.is_finite()).for_each(|&(column, a)| {
-                        probe.uses[column as usize].push((probe.capacities.len(), a))
-                    });
-                    let priced = difference
-                        .terms
-                        .into_iter()
-                        .filter(|(column, a)| costs.get(column).is_some_and(|cost| cost * a < 0.0));
-                    probe.capacities.push(Capacity { least, priced: priced.collect() });
-                } else if let ([(column, a)], RowSense::Le | RowSense::Ge) = (&others[..], row.sense) {
-                    let side = Side::maximizing(sign * a);
-                    for (branch, b) in row.terms().filter_map(|(selector, b)| Some((branch_of(selector)?, b)))
-                    {
-                        probe.branches[branch].push((*column, side, (row.rhs - b) / a));
+                let difference = row.difference().scaled(sign);
+                let least = probe.ranges.least(&difference);
+                if least.is_finite() {
+                    for &(column, a) in &difference.terms {
+                        probe.uses[column as usize].push((probe.capacities.len(), a));
                     }
+                    let is_priced =
+                        |(column, a): &(u32, f64)| costs.get(column).is_some_and(|cost| cost * a < 0.0);
+                    let priced = difference.terms.into_iter().filter(is_priced).collect();
+                    probe.capacities.push(Capacity { least, priced });
                 }
             }
         }
@@ -114,57 +142,52 @@ impl Probe {
     }
 
     /// For each branch, a value that the objective cannot get below. `None` if that takes more work than `budget`.
-    fn limits(&self, mut budget: usize) -> Option<Vec<f64>> {
+    fn limits(&self, disjunction: &Disjunction, mut budget: usize) -> Option<Vec<f64>> {
         let mut bounds: Vec<[f64; 2]> =
             (0..self.uses.len() as u32).map(|column| self.ranges.of(column)).collect();
-        let (mut taken, mut limits) = (FxHashMap::<usize, f64>::default(), Vec::new());
-        for branch in &self.branches {
-            for &(column, side, value) in branch {
-                let before = bounds[column as usize][side as usize];
-                let after = tighten(&mut bounds[column as usize], side, value);
-                for &(capacity, a) in
-                    self.uses[column as usize].iter().filter(|(_, a)| Side::maximizing(-a) == side)
-                {
-                    *taken.entry(capacity).or_default() += a * (after - before);
+        let mut taken = FxHashMap::<usize, f64>::default();
+        let mut limits = Vec::new();
+        for branch in &disjunction.branches {
+            for bound in &branch.bounds {
+                let uses = &self.uses[bound.column as usize];
+                let change = tighten(&mut bounds, bound);
+                for &(capacity, a) in uses.iter().filter(|(_, a)| Side::maximizing(-a) == bound.side) {
+                    *taken.entry(capacity).or_default() += a * change;
                 }
-                budget = budget.checked_sub(1 + self.uses[column as usize].len())?;
+                budget = budget.checked_sub(1 + uses.len())?;
             }
             // Each priced variable may use up the slack that is left, and only its far bound moves.
             let mut moved = Vec::new();
             for (capacity, taken) in taken.drain() {
                 let Capacity { least, priced } = &self.capacities[capacity];
                 let slack = (-least - taken).max(0.0);
-                moved.extend(priced.iter().map(|&(column, a)| {
-                    (
-                        column,
-                        Side::maximizing(a),
-                        bounds[column as usize][Side::maximizing(-a) as usize] + slack / a,
-                    )
-                }));
+                for &(column, a) in priced {
+                    let near = bounds[column as usize][Side::maximizing(-a) as usize];
+                    moved.push(ColumnBound { column, side: Side::maximizing(a), value: near + slack / a });
+                }
             }
-            moved
-                .iter()
-                .for_each(|&(column, side, value)| _ = tighten(&mut bounds[column as usize], side, value));
-            let terms = self
-                .objective
-                .terms
-                .iter()
-                .map(|&(column, cost)| cost * bounds[column as usize][Side::maximizing(-cost) as usize]);
-            limits.push(terms.sum::<f64>() + self.objective.constant);
+            for bound in &moved {
+                tighten(&mut bounds, bound);
+            }
+            let cheapest = |&(column, cost): &(u32, f64)| {
+                cost * bounds[column as usize][Side::maximizing(-cost) as usize]
+            };
+            limits.push(self.objective.terms.iter().map(cheapest).sum::<f64>() + self.objective.constant);
             budget = budget.checked_sub(moved.len() + self.objective.terms.len())?;
-            branch
-                .iter()
-                .chain(&moved)
-                .for_each(|&(column, ..)| bounds[column as usize] = self.ranges.of(column));
+            for bound in branch.bounds.iter().chain(&moved) {
+                bounds[bound.column as usize] = self.ranges.of(bound.column);
+            }
         }
         Some(limits)
     }
 }
 
-fn tighten(bounds: &mut [f64; 2], side: Side, value: f64) -> f64 {
-    let bound = &mut bounds[side as usize];
-    *bound = if side == Side::Upper { bound.min(value) } else { bound.max(value) };
-    *bound
+/// Returns how far the bound has moved.
+fn tighten(bounds: &mut [[f64; 2]], &ColumnBound { column, side, value }: &ColumnBound) -> f64 {
+    let bound = &mut bounds[column as usize][side as usize];
+    let before = *bound;
+    *bound = if side == Side::Upper { before.min(value) } else { before.max(value) };
+    *bound - before
 }
 
 #[cfg(test)]
@@ -211,13 +234,10 @@ mod tests {
                 best,
                 "seed {seed}"
             );
-            let reduced = drop_dominated_branches(
-                &generator.model,
-                &reformulate(&generator.model, &options).unwrap(),
-                &options,
-            )
-            .unwrap();
-            reduced.into_iter().for_each(|reduced| reductions[usize::from(reduced.rest.is_some())] += 1);
+            let mip = reformulate(&generator.model, &options).unwrap();
+            if let (_, Some(pass)) = solve_plainly(&generator.model, &mip, &options).unwrap() {
+                reductions[usize::from(pass.dropped + 1 == pass.branches)] += 1;
+            }
         }
         assert!(reductions.iter().all(|&count| count > 0), "{reductions:?}");
     }

@@ -11,7 +11,7 @@ use super::scaling::Scaled;
 use super::{highs, microlp};
 use crate::base::control::Progress;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::options::{Options, Solver};
+use crate::base::options::{Options, Shortcut, Solver};
 use crate::reformulate::{Mip, Row, RowSense};
 
 const POLL: Duration = Duration::from_millis(20);
@@ -40,6 +40,8 @@ pub enum Claim {
 pub struct Reply {
     pub claim: Claim,
     pub values: Option<Vec<f64>>,
+    /// Of an LP: the change of its optimum for each unit added to a right side.
+    pub duals: Option<Vec<f64>>,
     pub bound: Option<f64>,
     pub nodes: u64,
     pub sensitivity: Option<Sensitivity>,
@@ -55,6 +57,8 @@ impl From<Claim> for Reply {
 pub struct Call {
     pub problem: Scaled,
     pub tuning: Tuning,
+    /// Whether methods are chosen by the shape of the problem.
+    pub by_shape: bool,
     pub threads: u16,
     pub seed: u16,
     pub time_limit: Option<Duration>,
@@ -85,6 +89,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
     let call = Arc::new(Call {
         problem: Scaled::new(mip),
         tuning,
+        by_shape: options.takes(Shortcut::Tuning),
         threads: options.threads.max(1),
         seed: options.seed,
         time_limit: options.control.remaining(),
@@ -124,8 +129,12 @@ fn trivial(mip: &Mip) -> Option<Reply> {
     if mip.columns.iter().any(|column| column.lower > column.upper) || mip.rows().any(is_false) {
         return Some(Claim::Infeasible.into());
     }
-    let reply =
-        Reply { values: Some(Vec::new()), bound: Some(mip.objective.constant), ..Claim::Optimal.into() };
+    let reply = Reply {
+        values: Some(Vec::new()),
+        duals: Some(vec![0.0; mip.size().rows]),
+        bound: Some(mip.objective.constant),
+        ..Claim::Optimal.into()
+    };
     mip.columns.is_empty().then_some(reply)
 }
 

@@ -68,6 +68,9 @@ pub fn solve(call: &Call) -> Option<Reply> {
             (reply.bound, reply.nodes) = (problem.objective(bound), nodes.max(0) as u64);
         } else if reply.claim == Claim::Optimal {
             reply.bound = problem.objective(Highs_getObjectiveValue(highs));
+            let mut duals = vec![0.0; problem.mip.size().rows];
+            ok(Highs_getSolution(highs, null_mut(), null_mut(), null_mut(), duals.as_mut_ptr()))?;
+            reply.duals = Some(problem.duals(&duals));
             if call.tuning.with_sensitivity {
                 reply.sensitivity = Some(sensitivity(&mut model, problem)?);
             }
@@ -87,21 +90,25 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     model.try_set_option("mip_abs_gap", 0.0).ok()?;
     model.try_set_option("threads", i32::from(call.threads)).ok()?;
     model.try_set_option("random_seed", i32::from(call.seed)).ok()?;
-    model.try_set_option("mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY).ok()?;
-    // In a search over big-M disjunctions, cuts below the root cost more time than they save.
-    model.try_set_option("mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty()).ok()?;
+    if call.by_shape {
+        model.try_set_option("mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY).ok()?;
+        // In a search over big-M disjunctions, cuts below the root cost more time than they save.
+        model.try_set_option("mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty()).ok()?;
+    }
     if let Some(limit) = call.time_limit {
         model.try_set_option("time_limit", limit.as_secs_f64()).ok()?;
     }
     if call.tuning.without_presolve {
         model.try_set_option("presolve", "off").ok()?;
     }
-    if !mip.has_integers() && !call.tuning.tight_tolerances && !call.tuning.with_sensitivity {
+    if call.by_shape && !mip.has_integers() && !call.tuning.tight_tolerances && !call.tuning.with_sensitivity
+    {
         choose_lp_method(model, mip)?;
     }
     if call.tuning.tight_tolerances {
         model.try_set_option("mip_feasibility_tolerance", 1e-9).ok()?;
         model.try_set_option("primal_feasibility_tolerance", 1e-9).ok()?;
+        model.try_set_option("dual_feasibility_tolerance", 1e-10).ok()?;
     }
     Some(())
 }
@@ -238,7 +245,8 @@ fn sensitivity(model: &mut Model, problem: &Scaled) -> Option<Sensitivity> {
     };
     let factor = problem.cost_factor;
     Some(Sensitivity {
-        duals: duals.iter().zip(&problem.row_factors).map(|(dual, row)| dual * row / factor + 0.0).collect(),
+        values,
+        duals: problem.duals(&duals),
         reduced_costs: reduced.iter().map(|cost| cost / factor + 0.0).collect(),
         cost_ranges: cost_down
             .iter()

@@ -1,11 +1,16 @@
 //! Linear programs, for relaxations and for analysis: change a clone of the [`Mip`] and solve again.
 
-use super::engine::{self, Claim, Tuning};
+use super::certificate::{has_ray, is_feasible, proves_infeasible, proves_optimal};
+use super::engine::{self, Claim, Reply, Tuning};
+use super::exact::{self, Effort};
+use super::outcome::Proof;
+use super::range::{is_in_range, unproved};
 use super::scaling::check_range;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::options::{Options, Solver};
-use crate::model::{Domain, Model, TOLERANCE};
-use crate::reformulate::{Linear, Mip, Origin, Row, RowSense};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Exact, Options, Solver};
+use crate::base::tolerance::{CANCELLED, without_noise};
+use crate::model::{Domain, Model};
+use crate::reformulate::{Linear, Mip, Origin, RowSense};
 
 #[derive(Clone, Debug)]
 pub enum Lp {
@@ -23,6 +28,8 @@ impl Lp {
 /// How an LP's optimum responds to its numbers. Within a range the basis stays optimal.
 #[derive(Clone, Debug)]
 pub struct Sensitivity {
+    /// The vertex that the ranges are for.
+    pub values: Vec<f64>,
     pub duals: Vec<f64>,
     pub reduced_costs: Vec<f64>,
     pub cost_ranges: Vec<[f64; 2]>,
@@ -35,60 +42,164 @@ pub enum Presolve {
     Off,
 }
 
-/// Solves the LP relaxation, and checks the point against the rows.
+/// What the solver's runs on an LP come to.
+pub enum Asked {
+    Settled(Lp, Proof),
+    /// Its duals leave room for a better point, and yet it has found none.
+    Likely(Vec<f64>),
+    /// With a point that passed, if there is one.
+    Open(Option<Vec<f64>>),
+}
+
+/// Solves the LP relaxation. The answer is proved as a MIP's is, or else the error says why not.
 pub fn solve_lp(model: &Model, mip: &Mip, presolve: Presolve, options: &Options) -> Result<Lp> {
     check_range(model, mip)?;
     let lp = mip.relaxed();
-    // Presolve is sometimes wrong that there is no optimum, so only a run without it may say so.
-    let attempts = [(false, false), (true, false), (true, true)];
-    for (without_presolve, tight_tolerances) in
-        attempts.into_iter().skip(usize::from(presolve == Presolve::Off))
+    if (!is_in_range(&lp) || options.exact == Exact::Always)
+        && let Some(answer) = solve_exactly(&lp, Effort::QUICK, options)
     {
+        return Ok(answer);
+    }
+    let answer = match ask(&lp, presolve, &|values| is_feasible(&lp, values), options)? {
+        Asked::Settled(answer, Proof::Solver) => solve_exactly(&lp, Effort::GLANCE, options).or(Some(answer)),
+        Asked::Settled(answer, _) => Some(answer),
+        Asked::Likely(values) => {
+            solve_exactly(&lp, Effort::QUICK, options).or_else(|| Some(optimum(&lp, values)))
+        }
+        Asked::Open(_) => solve_exactly(&lp, Effort::THOROUGH, options),
+    };
+    answer.ok_or_else(|| left_open(model, mip, options))
+}
+
+/// The error for a question that got no answer: time ran out, or the proof did.
+pub fn left_open(model: &Model, mip: &Mip, options: &Options) -> Error {
+    options.control.check("solving").err().unwrap_or_else(|| unproved(model, mip, options))
+}
+
+fn solve_exactly(lp: &Mip, effort: Effort, options: &Options) -> Option<Lp> {
+    let finding = exact::search(lp, None, effort, options);
+    finding.is_complete.then(|| match finding.best {
+        _ if finding.is_unbounded => Lp::Unbounded,
+        Some((values, _)) if finding.is_loosened => optimum(lp, values),
+        Some((values, objective)) => Lp::Optimal { values, objective },
+        None => Lp::Infeasible,
+    })
+}
+
+/// Runs the solver, with more care each time, until a claim is borne out. `passes` says whether a point holds.
+pub fn ask(
+    lp: &Mip,
+    presolve: Presolve,
+    passes: &dyn Fn(&[f64]) -> bool,
+    options: &Options,
+) -> Result<Asked> {
+    let attempts = [(false, false), (true, false), (true, true)];
+    let mut point = None;
+    let mut is_likely = false;
+    let mut may_have_ray = has_open_objective(lp);
+    for &(without_presolve, tight) in &attempts[usize::from(presolve == Presolve::Off)..] {
+        // The same tolerances would end at a point with the same weak duals.
+        let tight_tolerances = tight || is_likely;
         let reply =
-            engine::run(&lp, Tuning { without_presolve, tight_tolerances, ..Tuning::default() }, options)?;
-        match (reply.claim, reply.values) {
-            (Claim::Stopped, _) => return Err(Error::stopped()),
-            (Claim::Optimal, Some(values)) if lp.rows().all(|row| satisfies(row, &values)) => {
-                let values: Vec<f64> = values.into_iter().map(without_noise).collect();
-                return Ok(Lp::Optimal { objective: without_noise(lp.objective.value(&values)), values });
-            }
-            (Claim::Infeasible, _) if without_presolve => return Ok(Lp::Infeasible),
-            (Claim::UnboundedOrInfeasible, _) if without_presolve && !lp.objective.terms.is_empty() => {
-                let feasible =
-                    solve_lp(model, &lp.without_objective(), presolve, options)?.objective().is_some();
-                return Ok(if feasible { Lp::Unbounded } else { Lp::Infeasible });
+            engine::run(lp, Tuning { without_presolve, tight_tolerances, ..Tuning::default() }, options)?;
+        let passed = reply.values.as_ref().filter(|values| passes(values));
+        if let Some(values) = passed.filter(|_| proves_optimal(lp, &reply)) {
+            return Ok(Asked::Settled(optimum(lp, values.clone()), Proof::Certificate));
+        }
+        is_likely |= passed.is_some() && reply.claim == Claim::Optimal;
+        point = passed.cloned().or(point);
+        match reply.claim {
+            Claim::Stopped => return Ok(Asked::Open(point)),
+            Claim::Optimal | Claim::UnboundedOrInfeasible if may_have_ray => {
+                may_have_ray = false;
+                if has_ray(lp, options)? {
+                    return ask_if_unbounded(lp, point.is_some(), passes, options);
+                }
             }
             _ => {}
         }
+        // Presolve is sometimes wrong that there is no point, so only a run without it is heard on that.
+        let denies = matches!(reply.claim, Claim::Infeasible | Claim::UnboundedOrInfeasible);
+        if denies && without_presolve && point.is_none() {
+            if reply.claim == Claim::Infeasible && !tight_tolerances && is_in_range(lp) {
+                return Ok(Asked::Settled(Lp::Infeasible, Proof::Solver));
+            }
+            if proves_infeasible(lp, options)? {
+                return Ok(Asked::Settled(Lp::Infeasible, Proof::Certificate));
+            }
+        }
+        if tight_tolerances {
+            break;
+        }
     }
-    Err(Error::new(ErrorKind::Unverified, "the solver gave no answer to the LP that passes verification"))
+    Ok(match point {
+        Some(values) if is_likely && is_in_range(lp) => Asked::Likely(values),
+        point => Asked::Open(point),
+    })
 }
 
-/// Duals and ranges of an LP that has an optimum.
-pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Sensitivity> {
-    let tuning = Tuning { without_presolve: true, with_sensitivity: true, ..Tuning::default() };
+/// An LP with a ray is unbounded if it has any point.
+fn ask_if_unbounded(
+    lp: &Mip,
+    has_point: bool,
+    passes: &dyn Fn(&[f64]) -> bool,
+    options: &Options,
+) -> Result<Asked> {
+    if !has_point {
+        match ask(&lp.without_objective(), Presolve::On, passes, options)? {
+            Asked::Settled(Lp::Optimal { .. }, _) => {}
+            other => return Ok(other),
+        }
+    }
+    Ok(Asked::Settled(Lp::Unbounded, Proof::Certificate))
+}
+
+/// The point without the solver's noise, unless the rows or the objective need it.
+fn optimum(lp: &Mip, values: Vec<f64>) -> Lp {
+    let objective = lp.measure(&lp.objective, &values);
+    let clean: Vec<f64> = values.iter().copied().map(without_noise).collect();
+    let change = lp.objective.value(&clean) - objective.value();
+    let values =
+        if change.abs() <= objective.tolerance() && is_feasible(lp, &clean) { clean } else { values };
+    let objective = lp.measure(&lp.objective, &values);
+    let is_tiny = objective.tolerance() < CANCELLED;
+    Lp::Optimal {
+        objective: if is_tiny { objective.tidy() } else { without_noise(objective.tidy()) },
+        values,
+    }
+}
+
+/// Whether the bounds alone leave the objective free to improve for ever.
+pub fn has_open_objective(mip: &Mip) -> bool {
+    mip.objective.terms.iter().any(|&(column, a)| {
+        let domain = mip.columns[column as usize];
+        if mip.sense.sign() * a > 0.0 { domain.lower } else { domain.upper }.is_infinite()
+    })
+}
+
+/// Duals and ranges of an LP that has an optimum, if the solver finds ones that prove it.
+pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Option<Sensitivity>> {
     // HiGHS has no basis to range unless the matrix has an entry, so a column and a row of no consequence are added.
-    let (mut lp, spare) = (lp.clone(), Linear::column(lp.columns.len() as u32));
-    lp.columns.push(Domain::continuous(0.0, 1.0));
-    lp.add_row(&spare.shifted(-2.0), RowSense::Le, Origin::EXTRA);
-    let reply = engine::run(&lp, tuning, &options.clone().solver(Solver::Highs))?;
-    match (reply.claim, reply.sensitivity) {
-        (_, Some(sensitivity)) => Ok(sensitivity),
-        (Claim::Stopped, _) => Err(Error::stopped()),
-        _ => Err(Error::new(ErrorKind::Unverified, "the solver gave no duals")),
+    let mut padded = lp.clone();
+    padded.columns.push(Domain::continuous(0.0, 1.0));
+    padded.add_row(&Linear::column(lp.columns.len() as u32).shifted(-2.0), RowSense::Le, Origin::EXTRA);
+    let options = options.clone().solver(Solver::Highs);
+    let mut likely = None;
+    for tight_tolerances in [false, true] {
+        let tuning = Tuning { without_presolve: true, tight_tolerances, with_sensitivity: true };
+        let reply = engine::run(&padded, tuning, &options)?;
+        let is_proved = proves_optimal(&padded, &reply);
+        let Reply { claim, sensitivity, .. } = reply;
+        if claim == Claim::Stopped {
+            return Err(Error::stopped());
+        }
+        if let Some(mut found) = sensitivity.filter(|found| is_feasible(&padded, &found.values)) {
+            found.values.pop();
+            if is_proved {
+                return Ok(Some(found));
+            }
+            likely = Some(found).filter(|_| is_in_range(lp));
+        }
     }
-}
-
-fn satisfies(row: Row, values: &[f64]) -> bool {
-    let largest =
-        row.terms().map(|(column, a)| a.abs() * values[column as usize].abs().max(1.0)).fold(0.0, f64::max);
-    let difference = row.difference().value(values);
-    row.sense.signs().iter().all(|sign| sign * difference <= TOLERANCE * largest)
-}
-
-/// Turns 2.9999999999999996 into 3, and -0 into 0.
-pub fn without_noise(value: f64) -> f64 {
-    let rounded = (value * 1e6).round() / 1e6;
-    let noise = if rounded == 0.0 { 1e-13 } else { (1e-13 * value.abs().max(10.0)).min(1e-7) };
-    if (value - rounded).abs() <= noise { rounded + 0.0 } else { value }
+    Ok(likely)
 }

@@ -1,29 +1,31 @@
-//! microlp, through good_lp: an independent second opinion on small models.
+//! microlp: an independent second opinion on small models. good_lp states the problem, but cannot close its gap.
 
-use good_lp::{ResolutionError, Solution, SolutionStatus, SolverModel, WithTimeLimit};
+use microlp::{Error, SolutionStatus, SolveOptions};
 
 use super::engine::{Call, Claim, Reply, load};
 
 pub fn solve(call: &Call) -> Option<Reply> {
-    let (model, variables) = load(&call.problem, good_lp::microlp);
-    let mut model = model.set_presolve(!call.tuning.without_presolve);
-    if let Some(limit) = call.time_limit {
-        model = model.with_time_limit(limit.as_secs_f64());
-    }
-    Some(match model.solve() {
-        Ok(solution) => {
-            let values: Vec<f64> = variables.iter().map(|&variable| solution.value(variable)).collect();
-            let optimal = matches!(solution.status(), SolutionStatus::Optimal);
-            let bound = optimal.then(|| call.problem.mip.objective.value(&values));
-            Reply {
-                values: Some(values),
-                bound,
-                ..if optimal { Claim::Optimal } else { Claim::Stopped }.into()
-            }
-        }
-        Err(ResolutionError::Infeasible) => Claim::Infeasible.into(),
-        Err(ResolutionError::Unbounded) => Claim::UnboundedOrInfeasible.into(),
-        Err(ResolutionError::Other(_)) if call.time_limit.is_some() => Claim::Stopped.into(),
+    let problem = &call.problem;
+    let mut settings = SolveOptions::default();
+    settings.presolve = !call.tuning.without_presolve;
+    settings.time_limit = call.time_limit;
+    // By default a better solution is passed over unless it gains a billionth of the objective.
+    settings.tolerances.prune_epsilon = f64::EPSILON;
+    let solution = match load(problem, good_lp::microlp).0.as_inner().solve_with(settings) {
+        Ok(outcome) => outcome.into_solution().ok(),
+        Err(Error::Infeasible) => return Some(Claim::Infeasible.into()),
+        Err(Error::Unbounded) => return Some(Claim::UnboundedOrInfeasible.into()),
         Err(_) => return None,
+    };
+    let Some(solution) = solution else { return Some(Claim::Stopped.into()) };
+    let values: Vec<f64> = solution.iter().map(|(_, value)| value).collect();
+    if solution.status() != SolutionStatus::Optimal {
+        return Some(Reply { values: Some(values), ..Claim::Stopped.into() });
+    }
+    Some(Reply {
+        bound: Some(problem.mip.objective.value(&values)),
+        values: Some(values),
+        duals: solution.duals().map(|duals| problem.duals(duals)),
+        ..Claim::Optimal.into()
     })
 }

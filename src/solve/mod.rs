@@ -1,48 +1,31 @@
 //! Solves a [`Mip`] and verifies the answer against its [`Model`]. No other module names a solver.
 
+mod certificate;
+mod check;
 mod dominance;
 mod engine;
+mod exact;
 mod highs;
 mod lp;
 mod microlp;
+mod narrow;
 mod outcome;
+mod range;
 mod scaling;
+mod search;
 mod verified;
 
-pub use lp::{Lp, Presolve, sensitivity, solve_lp, without_noise};
-pub use outcome::{Outcome, Solution, Status};
-pub use verified::{Solved, objective_tolerance, solve_mip};
+pub use check::{gain, lp_gap, tie, verified};
+pub use dominance::{Dropped, solve_plainly};
+pub use lp::{Lp, Presolve, Sensitivity, left_open, sensitivity, solve_lp};
+pub use outcome::{Outcome, Proof, Solution, Solved, Status};
+pub use range::is_in_range;
+pub use verified::{solve_briskly, solve_mip};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Model;
-use crate::reformulate::{Mip, reformulate};
-use dominance::{Reduced, drop_dominated_branches};
-
-/// Like [`solve_mip`], for a caller that wants one optimum and no LP bound of the formulation as it stands.
-pub fn solve_plainly(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
-    scaling::check_range(model, mip)?;
-    let Some(Reduced { incumbent, rest }) = drop_dominated_branches(model, mip, options)? else {
-        return solve_mip(model, mip, options);
-    };
-    let Some(rest) = rest else {
-        let bound = Some(incumbent.objective);
-        return Ok(Solved {
-            outcome: Outcome::Optimal(Solution { bound, ..incumbent }),
-            bound,
-            relaxation: None,
-            nodes: 0,
-        });
-    };
-    let mut solved = Solved { relaxation: None, ..solve_mip(model, &rest, options)? };
-    let loss = |found: &Solution| mip.sense.sign() * (found.objective - incumbent.objective);
-    let is_worse =
-        solved.outcome.solution().is_none_or(|found| loss(found) > objective_tolerance(mip, &found.values));
-    if is_worse && solved.outcome.status() != Status::Unbounded {
-        solved.outcome = Outcome::Feasible(Solution { bound: solved.bound, ..incumbent });
-    }
-    Ok(solved)
-}
+use crate::reformulate::reformulate;
 
 impl Model {
     /// Solves the model with the default [`Options`].
@@ -58,11 +41,11 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If the model cannot be made linear, or no answer passes the check: see [`ErrorKind`](crate::ErrorKind).
+    /// If the model cannot be made linear: see [`ErrorKind`](crate::ErrorKind).
     pub fn solve_with(&self, options: &Options) -> Result<Outcome, Error> {
         let options = options.started();
         match reformulate(self, &options) {
-            Ok(mip) => Ok(solve_plainly(self, &mip, &options)?.outcome),
+            Ok(mip) => Ok(solve_plainly(self, &mip, &options)?.0.outcome),
             Err(error) if error.is_stop() => Ok(Outcome::Unknown),
             Err(error) => Err(error),
         }

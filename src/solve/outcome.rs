@@ -4,21 +4,22 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::Error;
 use crate::model::{Expr, Formula, Point};
 
 /// What solving found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// A verified solution, and the solver's bound shows that none is better.
+    /// A verified solution, and a proof that none is better.
     Optimal(Solution),
-    /// Stopped early, with a verified solution.
+    /// A verified solution without that proof: the solve was stopped, or its numbers are too large to trust.
     Feasible(Solution),
     /// The constraints cannot all hold.
     Infeasible,
     /// There are solutions, and no limit to how good they get.
     Unbounded,
-    /// Stopped early, with no solution.
+    /// No solution and no proof that there is none, for the same reasons.
     Unknown,
 }
 
@@ -30,6 +31,14 @@ impl Outcome {
 
     /// The solution, optimal or not.
     pub fn solution(&self) -> Option<&Solution> {
+        if let Outcome::Optimal(solution) | Outcome::Feasible(solution) = self {
+            Some(solution)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn into_solution(self) -> Option<Solution> {
         if let Outcome::Optimal(solution) | Outcome::Feasible(solution) = self {
             Some(solution)
         } else {
@@ -77,6 +86,47 @@ impl Solution {
     /// Whether a binary variable or a formula of the solved model is true.
     pub fn holds(&self, formula: impl Into<Formula>) -> bool {
         Point::new(&self.values, self.epsilon).holds(&formula.into())
+    }
+}
+
+/// What a verdict rests on, beyond the verification of its solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Proof {
+    /// The solver's word, on numbers within its range.
+    Solver,
+    /// Duals or a ray, checked against the rows.
+    Certificate,
+    /// Branch and bound in fractions.
+    Exact,
+}
+
+/// An outcome, and how it came about.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    pub outcome: Outcome,
+    pub proof: Option<Proof>,
+    /// Why there is no proof, unless time ran out.
+    pub doubt: Option<Error>,
+    pub bound: Option<f64>,
+    /// The optimum of the LP relaxation.
+    pub relaxation: Option<f64>,
+    pub nodes: u64,
+}
+
+impl Solved {
+    pub fn proved(mut outcome: Outcome, proof: Proof) -> Self {
+        let bound = outcome.solution().map(Solution::objective);
+        if let Outcome::Optimal(solution) = &mut outcome {
+            solution.bound = bound;
+        }
+        Self { outcome, proof: Some(proof), doubt: None, bound, relaxation: None, nodes: 0 }
+    }
+
+    /// The bound must be one that can be trusted.
+    pub fn open(best: Option<Solution>, bound: Option<f64>) -> Self {
+        let outcome = best.map_or(Outcome::Unknown, |best| Outcome::Feasible(Solution { bound, ..best }));
+        Self { outcome, proof: None, doubt: None, bound, relaxation: None, nodes: 0 }
     }
 }
 

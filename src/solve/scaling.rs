@@ -37,6 +37,11 @@ impl Scaled {
         self.mip.rows().zip(self.row_factors.iter().copied())
     }
 
+    /// The model's duals for the solver's.
+    pub fn duals(&self, scaled: &[f64]) -> Vec<f64> {
+        scaled.iter().zip(&self.row_factors).map(|(dual, row)| dual * row / self.cost_factor + 0.0).collect()
+    }
+
     /// The model's objective value for one of the solver's.
     pub fn objective(&self, scaled: f64) -> Option<f64> {
         scaled.is_finite().then(|| scaled / self.cost_factor + self.mip.objective.constant + 0.0)
@@ -80,6 +85,6 @@ pub fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     numbers.fold((f64::INFINITY, 0.0), |(smallest, largest), a| (smallest.min(a.abs()), largest.max(a.abs())))
 }
 
-fn power_of_two(near: f64) -> f64 {
+pub fn power_of_two(near: f64) -> f64 {
     if near == 1.0 { 1.0 } else { near.log2().round().clamp(-1000.0, 1000.0).exp2() }
 }

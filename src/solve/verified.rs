@@ -1,273 +1,250 @@
-//! From a solver's claims to an [`Outcome`] that has been checked against the model.
+//! Decides who answers a MIP, and whether the answer is proved.
 //!
-//! A point counts once its integers are rounded and the original model holds at it. It is optimal only if its
-//! recomputed objective also meets the solver's bound. If not, the solver tries again with tighter tolerances,
-//! then on both sides of a variable that was only nearly whole, and then we give up openly.
+//! | the numbers | first | if that leaves a doubt |
+//! | --- | --- | --- |
+//! | within the solver's range | the solver; a tiny model is then solved again exactly | exact arithmetic |
+//! | beyond it | exact arithmetic, briefly | the solver on the model in smaller numbers; exact arithmetic |
+//!
+//! Take `x ≥ 5`, `x ≤ 1e9 y`, and minimise `x + 1000 y`. The solver lets y = 5e-9 pass for 0. Exact arithmetic
+//! branches on it, and finds 1005. If the model were too large for that, any solution would show that x ≤ 1006,
+//! so that an M of 1006 will do, and with that the solver is safe. If all fails, the outcome is left open.
 
-use std::time::{Duration, Instant};
-
-use super::engine::{self, Claim, Reply, Tuning};
-use super::lp::without_noise;
-use super::scaling::{check_range, extremes};
+use super::check::{better, gain, lp_gap, tie, verified};
+use super::exact::{self, Effort, Finding};
+use super::lp::{Asked, Lp, Presolve, ask};
+use super::narrow::{Posed, boxed, implied_bounds, narrow};
+use super::outcome::{Proof, Solved};
+use super::range::{is_in_range, unproved};
+use super::scaling::check_range;
+use super::search::search;
 use super::{Outcome, Solution};
-use crate::base::control::Control;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::options::Options;
-use crate::model::{Model, Point, TOLERANCE};
-use crate::reformulate::{Mip, common_step};
+use crate::base::error::Result;
+use crate::base::options::{Exact, Options, Shortcut};
+use crate::model::{Domain, Model};
+use crate::reformulate::Mip;
 
-/// Past this size of number, the solver's word is confirmed by a run without presolve.
-const ILL_SCALED: f64 = 1e6;
-const MOST_SPLITS: u32 = 500;
-/// The time that the last incumbent gets to be polished after a stop.
-const OVERTIME: Duration = Duration::from_millis(300);
-
-#[derive(Clone, Debug)]
-pub struct Solved {
-    pub outcome: Outcome,
-    pub bound: Option<f64>,
-    /// The optimum of the LP relaxation.
-    pub relaxation: Option<f64>,
-    pub nodes: u64,
-}
+/// A first solution is looked for this close to the bounds nearest to zero, where an M is small.
+const BOX_WIDTH: f64 = 1e5;
+/// Each better solution gives tighter bounds, and so another chance.
+const MOST_NARROWINGS: usize = 3;
 
 pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
     check_range(model, mip)?;
-    let mut search = Search { model, options, nodes: 0, splits: 0, bound: None };
-    let (relaxation, integral) =
-        if mip.has_integers() { integral_relaxation(model, mip, options)? } else { (None, None) };
-    let mut outcome = match integral {
-        Some(solution) => Outcome::Optimal(solution),
-        None => search.settle(mip)?,
-    };
-    let sign = mip.sense.sign();
-    let mut bound =
-        search.bound.into_iter().chain(relaxation).max_by(|a, b| (sign * a).total_cmp(&(sign * b)));
-    match &mut outcome {
-        Outcome::Optimal(solution) => {
-            (bound, solution.bound) = (Some(solution.objective), Some(solution.objective))
-        }
-        Outcome::Feasible(solution) => {
-            let is_noise = |bound: f64| bound.abs() < 1e-9 * solution.objective.abs();
-            bound = bound.map(|bound| if is_noise(bound) { 0.0 } else { without_noise(bound) });
-            solution.bound = bound;
-        }
-        Outcome::Infeasible | Outcome::Unbounded => bound = None,
-        Outcome::Unknown => {}
-    }
-    let relaxation = if mip.has_integers() { relaxation } else { outcome.solution().and(bound) };
-    Ok(Solved { outcome, bound, relaxation, nodes: search.nodes })
+    Question { model, mip, options }.answer()
 }
 
-/// The LP bound, and the LP optimum if that is a solution. Then the MIP solver's presolve is spared, which often
-/// takes far longer than the LP.
-pub fn integral_relaxation(
-    model: &Model,
-    mip: &Mip,
-    options: &Options,
-) -> Result<(Option<f64>, Option<Solution>)> {
-    // Under a time limit, a quarter of it is kept for finding an incumbent.
-    let share = options.control.remaining().map(|remaining| remaining / 4 * 3);
-    let hurried = Options { control: options.control.within(share), ..options.clone() };
-    let reply = engine::run(&mip.relaxed(), Tuning::default(), &hurried)?;
-    let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return Ok((None, None)) };
-    let integers = mip.columns.iter().zip(values).filter(|(column, _)| column.integer);
-    let solution = match integers.map(|(_, x)| (x - x.round()).abs()).fold(0.0, f64::max) {
-        fraction if fraction >= TOLERANCE || is_ill_scaled(mip) => None,
-        // With nothing to round, the other values are already the LP's best for these integers.
-        0.0 => evaluate(model, mip, values),
-        _ => verify(model, mip, values, options)?,
-    };
-    Ok((reply.bound.map(without_noise), solution.filter(|solution| meets(mip, solution, reply.bound))))
+/// For one of many small questions, where it does not matter which optimum is found or by whom.
+pub fn solve_briskly(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
+    check_range(model, mip)?;
+    let question = Question { model, mip, options };
+    let solved = question.exactly(Effort::BRISK, None);
+    if solved.proof.is_some() { Ok(solved) } else { question.answer() }
 }
 
-/// Two objective values near this point count as equal if they are no further apart than this.
-pub fn objective_tolerance(mip: &Mip, values: &[f64]) -> f64 {
-    let terms = &mip.objective.terms;
-    let is_integer = |column: u32| mip.columns[column as usize].integer;
-    let share = |&(column, a): &(u32, f64)| {
-        (a * values[column as usize]).abs() * if is_integer(column) { 1e-12 } else { TOLERANCE }
-    };
-    let smallest_cost = if terms.is_empty() { 1.0 } else { extremes(terms.iter().map(|term| term.1)).0 };
-    let noise = 2.0 * TOLERANCE * smallest_cost + terms.iter().map(share).sum::<f64>();
-    let step =
-        terms.iter().all(|term| is_integer(term.0)).then(|| common_step(terms.iter().map(|term| term.1)));
-    let rounding = 4.0 * f64::EPSILON * mip.objective.constant.abs();
-    // Where the objective moves in steps, anything less than a step is no difference.
-    step.flatten().map_or(noise, |step| step / 2.0) + rounding
-}
-
-struct Search<'a> {
+struct Question<'a> {
     model: &'a Model,
+    mip: &'a Mip,
     options: &'a Options,
-    nodes: u64,
-    splits: u32,
-    /// The solver's bound on the whole problem when it was stopped.
-    bound: Option<f64>,
 }
 
-impl Search<'_> {
-    fn settle(&mut self, mip: &Mip) -> Result<Outcome> {
-        let started = Instant::now();
-        let outcome = self.attempt(mip, false, self.options)?;
-        let doubtful = match outcome {
-            Outcome::Infeasible => is_ill_scaled(mip) || !mip.has_integers() || has_open_objective(mip),
-            Outcome::Optimal(_) => {
-                is_ill_scaled(mip) && mip.has_integers() && !mip.objective.terms.is_empty()
+impl Question<'_> {
+    fn answer(&self) -> Result<Solved> {
+        let is_trusted = is_in_range(self.mip);
+        let mut solved = Solved::open(None, None);
+        if !is_trusted || self.options.exact == Exact::Always {
+            solved = self.exactly(Effort::QUICK, None);
+            if solved.proof.is_some() || self.options.exact == Exact::Always {
+                return Ok(self.with_doubt(solved));
             }
-            _ => false,
+        }
+        solved = match (self.mip.has_integers(), is_trusted) {
+            (false, _) => self.linear()?,
+            (true, true) => search(self.model, self.mip, &Posed::unchanged(self.mip), self.options)?,
+            (true, false) => self.beyond_range(solved)?,
         };
-        if !doubtful {
-            return Ok(outcome);
+        if solved.proof.is_some() {
+            return Ok(if is_trusted { self.second_thought(solved, Effort::GLANCE) } else { solved });
         }
-        // A verified point from a second run is a counterexample. Anything else leaves the first answer standing.
-        let cap = started.elapsed().max(Duration::from_secs(2));
-        let options = Options { control: self.options.control.within(Some(cap)), ..self.options.clone() };
-        Ok(match self.attempt(mip, true, &options) {
-            Ok(second) if improves(mip, &second, &outcome) => second,
-            _ => outcome,
+        if self.is_stopped() {
+            return Ok(solved);
+        }
+        let exact = self.exactly(Effort::THOROUGH, solved.outcome.solution());
+        Ok(self.with_doubt(self.joined(solved, exact)))
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.options.control.check("solving").is_err()
+    }
+
+    fn with_doubt(&self, solved: Solved) -> Solved {
+        let is_doubtful = solved.proof.is_none() && !self.is_stopped();
+        Solved { doubt: is_doubtful.then(|| unproved(self.model, self.mip, self.options)), ..solved }
+    }
+
+    /// What two attempts come to, of which the first has no proof.
+    fn joined(&self, first: Solved, second: Solved) -> Solved {
+        let nodes = first.nodes + second.nodes;
+        let relaxation = first.relaxation.or(second.relaxation);
+        let known = first.outcome.into_solution();
+        let is_refuted = match (&known, &second.outcome) {
+            (Some(known), Outcome::Optimal(best)) => self.beats(known, best),
+            (known, outcome) => known.is_some() && matches!(outcome, Outcome::Infeasible),
+        };
+        if second.proof.is_some() && !is_refuted {
+            return Solved { nodes, relaxation, ..second };
+        }
+        let bounds = first.bound.into_iter().chain(second.bound.filter(|_| !is_refuted));
+        let bound = bounds.reduce(|a, b| if gain(self.mip, a, b) > 0.0 { b } else { a });
+        let best = better(self.mip, known, second.outcome.into_solution());
+        Solved { nodes, relaxation, ..Solved::open(best, bound) }
+    }
+
+    fn beats(&self, solution: &Solution, other: &Solution) -> bool {
+        gain(self.mip, solution.objective, other.objective) > lp_gap(self.mip, &other.values)
+    }
+
+    fn linear(&self) -> Result<Solved> {
+        let solution = |values: &[f64]| verified(self.model, self.mip, values);
+        let optimal = |values: &[f64], proof| match solution(values) {
+            Some(solution) => Solved {
+                relaxation: Some(solution.objective),
+                ..Solved::proved(Outcome::Optimal(solution), proof)
+            },
+            None => Solved::open(None, None),
+        };
+        Ok(match ask(self.mip, Presolve::On, &|values| solution(values).is_some(), self.options)? {
+            Asked::Settled(Lp::Optimal { values, .. }, proof) => optimal(&values, proof),
+            Asked::Settled(Lp::Infeasible, proof) => Solved::proved(Outcome::Infeasible, proof),
+            Asked::Settled(Lp::Unbounded, proof) => Solved::proved(Outcome::Unbounded, proof),
+            Asked::Likely(values) => self.second_thought(optimal(&values, Proof::Solver), Effort::QUICK),
+            Asked::Open(values) => Solved::open(values.and_then(|values| solution(&values)), None),
         })
     }
 
-    fn attempt(&mut self, mip: &Mip, without_presolve: bool, options: &Options) -> Result<Outcome> {
-        let mut suspect = None;
-        for tight_tolerances in [false, true] {
-            let tuning = Tuning { without_presolve, tight_tolerances, with_sensitivity: false };
-            let Reply { claim, values, bound, nodes, .. } = engine::run(mip, tuning, options)?;
-            self.nodes += nodes;
-            let solution = values
-                .as_ref()
-                .map(|values| verify(self.model, mip, values, self.options))
-                .transpose()?
-                .flatten();
-            match (claim, solution) {
-                (Claim::Optimal, Some(solution))
-                    if meets(mip, &solution, bound) || self.beats_split(mip, &solution, bound) =>
-                {
-                    return Ok(Outcome::Optimal(solution));
+    /// Asks the solver about the same MIP in smaller numbers. What it says of any other only yields solutions.
+    fn beyond_range(&self, mut solved: Solved) -> Result<Solved> {
+        let attempt = |posed: &Posed| search(self.model, self.mip, posed, self.options);
+        let unproved = |found: Solved| Solved {
+            nodes: found.nodes,
+            ..Solved::open(found.outcome.into_solution(), None)
+        };
+        if !self.options.takes(Shortcut::Narrowing) {
+            return Ok(self.joined(solved, unproved(attempt(&Posed::unchanged(self.mip))?)));
+        }
+        let value = |solved: &Solved| solved.outcome.solution().map(Solution::objective);
+        for round in 0..=MOST_NARROWINGS {
+            let known = value(&solved);
+            let bounds = implied_bounds(self.mip, known);
+            let posed = narrow(self.mip, bounds.clone());
+            if posed.is_trusted {
+                return Ok(self.joined(solved, Solved { relaxation: None, ..attempt(&posed)? }));
+            }
+            if round > 0 {
+                let found = attempt(&posed)?;
+                // A solution is verified and a ray is checked, so this claim needs no trust.
+                if matches!(found.outcome, Outcome::Unbounded) {
+                    return Ok(found);
                 }
-                (Claim::Stopped, solution) => {
-                    self.bound = bound.filter(|_| self.splits == 0);
-                    return Ok(solution.map_or(Outcome::Unknown, Outcome::Feasible));
+                solved = self.joined(solved, unproved(found));
+                if value(&solved) == known || self.is_stopped() {
+                    break;
                 }
-                (Claim::UnboundedOrInfeasible, _) if has_open_objective(mip) => {
-                    return Ok(match self.settle(&mip.without_objective())? {
-                        Outcome::Optimal(_) => Outcome::Unbounded,
-                        other => other,
-                    });
-                }
-                // Tight tolerances cause false claims of infeasibility, so a split has the last word if there is one.
-                (Claim::Infeasible | Claim::UnboundedOrInfeasible, _) if suspect.is_none() => {
-                    return Ok(Outcome::Infeasible);
-                }
-                _ => suspect = values.and_then(|values| nearly_whole(mip, &values)).or(suspect),
+                continue;
+            }
+            let near = boxed(&bounds, BOX_WIDTH);
+            let posed = narrow(self.mip, near.clone());
+            let found = Solved { relaxation: None, ..attempt(&posed)? };
+            // The box may turn out to hold every solution that is as good as the one found in it.
+            let holds_all = |value: f64| is_within(&implied_bounds(self.mip, Some(value)), &near);
+            let is_whole_story = posed.is_trusted && value(&found).is_some_and(holds_all);
+            solved = self.joined(solved, if is_whole_story { found } else { unproved(found) });
+            if solved.proof.is_some() || self.is_stopped() {
+                break;
             }
         }
-        match suspect {
-            Some((column, value)) if self.splits < MOST_SPLITS => self.split(mip, column, value),
-            None if !without_presolve => self.attempt(mip, true, options),
-            _ => Err(Error::new(ErrorKind::Unverified, "no answer from the solver passed verification")
-                .advise("the model's numbers may be too far apart in size: tighten its bounds, or choose other units")),
-        }
-    }
-
-    /// A split may force a helper away from its true value, and then the true objective is better than the bound.
-    fn beats_split(&self, mip: &Mip, solution: &Solution, bound: Option<f64>) -> bool {
-        self.splits > 0 && bound.is_some_and(|bound| mip.sense.sign() * (solution.objective - bound) < 0.0)
-    }
-
-    /// A bound holds exactly where integrality holds only within a tolerance.
-    fn split(&mut self, mip: &Mip, column: usize, value: f64) -> Result<Outcome> {
-        self.splits += 1;
-        let domain = mip.columns[column];
-        let last_below = value.floor().clamp(domain.lower, domain.upper - 1.0);
-        let (mut below, mut above) = (mip.clone(), mip.clone());
-        (below.columns[column].upper, above.columns[column].lower) = (last_below, last_below + 1.0);
-        let (first, second) = (self.settle(&below)?, self.settle(&above)?);
-        let proved = first.status().is_proved() && second.status().is_proved();
-        Ok(match if improves(mip, &second, &first) { second } else { first } {
-            Outcome::Optimal(solution) if !proved => Outcome::Feasible(solution),
-            Outcome::Infeasible if !proved => Outcome::Unknown,
-            best => best,
+        // Without an objective, any solution is optimal.
+        Ok(match solved.outcome {
+            Outcome::Feasible(solution) if self.mip.objective.terms.is_empty() => Solved {
+                nodes: solved.nodes,
+                ..Solved::proved(Outcome::Optimal(solution), Proof::Certificate)
+            },
+            _ => solved,
         })
     }
-}
 
-/// Rounds the integers, solves again for the rest, and evaluates the model.
-fn verify(model: &Model, mip: &Mip, values: &[f64], options: &Options) -> Result<Option<Solution>> {
-    if mip.has_integers() && mip.columns.iter().any(|column| !column.integer) {
-        let stopped = options.control.check("verifying").is_err();
-        let control =
-            if stopped { Control::default().within(Some(OVERTIME)) } else { options.control.clone() };
-        let options = Options { control, ..options.clone() };
-        let reply = engine::run(&mip.with_integers_fixed(values), Tuning::default(), &options)?;
-        let polished = reply.values.filter(|_| reply.claim == Claim::Optimal);
-        if let Some(solution) = polished.and_then(|polished| evaluate(model, mip, &polished)) {
-            return Ok(Some(solution));
+    /// Solves the MIP again, without a look at the solver's answer. That stands unless it is shown to be wrong.
+    fn second_thought(&self, solved: Solved, effort: Effort) -> Solved {
+        let finding = exact::search(self.mip, None, effort, self.options);
+        let is_loosened = finding.is_loosened;
+        let exact = self.checked(finding, None);
+        let exact =
+            Solved { nodes: solved.nodes, relaxation: solved.relaxation.or(exact.relaxation), ..exact };
+        match (&solved.outcome, &exact.outcome) {
+            (Outcome::Optimal(theirs), Outcome::Optimal(ours)) => {
+                let gain = gain(self.mip, ours.objective, theirs.objective);
+                if gain.abs() <= tie(self.mip, &ours.values) {
+                    Solved { proof: exact.proof, ..solved }
+                } else if gain < 0.0 && is_loosened {
+                    solved
+                } else {
+                    exact
+                }
+            }
+            (Outcome::Optimal(theirs), Outcome::Feasible(ours)) if self.beats(ours, theirs) => {
+                self.finish(exact)
+            }
+            (Outcome::Infeasible, Outcome::Feasible(_)) => self.finish(exact),
+            // A verified solution stands, even if it holds only within the tolerance.
+            (Outcome::Optimal(_), Outcome::Infeasible) | (_, Outcome::Feasible(_) | Outcome::Unknown) => {
+                solved
+            }
+            _ => exact,
         }
     }
-    Ok(evaluate(model, mip, values))
-}
 
-fn evaluate(model: &Model, mip: &Mip, values: &[f64]) -> Option<Solution> {
-    let cleaned = mip.columns.iter().zip(values).map(|(column, &value)| {
-        (if column.integer { value.round() } else { without_noise(value) })
-            .max(column.lower)
-            .min(column.upper)
-            + 0.0
-    });
-    let (values, epsilon): (Vec<f64>, _) = (cleaned.collect(), mip.trace.epsilon);
-    let mut point = Point::new(&values, epsilon);
-    let objective = model.objective.as_ref().map_or(0.0, |goal| without_noise(point.value(&goal.expr)));
-    (point.satisfies(model) && objective.is_finite()).then_some(Solution {
-        values,
-        objective,
-        bound: None,
-        epsilon,
-    })
-}
+    /// Goes on from a solution that has shown the solver to be wrong.
+    fn finish(&self, solved: Solved) -> Solved {
+        let exact = self.exactly(Effort::THOROUGH, solved.outcome.solution());
+        self.with_doubt(self.joined(solved, exact))
+    }
 
-fn meets(mip: &Mip, solution: &Solution, bound: Option<f64>) -> bool {
-    let close = |bound: f64| (solution.objective - bound).abs() <= objective_tolerance(mip, &solution.values);
-    mip.objective.terms.is_empty() || bound.is_some_and(close)
-}
+    /// Solves in exact arithmetic. With a known solution, only better ones are looked for.
+    fn exactly(&self, effort: Effort, known: Option<&Solution>) -> Solved {
+        let cutoff = known.map(|known| {
+            // A cutoff that rounding has put just past the optimum would have it found again.
+            let margin = tie(self.mip, &known.values) / 2.0;
+            known.objective - self.mip.sense.sign() * margin
+        });
+        self.checked(exact::search(self.mip, cutoff, effort, self.options), known)
+    }
 
-fn improves(mip: &Mip, new: &Outcome, old: &Outcome) -> bool {
-    match (new.solution(), old.solution()) {
-        _ if matches!(old, Outcome::Unbounded) => false,
-        (Some(new), Some(old)) => {
-            mip.sense.sign() * (old.objective - new.objective) > objective_tolerance(mip, &old.values)
-        }
-        (Some(_), None) => true,
-        (None, _) => matches!(new, Outcome::Unbounded),
+    /// Exact arithmetic works on the rows, so its solutions are verified on the model like any other.
+    fn checked(&self, finding: Finding, known: Option<&Solution>) -> Solved {
+        let Finding { is_complete, is_unbounded, best, bound, relaxation, nodes, .. } = finding;
+        let found = best.as_ref().and_then(|(values, _)| verified(self.model, self.mip, values));
+        let claimed = best.map(|best| best.1);
+        let is_as_claimed = |found: &Solution| {
+            claimed
+                .is_some_and(|claimed| (found.objective - claimed).abs() <= lp_gap(self.mip, &found.values))
+        };
+        let proved = |outcome| Solved::proved(outcome, Proof::Exact);
+        let solved = match found {
+            Some(_) if is_unbounded => proved(Outcome::Unbounded),
+            Some(found) if is_complete && is_as_claimed(&found) => proved(Outcome::Optimal(found)),
+            None if is_complete && claimed.is_none() => {
+                proved(known.cloned().map_or(Outcome::Infeasible, Outcome::Optimal))
+            }
+            found => {
+                let reached =
+                    [claimed, known.map(Solution::objective), found.as_ref().map(Solution::objective)];
+                let loosest = |a: f64, b: f64| if gain(self.mip, a, b) > 0.0 { a } else { b };
+                Solved::open(found, bound.map(|bound| reached.into_iter().flatten().fold(bound, loosest)))
+            }
+        };
+        Solved { relaxation, nodes, ..solved }
     }
 }
 
-/// The integer column whose rounding changes a row the most.
-fn nearly_whole(mip: &Mip, values: &[f64]) -> Option<(usize, f64)> {
-    let terms = mip.rows().flat_map(|row| row.terms()).chain(mip.objective.terms.iter().copied());
-    let leaks = terms.filter_map(|(column, a)| {
-        let (domain, value) = (mip.columns[column as usize], values[column as usize]);
-        let leak = (a * (value - value.round())).abs();
-        (domain.integer && domain.lower < domain.upper && leak > 0.0).then_some((
-            leak,
-            column as usize,
-            value,
-        ))
-    });
-    leaks.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column, value)| (column, value))
-}
-
-fn is_ill_scaled(mip: &Mip) -> bool {
-    let bounds =
-        mip.columns.iter().flat_map(|column| [column.lower, column.upper]).filter(|bound| bound.is_finite());
-    extremes(mip.rows().flat_map(|row| row.coefficients).copied().chain(bounds)).1 > ILL_SCALED
-}
-
-/// Whether the bounds alone leave the objective free to improve for ever.
-fn has_open_objective(mip: &Mip) -> bool {
-    mip.objective.terms.iter().any(|&(column, a)| {
-        let domain = mip.columns[column as usize];
-        if mip.sense.sign() * a > 0.0 { domain.lower } else { domain.upper }.is_infinite()
-    })
+fn is_within(inner: &[Domain], outer: &[Domain]) -> bool {
+    inner.iter().zip(outer).all(|(inner, outer)| outer.lower <= inner.lower && inner.upper <= outer.upper)
 }

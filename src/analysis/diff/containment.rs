@@ -5,18 +5,21 @@
 //! around that witness. That gives a whole region which the block allows. What lies outside it is cut into cells,
 //! one for each side of the region, and each is searched in turn. There are finitely many regions, so this ends
 //! in a counterexample or a proof.
-
-use std::sync::Arc;
+//!
+//! Say the inner model is 0 ≤ x ≤ 9, and the outer block is `x ≤ 4 + 5y`, `x ≥ 6y`. At x = 0 the witness y = 0
+//! gives the region x ≤ 4. Beyond it, x = 9 has y = 1, and the region 6 ≤ x ≤ 9. Between the two, x = 5 has none.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projection::project;
-use super::{Side, unconfirmed};
+use super::wall::Wall;
+use super::{Side, Tolerance, unconfirmed};
 use crate::analysis::decide;
 use crate::base::error::Result;
 use crate::base::options::Options;
+use crate::base::tolerance::Measured;
 use crate::model::{Domain, Expr, Formula, Model, Sense, Var};
-use crate::reformulate::{Linear, Mip, Ranges, common_step, reformulate};
+use crate::reformulate::{Linear, Mip, Ranges, reformulate};
 
 /// Regions with more sides than this tend to share them, so it pays to learn which the inner model never crosses.
 const MANY_SIDES: usize = 8;
@@ -39,7 +42,7 @@ pub struct Containment<'a> {
     /// The inner MIP as a model, and the margin by which its point lies outside the known regions.
     master: Model,
     margin: Var,
-    tolerance: f64,
+    tolerance: Tolerance,
     options: Options,
 }
 
@@ -56,7 +59,7 @@ fn key(row: &Linear) -> Vec<u64> {
 }
 
 impl<'a> Containment<'a> {
-    pub fn new(inner: &'a Side, outer: &'a Side, tolerance: f64) -> Self {
+    pub fn new(inner: &'a Side, outer: &'a Side, tolerance: Tolerance) -> Self {
         let (mut master, mut bounded) = (Model::new(), inner.mip.clone());
         // A function's helper can always take its true value, which is also its best.
         for column in inner.model.domains.len()..bounded.columns.len() {
@@ -64,7 +67,7 @@ impl<'a> Containment<'a> {
                 inner.mip.trace.ranges.of(column as u32);
         }
         bounded.columns.iter().for_each(|&domain| _ = master.variable("", domain));
-        let margin = master.variable("", Domain::continuous(tolerance, 1.0));
+        let margin = master.variable("", Domain::continuous(tolerance.margin, tolerance.margin.max(1.0)));
         master.optimize(Sense::Maximize, margin.into());
         for row in inner.mip.rows() {
             let difference = row.difference().to_expr(|column| master.var(column as usize));
@@ -183,20 +186,20 @@ impl<'a> Containment<'a> {
             let Some(point) = found else { continue };
             let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
             let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
-            let mut sides: Vec<Linear> = region.iter().map(|row| self.image(row)).collect();
-            sides.retain(|side| self.ranges.most(side) > self.tolerance / 2.0 * self.scale(side));
-            if sides.iter().any(|side| side.value(&point) >= self.tolerance * self.scale(side)) {
+            let sides = region.iter().map(|row| self.image(row)).map(|side| (key(&side), self.wall(&side)));
+            let walls: Vec<_> = sides.filter(|(_, wall)| wall.can_be_crossed(&self.ranges)).collect();
+            if walls.iter().any(|(_, wall)| wall.is_crossed_at(&point)) {
                 return Err(unconfirmed());
             }
-            let (mut rest, is_many_sided) = (cell, sides.len() > MANY_SIDES);
-            for side in &sides {
-                let beyond = self.crosses(side, true);
-                if is_many_sided && !crossable.contains_key(&key(side)) {
-                    crossable.insert(key(side), self.point_in(std::slice::from_ref(&beyond))?.is_some());
+            let mut rest = cell;
+            for (key, wall) in &walls {
+                let [beyond, within] = wall.sides(&self.master, self.margin);
+                if walls.len() > MANY_SIDES && !crossable.contains_key(key) {
+                    crossable.insert(key.clone(), self.point_in(std::slice::from_ref(&beyond))?.is_some());
                 }
-                if crossable.get(&key(side)) != Some(&false) {
+                if crossable.get(key) != Some(&false) {
                     cells.push([&rest[..], &[beyond]].concat());
-                    rest.push(self.crosses(side, false));
+                    rest.push(within);
                 }
             }
         }
@@ -209,21 +212,23 @@ impl<'a> Containment<'a> {
         self.solve(&master)
     }
 
-    /// The point is beyond this side of a region by the margin; or, if not `beyond`, no further than that.
-    fn crosses(&self, side: &Linear, beyond: bool) -> Formula {
-        let distance = side.to_expr(|column| self.master.var(column as usize)) / self.scale(side);
-        let is_whole = side.terms.iter().all(|term| self.master.domains[term.0 as usize].integer);
-        match common_step(side.terms.iter().map(|term| term.1)).filter(|_| is_whole) {
-            Some(step) => (distance * self.scale(side)).gt(self.tolerance * step.min(1.0)).signed(beyond),
-            None if beyond => distance.ge(self.margin),
-            None => distance.le(self.margin),
+    fn wall(&self, side: &Linear) -> Wall {
+        match self.scale(side) {
+            Some(scale) => {
+                Wall::Soft { distance: side.clone().scaled(1.0 / scale), least: self.tolerance.margin }
+            }
+            None => {
+                let step = self.inner.mip.trace.step_of_terms(&self.master.domains, side);
+                Wall::sharp(side, step, self.tolerance.rounding)
+            }
         }
     }
 
-    /// The size of a row's continuous terms, against which the tolerance is measured.
-    fn scale(&self, side: &Linear) -> f64 {
-        let continuous = side.terms.iter().filter(|term| !self.master.domains[term.0 as usize].integer);
-        continuous.map(|term| term.1.abs()).reduce(f64::max).unwrap_or(1.0)
+    /// What the margin is multiplied by in a row over continuous variables: small coefficients shrink it.
+    fn scale(&self, side: &Linear) -> Option<f64> {
+        let is_continuous = |column: u32| self.inner.mip.trace.step(&self.master.domains, column).is_none();
+        let sizes = side.terms.iter().filter(|term| is_continuous(term.0)).map(|term| term.1.abs());
+        sizes.reduce(f64::max).map(|largest| largest.min(1.0))
     }
 
     /// Values of all the outer columns that satisfy the block at this inner point, to within the tolerance.
@@ -238,17 +243,20 @@ impl<'a> Containment<'a> {
             .iter()
             .map(|&column| (column, model.variable("", self.outer_columns[column as usize])))
             .collect();
-        let slack = model.variable("", Domain::continuous(0.0, self.tolerance / 4.0));
-        model.optimize(Sense::Minimize, slack / self.tolerance);
+        let most_slack = self.tolerance.margin / 4.0;
+        let slack = model.variable("", Domain::continuous(0.0, most_slack));
+        model.optimize(Sense::Minimize, slack / self.tolerance.margin);
         for row in &block.rows {
-            let free =
-                Expr::linear(row.terms.iter().filter_map(|(column, a)| Some((*helpers.get(column)?, *a))));
-            let is_inexact = row.terms.iter().any(|term| self.images.contains_key(&term.0));
-            let allowance = if is_inexact { self.scale(&self.image(row)) } else { 0.0 };
+            let image = self.image(row);
+            let allowance = self.scale(&image).unwrap_or(0.0);
+            let known = image.measure(|column| Measured::number(point[column as usize]));
+            let is_covered = known.rounding() <= allowance * most_slack / 2.0;
+            let known = if is_covered { known.value() } else { -known.negated().at_most() };
             if block.helpers.is_empty() {
-                return Ok((row.value(&values) <= allowance * self.tolerance / 4.0).then_some(values));
+                return Ok((known <= allowance * most_slack).then_some(values));
             }
-            model.require("", (free + row.value(&values)).le(allowance * slack));
+            let free = row.terms.iter().filter_map(|(column, a)| Some((*helpers.get(column)?, *a)));
+            model.require("", (Expr::linear(free) + known).le(allowance * slack));
         }
         let Some(solution) = self.solve(&model)? else { return Ok(None) };
         helpers.iter().for_each(|(&column, var)| values[column as usize] = solution[var.index()]);
@@ -258,20 +266,26 @@ impl<'a> Containment<'a> {
     /// A row over the compared outer columns, as one over the inner columns. Helpers are left out.
     fn image(&self, row: &Linear) -> Linear {
         let mut image = Linear::constant(row.constant);
-        row.terms
-            .iter()
-            .for_each(|(column, a)| self.images.get(column).into_iter().for_each(|own| image.add(*a, own)));
-        image.merged().without_dust()
+        let mut compound = None;
+        for &(column, a) in &row.terms {
+            match self.images.get(&column) {
+                Some(level) if column as usize == self.outer.columns.len() => compound = Some((a, level)),
+                Some(own) => image.add(a, own),
+                None => {}
+            }
+        }
+        match compound {
+            Some((a, level)) => image.plus_cancelling(a, level),
+            None => image.merged(),
+        }
     }
 
     fn solve(&self, model: &Model) -> Result<Option<Vec<f64>>> {
-        let mut mip = reformulate(model, &self.options)?;
+        let mip = reformulate(model, &self.options)?;
         // Most cells are empty for a plain reason, and this costs far less than a call of the solver.
         if Ranges::implied(&mip).rule_out(&mip) {
             return Ok(None);
         }
-        // The margin must not vanish in verification's own tolerance.
-        Arc::make_mut(&mut mip.trace).epsilon = Some(self.tolerance / 4.0);
         Ok(decide(model, &mip, &self.options)?.optimal().map(|solution| solution.values))
     }
 }

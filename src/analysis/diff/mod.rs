@@ -5,22 +5,22 @@
 
 mod containment;
 mod projection;
+mod wall;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::conflict::conflict;
-use super::decide_model;
+use super::proved;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::text::{did_you_mean, some_of};
+use crate::base::tolerance::{DIFF_MARGIN, Measured, ROUNDING, is_whole};
 use crate::model::{Model, Point};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Outcome, Presolve, solve_lp};
+use crate::solve::{Outcome, Presolve, solve_lp, solve_mip, tie};
 use containment::Containment;
 
-/// Over continuous variables, a point may break a row by this much times the row's largest coefficient.
-const TOLERANCE: f64 = 1e-5;
 /// What a strict comparison in a model is tried with, if no epsilon is given. It widens the stated tolerance.
 const EPSILONS: [f64; 3] = [1e-4, 1e-3, 1e-2];
 
@@ -58,6 +58,27 @@ pub struct Difference {
     /// The LP bounds of the reference and of the candidate.
     pub relaxations: [Option<f64>; 2],
     pub tolerance: Option<f64>,
+}
+
+/// How far a point must break a row for the models to differ.
+#[derive(Clone, Copy)]
+struct Tolerance {
+    /// Over continuous variables.
+    margin: f64,
+    /// What the rows' own numbers may be off by.
+    rounding: f64,
+}
+
+impl Tolerance {
+    fn of(sides: &[Side; 2]) -> Self {
+        let rows = sides.iter().flat_map(|side| side.mip.rows());
+        let numbers = rows.flat_map(|row| row.coefficients.iter().copied().chain([row.rhs]));
+        let rounding =
+            ROUNDING * numbers.filter(|&number| !is_whole(number)).map(f64::abs).fold(0.0, f64::max);
+        // More than half an epsilon, so that a point on one model's border is not taken for a gap in the other.
+        let epsilons = sides.iter().filter_map(|side| Some(0.6 * side.mip.trace.epsilon?));
+        Self { margin: epsilons.fold(DIFF_MARGIN.max(4.0 * rounding), f64::max), rounding }
+    }
 }
 
 /// One of the two models, and its column for each compared entry.
@@ -104,19 +125,22 @@ pub fn diff(
             .advise("--on names the variables to compare"));
     };
     let sides = [Side::new(reference, compared.to_vec(), options)?, Side::new(candidate, matching, options)?];
-    let tolerance = sides
-        .iter()
-        .filter_map(|side| side.mip.trace.epsilon)
-        .fold(TOLERANCE, |widest, epsilon| widest.max(0.6 * epsilon));
-    let is_exact = sides.iter().all(|side| side.mip.columns.iter().all(|column| column.integer));
+    let tolerance = Tolerance::of(&sides);
+    let is_discrete = |mip: &Mip| {
+        (0..mip.columns.len() as u32).all(|column| mip.trace.step(&mip.columns, column).is_some())
+    };
+    let is_exact = sides.iter().all(|side| is_discrete(&side.mip) && side.mip.trace.epsilon.is_none());
     let relaxations =
         sides.each_ref().map(|side| solve_lp(side.model, &side.mip, Presolve::On, options).ok()?.objective());
-    let mut difference =
-        Difference { relaxations, tolerance: (!is_exact).then_some(tolerance), ..Difference::default() };
+    let mut difference = Difference {
+        relaxations,
+        tolerance: (!is_exact).then_some(tolerance.margin),
+        ..Difference::default()
+    };
     if let Err(error) = (Comparison { sides: &sides, names: &names, tolerance }).decide(&mut difference) {
         difference.reason = Some(match error.kind() {
             ErrorKind::Stopped => "time ran out before a proof".to_owned(),
-            _ => error.to_string(),
+            _ => error.with_its_hint(),
         });
     }
     Ok(difference)
@@ -136,23 +160,24 @@ impl<'a> Side<'a> {
     }
 
     /// What the point breaks, whatever the helpers are. Empty if the model allows it.
-    fn broken_by(&self, point: &[f64], tolerance: f64) -> Result<Vec<String>> {
+    fn broken_by(&self, point: &[f64]) -> Result<Vec<String>> {
         let (model, mut broken) = (self.model, Vec::new());
         let mut values = vec![0.0; model.domains.len()];
         for (&column, &value) in self.compared.iter().zip(point) {
-            let (domain, name) = (model.domains[column], model.variable_names.get(column));
+            let (domain, name) = (model.domains[column].rounded(), model.variable_names.get(column));
             values[column] = value;
-            if value < domain.lower - tolerance / 2.0 || value > domain.upper + tolerance / 2.0 {
+            let slack = Measured::continuous(value).tolerance();
+            if value < domain.lower - slack || value > domain.upper + slack {
                 broken.push(format!("the bounds of {name}"));
-            } else if domain.integer && (value - value.round()).abs() > tolerance / 2.0 {
+            } else if domain.integer && (value - value.round()).abs() > slack {
                 broken.push(format!("the integrality of {name}"));
             }
         }
         let constraints = if self.compared.len() == model.domains.len() {
-            Point::new(&values, Some(tolerance / 2.0)).broken_constraints(model)
+            Point::new(&values, None).broken_constraints(model)
         } else {
             let pinned = Model { objective: None, ..self.pinned(point) };
-            if !broken.is_empty() || !matches!(decide_model(&pinned, &self.options)?, Outcome::Infeasible) {
+            if !broken.is_empty() || !matches!(self.solve(&pinned)?.0, Outcome::Infeasible) {
                 return Ok(broken);
             }
             let constraints = conflict(&pinned, &self.options)?.constraints;
@@ -163,12 +188,18 @@ impl<'a> Side<'a> {
         Ok(broken)
     }
 
-    /// The best objective value over the helpers, unless it is unbounded.
-    fn value_at(&self, point: &[f64]) -> Result<Option<f64>> {
-        match decide_model(&self.pinned(point), &self.options)? {
-            Outcome::Infeasible => Err(unconfirmed()),
-            outcome => Ok(outcome.solution().map(|solution| solution.objective)),
+    /// The best objective value over the helpers and how far off it may be, unless it is unbounded.
+    fn value_at(&self, point: &[f64]) -> Result<Option<(f64, f64)>> {
+        match self.solve(&self.pinned(point))? {
+            (Outcome::Infeasible, _) => Err(unconfirmed()),
+            (outcome, mip) => Ok(outcome.solution().map(|best| (best.objective, tie(&mip, &best.values)))),
         }
+    }
+
+    /// The solver goes first: a pinned point has been rounded, and exact arithmetic would hold that against it.
+    fn solve(&self, model: &Model) -> Result<(Outcome, Mip)> {
+        let mip = reformulate(model, &self.options)?;
+        Ok((proved(solve_mip(model, &mip, &self.options)?)?, mip))
     }
 }
 
@@ -194,7 +225,7 @@ fn unconfirmed() -> Error {
 struct Comparison<'a> {
     sides: &'a [Side<'a>; 2],
     names: &'a [String],
-    tolerance: f64,
+    tolerance: Tolerance,
 }
 
 impl Comparison<'_> {
@@ -226,12 +257,16 @@ impl Comparison<'_> {
             if let Some(values) = Containment::new(inner, outer, self.tolerance).better_point(sign)? {
                 let point: Vec<f64> = inner.compared.iter().map(|&column| values[column]).collect();
                 let values = [reference.value_at(&point)?, candidate.value_at(&point)?];
-                if values[0]
-                    .zip(values[1])
-                    .map_or(values[0] == values[1], |(a, b)| (a - b).abs() < self.tolerance / 2.0)
-                {
+                let is_same = match values {
+                    [Some((theirs, doubt)), Some((ours, own_doubt))] => {
+                        (theirs - ours).abs() <= doubt.max(own_doubt)
+                    }
+                    [theirs, ours] => theirs == ours,
+                };
+                if is_same {
                     return Err(unconfirmed());
                 }
+                let values = values.map(|value| Some(value?.0));
                 (difference.verdict, difference.objective) =
                     (Verdict::ObjectiveDiffers, Some((self.named(&point), values)));
                 return Ok(());
@@ -246,8 +281,8 @@ impl Comparison<'_> {
             return Ok(None);
         };
         let point: Vec<f64> = inner.compared.iter().map(|&column| values[column]).collect();
-        let broken = outer.broken_by(&point, self.tolerance)?;
-        if broken.is_empty() || !Point::new(&values, Some(self.tolerance / 2.0)).satisfies(inner.model) {
+        let broken = outer.broken_by(&point)?;
+        if broken.is_empty() || !Point::new(&values, None).satisfies(inner.model) {
             return Err(unconfirmed());
         }
         Ok(Some(Counterexample { point: self.named(&point), broken }))

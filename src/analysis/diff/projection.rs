@@ -33,9 +33,7 @@ pub fn project(mut rows: Vec<Linear>, helpers: &[u32], columns: &[Domain], witne
         if pairs == 0 || (stays_small && (lower.iter().all(is_usable) || upper.iter().all(is_usable))) {
             rows.retain(|row| coefficient(row, helper) == 0.0);
             rows.extend(
-                lower
-                    .iter()
-                    .flat_map(|low| upper.iter().map(|high| low.clone().plus(-1.0, high).without_dust())),
+                lower.iter().flat_map(|low| upper.iter().map(|high| low.clone().plus_cancelling(-1.0, high))),
             );
         } else {
             // Of equally tight bounds, one that is part of an equation loses nothing.
@@ -66,7 +64,7 @@ fn substitute(rows: Vec<Linear>, helper: u32, value: &Linear) -> Vec<Linear> {
     let change = value.clone().plus(-1.0, &Linear::column(helper));
     let replace = |row: Linear| match coefficient(&row, helper) {
         0.0 => row,
-        a => row.plus(a, &change).without_dust(),
+        a => row.plus_cancelling(a, &change),
     };
     rows.into_iter().map(replace).collect()
 }

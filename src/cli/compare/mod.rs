@@ -19,6 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
 use crate::base::text::number;
+use crate::base::tolerance::difference;
 use crate::lang::Program;
 use crate::puzzles::{self, Approach, Formulation, Method, Puzzle, Reach, Run, Verdict, judge};
 use crate::web::pages;
@@ -152,9 +153,13 @@ impl Args {
         });
         let guesses = guesses.collect::<Result<Vec<_>>>()?;
 
+        // Once the pipe is closed, only a question for the exit code or a file is worth going on for.
+        let has_purpose = conjecture.is_some()
+            || [&self.model, &self.csv, &self.svg, &self.html].iter().any(|path| path.is_some());
         let show = |cells: &[String]| {
-            if !context.json && !context.files.stdout_is_taken() {
-                context.progress.print(&table::line(cells));
+            let is_shown = !context.json && !context.files.stdout_is_taken();
+            if is_shown && !context.progress.print(&table::line(cells)) && !has_purpose {
+                std::process::exit(Exit::Yes as i32);
             }
         };
         show(&table::header());
@@ -295,8 +300,7 @@ impl Round {
         let Some(optimum) = &self.verdict.optimum else {
             return Some(format!("it says {}, but there is no solution", number(guess)));
         };
-        let holds = (guess - optimum.to_f64()).abs() <= 1e-9 + 8.0 * f64::EPSILON * guess.abs().min(f64::MAX)
-            || guess == optimum.to_f64();
+        let holds = difference(guess, optimum.to_f64()).abs() <= 1e-9;
         (!holds).then(|| format!("it says {}, but the optimum is {}", number(guess), optimum.brief()))
     }
 }

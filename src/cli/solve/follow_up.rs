@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Questions, listing};
 use crate::analysis::conflict::conflict;
-use crate::analysis::duals::{Price, prices};
+use crate::analysis::duals::{Price, Prices, prices};
 use crate::analysis::named_values;
 use crate::analysis::optima::optima;
 use crate::base::error::Result;
@@ -17,28 +17,39 @@ use crate::reformulate::Mip;
 use crate::solve::{Outcome, Status};
 
 impl Questions {
+    /// The duals of a solution. Where optima tie, the solution becomes the vertex that the ranges are for.
+    pub(super) fn ranged(
+        &self,
+        model: &Model,
+        mip: &Mip,
+        outcome: &mut Outcome,
+        options: &Options,
+    ) -> Option<Result<Prices>> {
+        let (Outcome::Optimal(solution) | Outcome::Feasible(solution)) = outcome else { return None };
+        Some(prices(model, mip, solution, self.relax, options))
+    }
+
     pub(super) fn follow_up(
         &self,
         model: &Model,
         mip: &Mip,
         outcome: &Outcome,
+        duals: Option<Result<Prices>>,
         options: &Options,
         report: &mut Report,
     ) -> Result<()> {
-        if let Some(solution) = outcome.solution().filter(|_| self.duals) {
-            let fixed = mip.has_integers() && !self.relax;
-            match add_duals(
-                model,
-                &if fixed { mip.with_integers_fixed(&solution.values) } else { mip.relaxed() },
-                fixed,
-                options,
-                report,
-            ) {
-                Err(error) if error.is_stop() => {
-                    report.warnings.push("there was no time left for the duals".into())
-                }
-                result => result?,
+        match duals {
+            Some(Err(error)) if error.is_undecided() => {
+                report.exit = Exit::Undecided;
+                let why = if error.is_stop() {
+                    "there was no time left for the duals".into()
+                } else {
+                    error.with_its_hint()
+                };
+                report.warnings.push(why);
             }
+            Some(prices) => add_duals(&prices?, mip.has_integers() && !self.relax, report),
+            None => {}
         }
         if self.all {
             add_optima(model, mip, outcome, self.max_solutions.map(|most| most as usize), options, report)?;
@@ -50,14 +61,7 @@ impl Questions {
     }
 }
 
-fn add_duals(
-    model: &Model,
-    lp: &Mip,
-    integers_fixed: bool,
-    options: &Options,
-    report: &mut Report,
-) -> Result<()> {
-    let found = prices(model, lp, options)?;
+fn add_duals(found: &Prices, integers_fixed: bool, report: &mut Report) {
     if integers_fixed {
         report.text += "\nThese are for the LP that is left with the integer variables fixed.\n";
     }
@@ -88,7 +92,6 @@ fn add_duals(
         "ranges": {"right_sides": by_name(&found.constraints, range), "costs": by_name(&found.variables, range)},
         "integers_fixed": integers_fixed,
     }));
-    Ok(())
 }
 
 fn add_optima(
@@ -113,6 +116,10 @@ fn add_optima(
     if !found.complete && most != Some(found.solutions.len()) {
         report.exit = Exit::Undecided;
     }
+    if let Some(doubt) = &found.doubt {
+        report.text += &format!("That there are no more is not proved: {}.\n", doubt.with_its_hint());
+        report.extend(json!({"reason": doubt.to_string(), "hint": doubt.hint()}));
+    }
     let solutions: Vec<_> =
         found.solutions.iter().map(|solution| object(named_values(model, &solution.values))).collect();
     report.extend(json!({"solutions": solutions, "complete": found.complete}));
@@ -134,8 +141,7 @@ fn add_conflict(model: &Model, options: &Options, report: &mut Report) -> Result
         }
         true => "\nThese cannot hold together within the declared bounds, and can if any one is dropped:\n"
             .to_owned(),
-        false => "\nThese cannot hold together; time ran out before the list was as short as it can be:\n"
-            .to_owned(),
+        false => "\nThese cannot hold together; that none of them can be dropped is not proved:\n".to_owned(),
     };
     let line = |&index: &usize| {
         let text = model

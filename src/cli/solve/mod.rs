@@ -5,21 +5,21 @@ mod follow_up;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::input::{Loaded, ModelArgs};
-use super::report::{Report, object};
+use super::report::{Exit, Report, object};
 use super::run_context::Context;
 use crate::analysis::named_values;
 use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Solver};
 use crate::base::table::{aligned, row};
 use crate::base::text::{counted, number, some_of};
 use crate::lang::Output;
-use crate::model::{Model, Part};
+use crate::model::{Model, Part, Point};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Lp, Outcome, Presolve, Solution, Solved, solve_lp, solve_plainly};
+use crate::solve::{Dropped, Lp, Outcome, Presolve, Proof, Solution, Solved, solve_lp, solve_plainly};
 use crate::web::pages;
 
 const MOST_LISTED: usize = 60;
@@ -100,67 +100,57 @@ impl Questions {
         started: Instant,
         on_answer: impl FnOnce(),
     ) -> Result<Report> {
-        let (idle, mut warnings) = (Model::new(), loaded.warnings().to_vec());
-        let is_idle = loaded.program().is_some_and(|program| !program.asks_to_solve());
-        if is_idle && !loaded.model().domains.is_empty() {
-            warnings.push(
-                crate::Error::invalid(
-                    "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0",
-                )
-                .in_file(loaded.name()),
-            );
+        if loaded.program().is_some_and(|program| !program.asks_to_solve()) {
+            return output_alone(loaded, options, started, on_answer);
         }
-        let model = if is_idle { &idle } else { loaded.model() };
+        let model = loaded.model();
         let mip = reformulate(model, options)?;
-        let solved =
-            if self.relax { relaxed(model, &mip, options)? } else { solve_plainly(model, &mip, options)? };
+        let (mut solved, dropped) = if self.relax {
+            (relaxed(model, &mip, options)?, None)
+        } else {
+            solve_plainly(model, &mip, options)?
+        };
         on_answer();
+        let duals = self.duals.then(|| self.ranged(model, &mip, &mut solved.outcome, options)).flatten();
 
-        let (status, solution) = (solved.outcome.status(), solved.outcome.solution());
-        let zeros = vec![0.0; if is_idle { loaded.model().domains.len() } else { 0 }];
-        let output = solution
-            .map(|solution| output(loaded, if is_idle { &zeros } else { &solution.values }, options))
-            .transpose()?
-            .unwrap_or_default();
+        let solution = solved.outcome.solution();
+        let output = solution.map(|solution| output(loaded, &solution.values, options)).transpose()?;
+        let output = output.unwrap_or(Some(Output::default()));
+        let mut text = self.headline(model, &mip, &solved);
         let variables: Vec<_> =
             solution.into_iter().flat_map(|solution| named_values(model, &solution.values)).collect();
-        let mut text = if is_idle { String::new() } else { self.headline(model, &mip, &solved) };
-        if !output.text.is_empty() {
-            text += &format!("{}{}\n", if is_idle { "" } else { "\n" }, output.text.trim_end_matches('\n'));
+        if let Some(written) = output.as_ref().filter(|output| !output.text.is_empty()) {
+            text += &format!("\n{}\n", written.text.trim_end_matches('\n'));
         } else if !variables.is_empty() {
-            text += &format!(
-                "\n{}",
-                listing(variables.iter().map(|(name, value)| row![name, "=", number(*value)]).collect())
-            );
+            let rows = variables.iter().map(|(name, value)| row![name, "=", number(*value)]);
+            text += &format!("\n{}", listing(rows.collect()));
         }
-        let json = json!({
-            "status": status,
-            "objective": solution.map(Solution::objective),
-            "bound": solved.bound,
-            "variables": object(variables),
-            "size": mip.size(),
-            "nodes": solved.nodes,
-            "output": output.text,
-            "epsilon": mip.trace.epsilon,
-        });
-        let mut report = Report::new(status.into(), json, text);
-        report.warn(&[warnings, output.warnings].concat());
-        report.picture =
-            (!output.drawing.shapes.is_empty()).then(|| output.drawing.svg(loaded.name()).into_string());
-        self.follow_up(model, &mip, &solved.outcome, options, &mut report)?;
-        let (size, seconds) = (mip.size(), started.elapsed().as_secs_f64());
+        let mut report = Report::new(solved.outcome.status().into(), json(&solved, &mip, variables), text);
+        report.explain_doubt(solved.doubt.as_ref());
+        report.warn(loaded.warnings());
+        add_output(&mut report, loaded, output);
+        self.follow_up(model, &mip, &solved.outcome, duals, options, &mut report)?;
+
+        let size = mip.size();
+        let seconds = started.elapsed().as_secs_f64();
+        let counts = [
+            (size.rows as u64, "row"),
+            (size.columns as u64, "column"),
+            (size.nonzeros as u64, "nonzero"),
+            (solved.nodes, "node"),
+        ];
+        report.text +=
+            &format!("\n{}, {seconds:.3} s\n", some_of(counts.map(|(count, noun)| counted(count, noun)), 4));
         report.json["seconds"] = json!(seconds);
-        if !is_idle {
-            let counts = [
-                (size.rows as u64, "row"),
-                (size.columns as u64, "column"),
-                (size.nonzeros as u64, "nonzero"),
-                (solved.nodes, "node"),
-            ];
+        if let Some(Dropped { part, dropped, branches }) = dropped {
+            let name = model.part_name(part);
             report.text += &format!(
-                "\n{}, {seconds:.3} s\n",
-                some_of(counts.map(|(count, noun)| counted(count, noun)), 4)
+                "Dominance dropped {dropped} of the {branches} branches of {name}; --without dominance keeps them.\n"
             );
+            report.json["dominance"] = json!({"source": name, "dropped": dropped, "branches": branches});
+        }
+        if solved.proof == Some(Proof::Exact) {
+            report.text += "Proved in exact arithmetic.\n";
         }
         Ok(report)
     }
@@ -180,6 +170,9 @@ impl Questions {
         let answer = match &solved.outcome {
             Outcome::Optimal(solution) if self.relax => format!("LP relaxation: {}", value(solution)),
             Outcome::Optimal(solution) => format!("Optimal: {} (solution verified)", value(solution)),
+            Outcome::Feasible(solution) if solved.doubt.is_some() => {
+                format!("Feasible: {} (solution verified){bound}", value(solution))
+            }
             Outcome::Feasible(solution) => {
                 format!("Feasible: stopped at {} (solution verified){bound}", value(solution))
             }
@@ -192,6 +185,7 @@ impl Questions {
             Outcome::Unbounded => {
                 format!("Unbounded: `{}` can be improved without end", model.part_name(Part::Objective))
             }
+            Outcome::Unknown if solved.doubt.is_some() => format!("Unknown: no solution was found{bound}"),
             Outcome::Unknown => format!("Unknown: stopped before a solution was found{bound}"),
         };
         format!("{answer}{epsilon}\n")
@@ -208,20 +202,79 @@ fn relaxed(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
         Lp::Infeasible => Outcome::Infeasible,
         Lp::Unbounded => Outcome::Unbounded,
     };
-    Ok(Solved { outcome, bound, relaxation: bound, nodes: 0 })
+    Ok(Solved { bound, relaxation: bound, outcome, ..Solved::open(None, None) })
 }
 
-fn output(loaded: &Loaded, values: &[f64], options: &Options) -> Result<Output> {
-    let Some(program) = loaded.program() else { return Ok(Output::default()) };
+fn json(solved: &Solved, mip: &Mip, variables: Vec<(String, f64)>) -> Value {
+    json!({
+        "status": solved.outcome.status(),
+        "objective": solved.outcome.solution().map(Solution::objective),
+        "bound": solved.bound,
+        "variables": object(variables),
+        "size": mip.size(),
+        "nodes": solved.nodes,
+        "output": "",
+        "epsilon": mip.trace.epsilon,
+        "proof": solved.proof,
+        "dominance": null,
+        "reason": null,
+        "hint": null,
+    })
+}
+
+/// For a text that asks for no solve: its output statements run with all variables at 0.
+fn output_alone(
+    loaded: &Loaded,
+    options: &Options,
+    started: Instant,
+    on_answer: impl FnOnce(),
+) -> Result<Report> {
+    on_answer();
+    let model = loaded.model();
+    let zeros = vec![0.0; model.domains.len()];
+    let output = output(loaded, &zeros, options)?;
+    let text = match output.as_ref().filter(|output| !output.text.is_empty()) {
+        Some(output) => format!("{}\n", output.text.trim_end_matches('\n')),
+        None => String::new(),
+    };
+    let has_question = !model.constraints.is_empty() || !Point::new(&zeros, None).satisfies(model);
+    let nothing = Solution { values: Vec::new(), objective: 0.0, bound: None, epsilon: None };
+    let solved = match has_question {
+        true => Solved::open(None, None),
+        false => Solved { proof: None, ..Solved::proved(Outcome::Optimal(nothing), Proof::Exact) },
+    };
+    let mut report =
+        Report::new(solved.outcome.status().into(), json(&solved, &Mip::default(), Vec::new()), text);
+    report.warn(loaded.warnings());
+    if has_question || !model.domains.is_empty() {
+        let reason = "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0";
+        report.warn(&[Error::invalid(reason).in_file(loaded.name())]);
+        report.json["reason"] = json!(has_question.then_some(reason));
+    }
+    add_output(&mut report, loaded, output);
+    report.json["seconds"] = json!(started.elapsed().as_secs_f64());
+    Ok(report)
+}
+
+/// What the output statements make, unless they were stopped.
+fn output(loaded: &Loaded, values: &[f64], options: &Options) -> Result<Option<Output>> {
+    let Some(program) = loaded.program() else { return Ok(Some(Output::default())) };
     let is_late = options.control.check("writing").is_err();
     let control = if is_late { Control::default().within(Some(OVERTIME)) } else { options.control.clone() };
-    program.output(values, &Options { control, ..options.clone() }).or_else(|error| match error.is_stop() {
-        true => Ok(Output {
-            warnings: vec![crate::Error::invalid("the output statements were stopped")],
-            ..Output::default()
-        }),
-        false => Err(error),
-    })
+    match program.output(values, &Options { control, ..options.clone() }) {
+        Err(error) if error.is_stop() => Ok(None),
+        output => output.map(Some),
+    }
+}
+
+fn add_output(report: &mut Report, loaded: &Loaded, output: Option<Output>) {
+    let Some(Output { text, drawing, warnings }) = output else {
+        report.exit = Exit::Undecided;
+        return report.warnings.push("the output statements were stopped".into());
+    };
+    report.json["output"] = json!(text);
+    report.warn(&warnings);
+    report.picture = (!drawing.shapes.is_empty()).then(|| drawing.svg(loaded.name()).into_string());
 }
 
 /// A table that is cut short for the terminal.

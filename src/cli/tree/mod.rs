@@ -79,11 +79,9 @@ pub fn tree(
         "variables": object(tree.best.iter().flat_map(|best| named_values(model, &best.2))),
         "nodes": tree.nodes.iter().enumerate().map(node).collect::<Value>(),
     });
-    let mut report = Report::new(
-        tree.status.into(),
-        json,
-        format!("{}\n\n{}\n{DISCLAIMER}\n", told.headline(), told.outline()),
-    );
+    let text = format!("{}\n\n{}\n{DISCLAIMER}\n", told.headline(), told.outline());
+    let mut report = Report::new(tree.status.into(), json, text);
+    report.explain_doubt(tree.doubt.as_ref());
     if draw {
         let root = tree.nodes[0].point.first_chunk().filter(|_| model.domains.len() == 2);
         let region = root.and_then(|&near| region(model, mip, near, options).ok());

@@ -1,0 +1,78 @@
+//! What the rewrites know and the rows no longer show. It is recorded where it is made, and never guessed back.
+
+use rustc_hash::FxHashMap;
+
+use super::{Linear, Ranges, Side, common_step};
+use crate::model::{Domain, Part};
+
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// In the order of their rows.
+    pub big_ms: Vec<BigM>,
+    /// In the order of their rows.
+    pub unmerged: Vec<Unmerged>,
+    pub ranges: Ranges,
+    /// For a helper that stands for a function: the step between its values, if they have one.
+    pub steps: FxHashMap<u32, Option<f64>>,
+    /// The disjunction with the most branches, if it has many.
+    pub widest: Option<Disjunction>,
+    /// The epsilon, if a row depends on it.
+    pub epsilon: Option<f64>,
+}
+
+/// `value` is the most that `excess` can be within the [`Ranges`].
+#[derive(Clone, Debug)]
+pub struct BigM {
+    pub row: usize,
+    pub value: f64,
+    pub excess: Linear,
+}
+
+/// A row's left side less its right, as `plain + Σ factor · switch`. No switch is negative at a solution.
+///
+/// Adding these up in doubles loses digits: `x ≤ 1/3 + 1e12 (1 − y)` keeps four of the third.
+#[derive(Clone, Debug)]
+pub struct Unmerged {
+    pub row: usize,
+    pub plain: Linear,
+    pub switched: Vec<(f64, Linear)>,
+}
+
+/// Where the guard is 1, one selector is 1 and its branch holds. Where it is 0, they are all 0.
+#[derive(Clone, Debug)]
+pub struct Disjunction {
+    pub part: Part,
+    pub guard: Linear,
+    pub branches: Vec<Branch>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub selector: u32,
+    /// The branch implies these, and may say more.
+    pub bounds: Vec<ColumnBound>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ColumnBound {
+    pub column: u32,
+    pub side: Side,
+    pub value: f64,
+}
+
+impl Trace {
+    /// Every true value of the column is a multiple of this.
+    pub fn step(&self, columns: &[Domain], column: u32) -> Option<f64> {
+        if columns[column as usize].integer { Some(1.0) } else { self.steps.get(&column).copied().flatten() }
+    }
+
+    pub fn step_of_terms(&self, columns: &[Domain], linear: &Linear) -> Option<f64> {
+        let steps = linear.terms.iter().map(|&(column, a)| Some(a * self.step(columns, column)?));
+        common_step(steps.collect::<Option<Vec<_>>>()?)
+    }
+
+    pub fn unmerged(&self, row: usize) -> Option<&Unmerged> {
+        let found = self.unmerged.binary_search_by_key(&row, |unmerged| unmerged.row).ok()?;
+        Some(&self.unmerged[found])
+    }
+}

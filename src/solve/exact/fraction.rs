@@ -1,0 +1,118 @@
+//! Between doubles and fractions. The double 0.1 is not a tenth, but a tenth is what was meant.
+
+use dashu_int::ops::{Abs, BitTest};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use crate::base::tolerance::{ROUNDING, is_whole};
+
+/// A decimal or a fraction of more digits could equal a given double by chance.
+const MOST_DIGITS: f64 = 1e12;
+/// The same, if it only comes within rounding error of the double.
+const MOST_DIGITS_IF_ROUNDED: f64 = 1e9;
+
+/// The number that a double stands for lies within `doubt` of `value`.
+pub struct Reading {
+    pub value: RBig,
+    pub doubt: RBig,
+}
+
+/// A short decimal or fraction is read as such. Any other number, such as √2, is taken as it is, with a doubt.
+pub fn read(number: f64) -> Reading {
+    if is_whole(number) {
+        return Reading { value: RBig::from(number as i64), doubt: RBig::ZERO };
+    }
+    match as_decimal(number).or_else(|| as_fraction(number)) {
+        Some(value) => Reading { value, doubt: RBig::ZERO },
+        None => Reading { value: exactly(number), doubt: exactly(short(0.75 * ROUNDING * number.abs())) },
+    }
+}
+
+/// The double's own value. It must be finite.
+pub fn exactly(number: f64) -> RBig {
+    RBig::try_from(number).unwrap_or(RBig::ZERO)
+}
+
+/// The nearest double.
+pub fn to_double(value: &RBig) -> f64 {
+    value.to_f64().value()
+}
+
+/// Near enough for choosing a pivot or a branch, and faster.
+pub fn roughly(value: &RBig) -> f64 {
+    value.to_f64_fast()
+}
+
+pub fn size(value: &RBig) -> RBig {
+    value.clone().abs()
+}
+
+/// What an operation on this number costs, in operations on small ones.
+pub fn weight(value: &RBig) -> usize {
+    let words = (value.numerator().bit_len() + value.denominator().bit_len()) / 64;
+    1 + words + words * words / 32
+}
+
+/// The leading four bits, which keep a doubt from lengthening every fraction that it is added to.
+fn short(number: f64) -> f64 {
+    f64::from_bits(number.to_bits() >> 49 << 49)
+}
+
+fn as_decimal(number: f64) -> Option<RBig> {
+    // Powers of ten are exact doubles up to the 22nd.
+    let mut scale = 1.0;
+    for decimals in 0..=22 {
+        let digits = (number * scale).round();
+        if stands_for(number, digits / scale, digits.abs()) {
+            return Some(RBig::from_parts(IBig::from(digits as i64), UBig::from(10u8).pow(decimals)));
+        }
+        scale *= 10.0;
+    }
+    None
+}
+
+/// Tries the convergents of the continued fraction.
+fn as_fraction(number: f64) -> Option<RBig> {
+    let mut previous = 0.0;
+    let mut denominator = 1.0;
+    let mut rest = number.abs().fract();
+    while denominator <= MOST_DIGITS {
+        let numerator = (number * denominator).round();
+        if stands_for(number, numerator / denominator, numerator.abs() * denominator) {
+            return Some(RBig::from_parts(IBig::from(numerator as i64), UBig::from(denominator as u64)));
+        }
+        (previous, denominator) = (denominator, rest.recip().floor() * denominator + previous);
+        rest = rest.recip().fract();
+    }
+    None
+}
+
+fn stands_for(number: f64, candidate: f64, digits: f64) -> bool {
+    let is_close = (candidate - number).abs() <= ROUNDING / 2.0 * number.abs();
+    (candidate == number && digits < MOST_DIGITS) || (is_close && digits < MOST_DIGITS_IF_ROUNDED)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_numbers_are_read_as_they_were_meant() {
+        let numbers = [0.1 + 0.2, -28.0 / 9.0, 1_700_000_000.01, 1e-12, 1.000_000_05, 1e9 / 7.0];
+        let meant =
+            ["3/10", "-28/9", "170000000001/100", "1/1000000000000", "20000001/20000000", "1000000000/7"];
+        for (number, meant) in numbers.into_iter().zip(meant) {
+            let reading = read(number);
+            assert_eq!((reading.value.to_string().as_str(), reading.doubt), (meant, RBig::ZERO));
+        }
+    }
+
+    #[test]
+    fn any_other_number_keeps_a_doubt() {
+        for number in [2f64.sqrt(), 1e300, 1e-300, 1e12 + 1.0 / 3.0] {
+            let reading = read(number);
+            assert_eq!(to_double(&reading.value), number);
+            assert!((2.0..=3.0).contains(&(to_double(&reading.doubt) / number / f64::EPSILON)), "{number}");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The sizes of number within which a floating-point solver's word is taken.
+//!
+//! Its tolerances are absolute, near 1e-7. Doubles at 1e9 lie that far apart, so there its own rounding breaks
+//! rows, and it drops branches that hold the optimum. A binary at 1e-6 passes for 0, and that matters sooner.
+
+use crate::base::error::{Error, ErrorKind};
+use crate::base::options::{Exact, Options};
+use crate::base::text::number;
+use crate::model::{Model, Part};
+use crate::reformulate::Mip;
+
+/// For coefficients, right sides and bounds.
+pub const LARGEST: f64 = 1e6;
+const LARGEST_COST: f64 = 1e9;
+
+/// A number that is too large, and where it stands.
+#[derive(Clone, Copy)]
+pub enum Excess {
+    Bound(usize, f64),
+    Part(Part, f64),
+}
+
+pub fn excess(mip: &Mip) -> Option<Excess> {
+    let is_large = |number: &f64| number.is_finite() && number.abs() > LARGEST;
+    let bound = mip.columns.iter().enumerate().find_map(|(column, domain)| {
+        Some(Excess::Bound(column, [domain.lower, domain.upper].into_iter().find(is_large)?))
+    });
+    let in_row = || {
+        mip.rows().find_map(|row| {
+            Some(Excess::Part(
+                row.origin.part,
+                row.coefficients.iter().copied().chain([row.rhs]).find(is_large)?,
+            ))
+        })
+    };
+    let cost = || {
+        let mut costs = mip.objective.terms.iter().map(|term| term.1);
+        Some(Excess::Part(Part::Objective, costs.find(|cost| cost.abs() > LARGEST_COST)?))
+    };
+    bound.or_else(in_row).or_else(cost)
+}
+
+pub fn is_in_range(mip: &Mip) -> bool {
+    excess(mip).is_none()
+}
+
+/// Why a question about this MIP is left open, and what would help.
+pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
+    let beyond = "which is more than the solver can be trusted with";
+    let (cause, remedy) = match excess(mip) {
+        Some(Excess::Bound(column, bound)) => (
+            format!("`{}` has the bound {}, {beyond}", mip.column_name(model, column), number(bound)),
+            "tighten the bounds, or choose larger units",
+        ),
+        Some(Excess::Part(part, size)) => (
+            format!("`{}` has a number of the size {}, {beyond}", model.part_name(part), number(size.abs())),
+            "choose a smaller M or tighter bounds, or larger units",
+        ),
+        None => (
+            "the solver's answers did not pass the checks".to_owned(),
+            "tighten the bounds, or choose units that bring the numbers closer in size",
+        ),
+    };
+    let (exact, flag) = match options.exact {
+        Exact::Auto => {
+            (", and exact arithmetic did not settle it", "; --exact always goes on for as long as it takes")
+        }
+        Exact::Never => ("", "; or leave out --exact never"),
+        Exact::Always => ("", ""),
+    };
+    Error::new(ErrorKind::Unproved, cause + exact).with_hint(format!("{remedy}{flag}"))
+}
