@@ -200,7 +200,9 @@ impl Generator {
         let mut prices = Affine((0..self.centre.len()).map(|_| self.coefficient()).collect(), RBig::ZERO);
         if let Some(large) = self.style.large_cost {
             for price in prices.0.iter_mut() {
- if self.rng.bool() { continue; }
+                if self.rng.bool() {
+                    continue;
+                }
                 *price = RBig::from(price.round()) * RBig::from(large / 10) + RBig::from(self.rng.i64(0..=9));
             }
         }

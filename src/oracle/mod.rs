@@ -19,6 +19,7 @@ use questions::{Judgement, ask_all};
 #[derive(Default)]
 struct Tally {
     right: usize,
+    tolerated: usize,
     unproved: usize,
     refused: usize,
     wrong: usize,
@@ -26,7 +27,7 @@ struct Tally {
 
 impl Tally {
     fn total(&self) -> usize {
-        self.right + self.unproved + self.refused + self.wrong
+        self.right + self.tolerated + self.unproved + self.refused + self.wrong
     }
 }
 
@@ -39,8 +40,9 @@ fn hold_to_the_oracle(seeds: Range<u64>) {
             match judgement {
                 Judgement::Wrong(what) => println!("seed {seed}, {question}: {what}\n{}", spec.text()),
                 Judgement::Unproved(why) | Judgement::Refused(why) => {
-                    println!("seed {seed}, {question} open: {why}")
+                    println!("seed {seed}, {question} open: {why}\n{}", spec.text())
                 }
+                Judgement::Tolerated => println!("seed {seed}, {question} tolerated\n{}", spec.text()),
                 Judgement::Right => {}
             }
         }
@@ -54,16 +56,17 @@ fn hold_to_the_oracle(seeds: Range<u64>) {
             let tally = tallies.entry((is_huge, question)).or_default();
             match judgement {
                 Judgement::Right => tally.right += 1,
+                Judgement::Tolerated => tally.tolerated += 1,
                 Judgement::Unproved(_) => tally.unproved += 1,
                 Judgement::Refused(_) => tally.refused += 1,
                 Judgement::Wrong(_) => tally.wrong += 1,
             }
         }
     }
-    println!("| numbers | question | right | unproved | refused | wrong |");
-    for ((is_huge, question), Tally { right, unproved, refused, wrong }) in &tallies {
+    println!("| numbers | question | right | within the tolerance | unproved | refused | wrong |");
+    for ((is_huge, question), Tally { right, tolerated, unproved, refused, wrong }) in &tallies {
         let numbers = if *is_huge { "to 1e12" } else { "to 3e9" };
-        println!("| {numbers} | {question} | {right} | {unproved} | {refused} | {wrong} |");
+        println!("| {numbers} | {question} | {right} | {tolerated} | {unproved} | {refused} | {wrong} |");
     }
     for (&(is_huge, question), tally) in &tallies {
         assert_eq!(tally.wrong, 0, "{question}");

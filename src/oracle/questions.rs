@@ -26,6 +26,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 pub enum Judgement {
     Right,
+    /// Right only because comparisons over continuous variables have a tolerance.
+    Tolerated,
     Unproved(String),
     Refused(String),
     Wrong(String),
@@ -119,16 +121,20 @@ impl Examiner<'_> {
                 return Judgement::Unproved(doubt.map_or("stopped".into(), |doubt| doubt.to_string()));
             }
             (Status::Optimal, Truth::Least(least), Some((cost, point))) => {
-                // A point that holds only within the tolerance may beat the optimum.
-                let loss = cost - double(least);
-                loss.abs() <= self.cost_tolerance(point) || (loss < 0.0 && self.is_delicate())
+                (cost - double(least)).abs() <= self.cost_tolerance(point)
             }
-            (Status::Optimal, Truth::Infeasible, _) => self.is_delicate(),
             (status, truth, _) => matches!(
                 (status, truth),
                 (Status::Infeasible, Truth::Infeasible) | (Status::Unbounded, Truth::Unbounded)
             ),
         };
+        if let (false, Status::Optimal, Some((cost, point))) = (is_right, status, &best) {
+            let is_better = !matches!(&self.truth, Truth::Least(least) if *cost > double(least));
+            let is_reachable = matches!(self.loosened(), Truth::Least(loose) if *cost >= double(&loose) - self.cost_tolerance(point));
+            if is_better && is_reachable {
+                return Judgement::Tolerated;
+            }
+        }
         right_if(is_right, || {
             let truth = if let Truth::Least(least) = &self.truth {
                 double(least).to_string()
@@ -139,8 +145,8 @@ impl Examiner<'_> {
         })
     }
 
-    /// Whether the answer changes if comparisons over continuous variables are loosened by their tolerance.
-    fn is_delicate(&self) -> bool {
+    /// The truth if comparisons over continuous variables are loosened by their tolerance.
+    fn loosened(&self) -> Truth {
         fn loosen(claim: &mut Claim, slack: &dyn Fn(&Affine) -> Affine) {
             match claim {
                 Claim::AtMostZero(left) | Claim::Switched(_, left, _) => *left = slack(left),
@@ -167,10 +173,7 @@ impl Examiner<'_> {
                 *excess = slack(excess);
             }
         }
-        match (least(&loose), &self.truth) {
-            (Truth::Least(loose), Truth::Least(least)) => double(&(least - loose)) > 1e-3,
-            (loose, truth) => loose != *truth,
-        }
+        least(&loose)
     }
 
     fn is_continuous(&self, affine: &Affine) -> bool {
@@ -209,7 +212,10 @@ impl Examiner<'_> {
         if is_right && !found.complete {
             return Err(found.doubt.unwrap_or_else(Error::stopped));
         }
-        Ok(right_if(is_right || self.is_delicate(), || format!("it lists {listed:?}")))
+        if !is_right && matches!(self.solve(options)?, Judgement::Tolerated) {
+            return Ok(Judgement::Tolerated);
+        }
+        Ok(right_if(is_right, || format!("it lists {listed:?}")))
     }
 
     /// An inequality that the model's points just keep or just break, and which of the two.
@@ -218,7 +224,7 @@ impl Examiner<'_> {
             Affine(self.spec.variables.iter().map(|_| rng.i64(-2..=2).into()).collect(), RBig::ZERO);
         let most = match least(&Spec { costs: vec![Cost::Plain(left.negated())], ..self.spec.clone() }) {
             Truth::Least(least) => -least,
-            truth => return (left, truth == Truth::Infeasible && !self.is_delicate()),
+            truth => return (left, truth == Truth::Infeasible),
         };
         let places = if double(&most).abs() < 1e10 { 2 } else { 0 };
         let is_valid = rng.bool();
@@ -235,9 +241,8 @@ impl Examiner<'_> {
         let example =
             test_cut(&self.program.model, &cut, options)?.counterexample.map(|values| self.point(&values));
         // Even where none exists, a point that is a solution within the tolerance is a fair counterexample.
-        let is_right = example.as_ref().map_or(is_valid || self.truth == Truth::Infeasible, |point| {
-            self.allows(point) && left.at(point) > RBig::ZERO
-        });
+        let is_right =
+            example.as_ref().map_or(is_valid, |point| self.allows(point) && left.at(point) > RBig::ZERO);
         Ok(right_if(is_right, || format!("`{text}` has the counterexample {example:?}")))
     }
 
@@ -252,20 +257,23 @@ impl Examiner<'_> {
         let expected = if rng.u8(0..3) > 0 {
             let (left, is_valid) = self.near_miss(rng);
             other.claims.push(Claim::AtMostZero(left));
-            match (is_valid || self.truth == Truth::Infeasible, is_swapped) {
+            match (is_valid, is_swapped) {
                 (true, _) => Verdict::Equivalent,
                 (false, false) => Verdict::TooTight,
                 (false, true) => Verdict::TooLoose,
             }
+        } else if self
+            .spec
+            .variables
+            .iter()
+            .any(|variable| variable.lower.is_none() || variable.upper.is_none())
+        {
+            Verdict::Equivalent
         } else {
             // A fee, but only at the points that break an inequality.
             let (left, is_valid) = self.near_miss(rng);
             other.costs.push(Cost::Fee(if self.spec.is_huge() { 1000.into() } else { 1.into() }, left));
-            if is_valid || self.truth == Truth::Infeasible {
-                Verdict::Equivalent
-            } else {
-                Verdict::ObjectiveDiffers
-            }
+            if is_valid { Verdict::Equivalent } else { Verdict::ObjectiveDiffers }
         };
         let theirs = load(&other);
         let [reference, candidate] =

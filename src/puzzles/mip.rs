@@ -93,6 +93,7 @@ fn solve_once<'p, M>(
     run.size = Some(mip.size());
     let solved = solve_mip(&program.model, &mip, options)?;
     run.relaxation = solved.relaxation.map(|bound| modelled.cost(mip.sense, bound));
+    run.note = solved.doubt.as_ref().map(|doubt| format!("not proved: {doubt}"));
     run.nodes = Some(run.nodes.unwrap_or(0) + solved.nodes);
     Ok(modelled.read_back(&program, &solved.outcome, own.is_none()).unwrap_or_else(|fault| {
         run.fault = Some(fault);

@@ -96,6 +96,7 @@ pub fn ask(
     let attempts = [(false, false), (true, false), (true, true)];
     let mut point = None;
     let mut is_likely = false;
+    let mut is_denied = false;
     let mut may_have_ray = has_open_objective(lp);
     for &(without_presolve, tight) in &attempts[usize::from(presolve == Presolve::Off)..] {
         // The same tolerances would end at a point with the same weak duals.
@@ -118,7 +119,8 @@ pub fn ask(
             }
             _ => {}
         }
-        // Presolve is sometimes wrong that there is no point, so only a run without it is heard on that.
+        is_denied |= reply.claim == Claim::Infeasible && !tight_tolerances;
+        // Presolve is sometimes wrong that there is no point, so a run without it gets the chance to find one.
         let denies = matches!(reply.claim, Claim::Infeasible | Claim::UnboundedOrInfeasible);
         if denies && without_presolve && point.is_none() {
             if reply.claim == Claim::Infeasible && !tight_tolerances && is_in_range(lp) {
@@ -134,6 +136,7 @@ pub fn ask(
     }
     Ok(match point {
         Some(values) if is_likely && is_in_range(lp) => Asked::Likely(values),
+        None if is_denied && is_in_range(lp) => Asked::Settled(Lp::Infeasible, Proof::Solver),
         point => Asked::Open(point),
     })
 }

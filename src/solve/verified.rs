@@ -224,8 +224,9 @@ impl Question<'_> {
         let found = best.as_ref().and_then(|(values, _)| verified(self.model, self.mip, values));
         let claimed = best.map(|best| best.1);
         let is_as_claimed = |found: &Solution| {
-            claimed
-                .is_some_and(|claimed| (found.objective - claimed).abs() <= lp_gap(self.mip, &found.values))
+            let is_close =
+                |claimed: f64| (found.objective - claimed).abs() <= lp_gap(self.mip, &found.values);
+            self.mip.objective.terms.is_empty() || claimed.is_some_and(is_close)
         };
         let proved = |outcome| Solved::proved(outcome, Proof::Exact);
         let solved = match found {

@@ -31,6 +31,14 @@ struct Block {
     helpers: Vec<u32>,
 }
 
+/// A part of the inner model that no region has covered yet.
+#[derive(Clone, Default)]
+struct Cell {
+    sides: Vec<Formula>,
+    /// The keys of the walls that it lies beyond.
+    crossed: Vec<Vec<u64>>,
+}
+
 pub struct Containment<'a> {
     inner: &'a Side<'a>,
     /// The outer columns, and a last one for the inner objective's value.
@@ -179,16 +187,19 @@ impl<'a> Containment<'a> {
 
     /// A point of the inner model at which the block cannot be satisfied.
     fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
-        let (mut cells, mut crossable) = (vec![Vec::new()], FxHashMap::default());
+        let mut cells = vec![Cell::default()];
+        let mut crossable = FxHashMap::default();
         while let Some(cell) = cells.pop() {
             self.options.control.check("comparing")?;
-            let found = if cell.is_empty() { Some(anywhere.to_vec()) } else { self.point_in(&cell)? };
+            let found =
+                if cell.crossed.is_empty() { Some(anywhere.to_vec()) } else { self.point_in(&cell.sides)? };
             let Some(point) = found else { continue };
             let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
             let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
             let sides = region.iter().map(|row| self.image(row)).map(|side| (key(&side), self.wall(&side)));
             let walls: Vec<_> = sides.filter(|(_, wall)| wall.can_be_crossed(&self.ranges)).collect();
-            if walls.iter().any(|(_, wall)| wall.is_crossed_at(&point)) {
+            // A point on both sides of a wall is too close to it, and the search would come back to it for ever.
+            if walls.iter().any(|(key, wall)| wall.is_crossed_at(&point) || cell.crossed.contains(key)) {
                 return Err(unconfirmed());
             }
             let mut rest = cell;
@@ -198,8 +209,11 @@ impl<'a> Containment<'a> {
                     crossable.insert(key.clone(), self.point_in(std::slice::from_ref(&beyond))?.is_some());
                 }
                 if crossable.get(key) != Some(&false) {
-                    cells.push([&rest[..], &[beyond]].concat());
-                    rest.push(within);
+                    let mut outside = rest.clone();
+                    outside.sides.push(beyond);
+                    outside.crossed.push(key.clone());
+                    cells.push(outside);
+                    rest.sides.push(within);
                 }
             }
         }

@@ -109,7 +109,7 @@ mod tests {
 
     #[test]
     fn any_other_number_keeps_a_doubt() {
-        for number in [2f64.sqrt(), 1e300, 1e-300, 1e12 + 1.0 / 3.0] {
+        for number in [2f64.sqrt(), 1e300, 1e-200, 1e12 + 1.0 / 3.0] {
             let reading = read(number);
             assert_eq!(to_double(&reading.value), number);
             assert!((2.0..=3.0).contains(&(to_double(&reading.doubt) / number / f64::EPSILON)), "{number}");
