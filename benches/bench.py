@@ -49,16 +49,17 @@ def header(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def coin_model(n: int) -> Result:
-    return ours("solve", MODELS / "coins.lpl", "--set", f"n={n}")
+def coin_model(n: int, *flags: str) -> Result:
+    return ours("solve", MODELS / "coins.lpl", "--set", f"n={n}", *flags)
 
 
 def coins() -> None:
-    header("rows", "puzzlemip", "CP-SAT", "Pyomo GDP", "CPMpy", "fastest peer / ours")
+    header("rows", "puzzlemip", "without dominance", "CP-SAT", "Pyomo GDP", "CPMpy", "fastest peer / ours", "without")
     for n in (4, 6, 8, 12):
         peers = (partial(peer, name, "coins", {"n": n}) for name in ("cpsat", "pyomo", "cpmpy"))
-        own, *theirs = medians(partial(coin_model, n), *peers)
-        row(n, own, *theirs, ratio(min(theirs, key=lambda result: result.seconds), own))
+        own, plain, *theirs = medians(partial(coin_model, n), partial(coin_model, n, "--without=dominance"), *peers)
+        fastest = min(theirs, key=lambda result: result.seconds)
+        row(n, own, plain, *theirs, ratio(fastest, own), ratio(fastest, plain))
 
 
 def family_model(family: str, data: Data, *flags: object) -> Result:

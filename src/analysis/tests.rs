@@ -29,6 +29,24 @@ fn all_optima_are_those_that_enumeration_finds() {
     }
 }
 
+/// On an edge of optima, each cost can move only the way that favours the vertex which is shown.
+#[test]
+fn ranges_belong_to_the_vertex_that_is_shown() {
+    for start in [[4.0, 0.0], [0.0, 4.0]] {
+        let mut model = Model::new();
+        let x = model.continuous("x", 0.0..);
+        let y = model.continuous("y", 0.0..);
+        model.require("room", (x + y).le(4));
+        model.maximize(x + y);
+        let mip = reformulate(&model, &options()).unwrap();
+        let mut shown = crate::solve::verified(&model, &mip, &start).unwrap();
+        let prices = duals::prices(&model, &mip, &mut shown, false, &options()).unwrap();
+        for (price, value) in prices.variables.iter().zip(shown.values) {
+            assert_eq!(price.range, if value == 4.0 { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, 1.0] });
+        }
+    }
+}
+
 #[test]
 fn a_conflict_is_infeasible_and_minimal() {
     let mut conflicts = 0;

@@ -8,6 +8,7 @@ use super::problem::{Problem, Row, number};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
+use crate::base::tolerance::sum;
 use crate::model::{Domain, Relation, Sense};
 use crate::reformulate::Linear;
 
@@ -250,7 +251,7 @@ impl<'a> Reader<'a> {
             let sides = &mut self.problem.rows[row].sides;
             let (relation, rhs) = sides[0];
             let upwards = relation == Relation::Ge || (relation == Relation::Eq && range >= 0.0);
-            let (lower, upper) = if upwards { (rhs, rhs + range.abs()) } else { (rhs - range.abs(), rhs) };
+            let (lower, upper) = if upwards { (rhs, sum(rhs, range.abs())) } else { (sum(rhs, -range.abs()), rhs) };
             *sides = vec![(Relation::Ge, lower), (Relation::Le, upper)];
         }
         // By the format's oldest rule, which GLPK, CBC and HiGHS keep, such a column is binary.

@@ -2,6 +2,9 @@
 //!
 //! A variable that the branches only bound takes one row a side. A variable that shares a comparison with
 //! others is split into one copy for each branch (Balas). A nested disjunction gets a hull of its own.
+//!
+//! For x in [0, 10], `x ≤ 2 or x ≥ 7` becomes x ≤ 10 − 8 y₁ and x ≥ 7 y₂. In `x + z ≤ 4 or x ≥ 7`, x is x₁ + x₂
+//! with xₚ ≤ 10 yₚ, z likewise, and the branches read x₁ + z₁ ≤ 4 y₁ and x₂ ≥ 7 y₂.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,10 +28,14 @@ struct BranchBound {
 impl Condition {
     /// The bounds on single columns that stand directly in this condition.
     pub fn bounds(&self) -> Vec<ColumnBound> {
-        let mut bounds = Vec::new();
+        let mut bounds = Vec::with_capacity(self.conjuncts().len());
         for conjunct in self.conjuncts() {
             let (linear, sense) = match conjunct {
-                Condition::Literal(column, truth) => (&literal_value(*column, !truth), RowSense::Le),
+                &Condition::Literal(column, truth) => {
+ let side = if truth { Side::Lower } else { Side::Upper };
+ bounds.push(ColumnBound { column, side, value: truth.into() });
+ continue;
+ }
                 Condition::Inequality(linear) => (&**linear, RowSense::Le),
                 Condition::Equation(linear) => (&**linear, RowSense::Eq),
                 _ => continue,

@@ -28,6 +28,9 @@ struct Case {
     /// Words in stdout or stderr.
     #[serde(default)]
     says: Vec<String>,
+    /// Words in neither.
+    #[serde(default)]
+    lacks: Vec<String>,
     /// Files that must be there, with words that they must contain.
     #[serde(default)]
     wrote: BTreeMap<String, Vec<String>>,
@@ -80,6 +83,7 @@ impl Case {
         }
         let holds = last.exit == Some(self.exit)
             && self.says.iter().all(|word| last.said().contains(word))
+            && !self.lacks.iter().any(|word| last.said().contains(word))
             && self
                 .wrote
                 .iter()
@@ -111,4 +115,4 @@ macro_rules! topics {
     )*};
 }
 
-topics!(core, language, numerics, data, formats, puzzles, shapes, toolkit, teaching);
+topics!(core, language, numerics, verdicts, data, formats, puzzles, shapes, toolkit, teaching);
