@@ -42,7 +42,10 @@ fn ranges_belong_to_the_vertex_that_is_shown() {
         let mut shown = crate::solve::verified(&model, &mip, &start).unwrap();
         let prices = duals::prices(&model, &mip, &mut shown, false, &options()).unwrap();
         for (price, value) in prices.variables.iter().zip(shown.values) {
-            assert_eq!(price.range, if value == 4.0 { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, 1.0] });
+            assert_eq!(
+                price.range,
+                if value == 4.0 { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, 1.0] }
+            );
         }
     }
 }

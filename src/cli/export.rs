@@ -32,6 +32,7 @@ impl Args {
         let text = format!("Wrote {file}: {rows} rows, {columns} columns, {nonzeros} nonzeros\n");
         let mut report = Report::new(Exit::Yes, json!({"file": file, "size": size}), text);
         report.warn(loaded.warnings());
+        report.warnings.extend(format.caveat(&mip).map(String::from));
         // Freeing a large model piece by piece takes longer than exiting does.
         std::mem::forget(loaded);
         Ok(report)

@@ -17,7 +17,7 @@ pub struct ModelArgs {
     /// Give a parameter or a set its value
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
-    /// Read data from JSON, CSV, TSV or xlsx; with NAME=, into that one table
+    /// Read data from JSON, CSV, TSV, xlsx, xls or ods; with NAME=, into that one table
     #[arg(long, value_name = "[NAME=]FILE")]
     data: Vec<String>,
     /// How disjunctions are linearised
@@ -78,8 +78,8 @@ impl ModelArgs {
 
 impl Loaded {
     pub fn new(source: Source, data: &Data, options: &Options) -> Result<Self> {
-        let Some(format) = Format::of_path(Path::new(&source.name)).or_else(|| Format::of_text(&source.text))
-        else {
+        let name = source.name.strip_suffix(".gz").unwrap_or(&source.name);
+        let Some(format) = Format::of_path(Path::new(name)).or_else(|| Format::of_text(&source.text)) else {
             return Ok(Loaded::Program(Box::new(Program::load(source, data, options)?)));
         };
         if !data.lenient && (!data.files.is_empty() || !data.assignments.is_empty()) {

@@ -1,43 +1,16 @@
 //! Reads the CPLEX LP format.
 
-use logos::Logos;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::problem::{Problem, Row, number};
+use super::lp_sections::{Section, heading};
+use super::lp_tokens::{Token, Word, words};
+use super::problem::{OrderedSet, Problem, Row, number};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::base::text::{abridged, did_you_mean};
-use crate::model::{Domain, Formula, Model, Relation, Sense};
+use crate::model::{Formula, Model, Relation, Sense};
 use crate::reformulate::Linear;
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"\s+")]
-#[logos(skip(r"\\[^\n]*", allow_greedy = true))]
-#[rustfmt::skip]
-enum Token {
-    #[regex(r"[^\s0-9.,+\-−*^:<>=≤≥\\\[\]]([^\s+\-−*^:<>=≤≥\\\[\]]|\[[^\s\[\]]*\])*")] Name,
-    #[regex(r"([0-9]+\.?[0-9]*|\.[0-9]+)(,[0-9]+)?([eE][+-]?[0-9]+)?")] Number,
-    #[token("+", |_| 1.0)] #[regex("[-−]", |_| -1.0)] Sign(f64),
-    #[regex("<=?|=<|≤", |_| Relation::Le)] #[regex(">=?|=>|≥", |_| Relation::Ge)] #[regex("==?", |_| Relation::Eq)] Relation(Relation),
-    #[token(":")] Colon,
-    #[token("*")] Star,
-    #[token("->")] Arrow,
-    #[regex(r"[\[\]^]")] Quadratic,
-    Stray,
-    End,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Section {
-    Constraints,
-    Bounds,
-    General,
-    Binary,
-    Semicontinuous,
-    Unsupported,
-    End,
-}
 
 pub fn sense(word: &str) -> Option<Sense> {
     match word.to_lowercase().as_str() {
@@ -49,31 +22,18 @@ pub fn sense(word: &str) -> Option<Sense> {
 
 pub fn read<'a>(source: &'a Source, options: &Options) -> Result<Problem<'a>> {
     let mut reader = Reader::new(source);
-    reader.problem.sense =
-        sense(reader.text(0)).ok_or_else(|| reader.unexpected("`Minimize` or `Maximize`"))?;
-    reader.position += 1;
-    reader.problem.objective_name = reader.label();
-    reader.problem.objective = reader.linear()?;
-    let mut section = None;
-    while section != Some(Section::End) {
-        if let Some((next, words)) = reader.section() {
-            if next == Section::Unsupported {
-                return Err(reader.error(&format!("the section `{}` is not supported", reader.text(0))));
-            }
-            (section, reader.position) = (Some(next), reader.position + words);
+    reader.objective()?;
+    while reader.current != Section::End {
+        if reader.enter_section()? {
             continue;
         }
-        match section.filter(|_| reader.token(0) != Token::End) {
-            None => {
-                return Err(reader.unexpected(if section.is_none() {
-                    "a sign or `Subject To`"
-                } else {
-                    "`End`"
-                }));
-            }
-            Some(Section::Constraints) => reader.constraint()?,
-            Some(Section::Bounds) => reader.bound()?,
-            Some(kind) => reader.kind(kind)?,
+        match reader.current {
+            Section::Objective => return Err(reader.unexpected("a sign or `Subject To`")),
+            _ if reader.token(0) == Token::End => return Err(reader.unexpected("`End`")),
+            Section::Constraints => reader.constraint()?,
+            Section::Bounds => reader.bound()?,
+            Section::OrderedSets => reader.ordered_set()?,
+            kind => reader.kind(kind)?,
         }
         if reader.position.is_multiple_of(1024) {
             options.control.check("reading the model")?;
@@ -109,28 +69,40 @@ pub fn read_inequality(source: &Source, model: &Model) -> Result<Formula> {
 
 struct Reader<'a> {
     source: &'a Source,
-    tokens: Vec<(Token, &'a str)>,
+    words: Vec<Word<'a>>,
     position: usize,
     problem: Problem<'a>,
-    row_names: FxHashSet<&'a str>,
+    current: Section,
+    /// Where the heading of the current section starts, and where it has ended.
+    heading: std::ops::Range<usize>,
+    /// How many rows have had each name.
+    row_names: FxHashMap<&'a str, usize>,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Source) -> Self {
-        let tokens = Token::lexer(&source.text)
-            .spanned()
-            .map(|(token, range)| (token.unwrap_or(Token::Stray), source.slice(range.into())));
-        let end = source.text.trim_end().len();
-        let tokens = tokens.chain([(Token::End, &source.text[end..end])]).collect();
-        Self { source, tokens, position: 0, problem: Problem::default(), row_names: FxHashSet::default() }
+        Self {
+            source,
+            words: words(source),
+            position: 0,
+            problem: Problem::default(),
+            current: Section::Objective,
+            heading: 0..0,
+            row_names: FxHashMap::default(),
+        }
+    }
+
+    /// The words from this many ahead.
+    fn rest(&self, ahead: usize) -> &[Word<'a>] {
+        &self.words[(self.position + ahead).min(self.words.len() - 1)..]
     }
 
     fn token(&self, ahead: usize) -> Token {
-        self.tokens.get(self.position + ahead).map_or(Token::End, |token| token.0)
+        self.rest(ahead)[0].token
     }
 
     fn text(&self, ahead: usize) -> &'a str {
-        self.tokens[(self.position + ahead).min(self.tokens.len() - 1)].1
+        self.rest(ahead)[0].text
     }
 
     fn take(&mut self, token: Token) -> Option<&'a str> {
@@ -140,40 +112,98 @@ impl<'a> Reader<'a> {
     }
 
     fn starts_line(&self, ahead: usize) -> bool {
-        let before = &self.source.text[..self.source.span_of(self.text(ahead)).start];
-        before.trim_end_matches([' ', '\t', '\u{a0}']).ends_with('\n')
+        self.rest(ahead)[0].starts_line
     }
 
-    /// The section that starts here, and its keyword's number of tokens. A keyword that is used as a name is none.
-    fn section(&self) -> Option<(Section, usize)> {
-        let (word, next) = (self.text(0), self.token(1));
-        let used_as_name =
-            matches!(next, Token::Colon | Token::Relation(_)) || self.text(1).eq_ignore_ascii_case("free");
-        if self.token(0) != Token::Name || word.len() > 10 || used_as_name {
-            return None;
+    fn objective(&mut self) -> Result<()> {
+        if self.text(0).eq_ignore_ascii_case("problem") {
+            let is_sense = |word: &Word| word.starts_line && sense(word.text).is_some();
+            self.position = self.words.iter().position(is_sense).unwrap_or(0);
         }
-        let follows = |second: &str| self.text(1).eq_ignore_ascii_case(second);
-        let section = match word.to_ascii_lowercase().as_str() {
-            "subject" if follows("to") => (Section::Constraints, 2),
-            "such" if follows("that") => (Section::Constraints, 2),
-            "semi" if follows("-") => (Section::Semicontinuous, 3),
-            "st" | "s.t." | "st." => (Section::Constraints, 1),
-            "bounds" | "bound" => (Section::Bounds, 1),
-            "general" | "generals" | "gen" | "integer" | "integers" | "int" => (Section::General, 1),
-            "binary" | "binaries" | "bin" => (Section::Binary, 1),
-            "semi" | "semis" => (Section::Semicontinuous, 1),
-            "sos" | "sos1" | "sos2" | "lazy" | "pwlobj" => (Section::Unsupported, 1),
-            "end" => (Section::End, 1),
-            _ => return None,
-        };
-        // A variable may be called `bin` or `end`. Then the keyword is the one at the very start of a line.
-        let start = self.source.span_of(word).start;
-        let is_keyword = if self.problem.columns.contains_key(word) {
-            self.source.text[..start].ends_with('\n')
-        } else {
-            true
-        };
-        is_keyword.then_some(section)
+        self.problem.sense =
+            sense(self.text(0)).ok_or_else(|| self.unexpected("`Minimize` or `Maximize`"))?;
+        self.position += 1;
+        if self.text(0).eq_ignore_ascii_case("multi") && self.text(2).to_lowercase().starts_with("objective")
+        {
+            return Err(self.error("several objectives are not supported"));
+        }
+        self.problem.objective_name = self.label();
+        self.problem.objective = self.linear()?;
+        Ok(())
+    }
+
+    /// The section that starts here, and its heading's number of words.
+    fn section(&self) -> Option<(Section, usize)> {
+        let (section, length) = heading(self.rest(0))?;
+        let is_variable = length == 1 && self.is_variable_here(section);
+        (!is_variable).then_some((section, length))
+    }
+
+    /// For a word that could head this section.
+    fn is_variable_here(&self, section: Section) -> bool {
+        let word = self.text(0);
+        let goes_on = |token: Token| self.token(1) == token && !self.starts_line(1);
+        let is_signed = goes_on(Token::Sign(1.0)) || goes_on(Token::Sign(-1.0));
+        let is_free_bound = self.current == Section::Bounds
+            && self.text(1).eq_ignore_ascii_case("free")
+            && !self.starts_line(1);
+        match section {
+            Section::End if self.token(1) == Token::End => return false,
+            Section::Constraints if self.current != Section::Objective && is_signed => return true,
+            _ if is_free_bound => return true,
+            _ => {}
+        }
+        if !self.problem.columns.contains_key(word) {
+            return false;
+        }
+        // Of a keyword and a variable that are spelt alike, the keyword is the one at the very start of a line.
+        let is_flush = self.source.text[..self.source.span_of(word).start].ends_with('\n');
+        // Some programs list their variables flush too. A heading would end an empty list, or start one.
+        let starts_lower = |text: &str| text.starts_with(|c: char| c.is_ascii_lowercase());
+        let is_no_heading = section == self.current
+            || matches!(section, Section::End | Section::Constraints | Section::Unsupported)
+            || self.position == self.heading.end
+            || starts_lower(word) != starts_lower(self.words[self.heading.start].text)
+            || heading(self.rest(1)).is_some() && !self.problem.columns.contains_key(self.text(1));
+        !is_flush || (self.current.lists_variables() && is_no_heading)
+    }
+
+    fn enter_section(&mut self) -> Result<bool> {
+        let Some((section, length)) = self.section() else { return Ok(false) };
+        let span = self.source.span_of(self.text(0)).to(self.source.span_of(self.text(length - 1)));
+        let title = self.source.slice(span);
+        if section == Section::Unsupported {
+            return Err(self.source.error(span, format!("the section `{title}` is not supported")));
+        }
+        if self.current.lists_variables()
+            && section != Section::End
+            && self.problem.columns.contains_key(title)
+        {
+            let message = format!("`{title}` is taken as a heading here; indent it if the variable is meant");
+            self.problem.warnings.push(self.source.error(span, message));
+        }
+        self.current = section;
+        self.heading = self.position..self.position + length;
+        self.position += length;
+        Ok(true)
+    }
+
+    /// Whether an expression starts here, where the objective may also be empty.
+    fn starts_expression(&self) -> bool {
+        match self.section() {
+            None => matches!(self.token(0), Token::Name | Token::Number),
+            Some((_, 2..)) => false,
+            Some(_) if self.current != Section::Objective => true,
+            Some((section, _)) => {
+                let constraints_follow = matches!(heading(self.rest(1)), Some((Section::Constraints, _)));
+                let is_signed = matches!(self.token(1), Token::Sign(_));
+                constraints_follow
+                    || (!self.starts_line(0)
+                        && (section != Section::Constraints || is_signed)
+                        && section != Section::End)
+                    || (section == Section::Constraints && self.token(1) == Token::Sign(1.0))
+            }
+        }
     }
 
     fn label(&mut self) -> Option<&'a str> {
@@ -196,12 +226,7 @@ impl<'a> Reader<'a> {
             let is_first = self.position == start;
             let sign = match self.signs() {
                 Some(sign) => sign,
-                None if is_first
-                    && matches!(self.token(0), Token::Name | Token::Number)
-                    && self.section().is_none() =>
-                {
-                    1.0
-                }
+                None if is_first && self.starts_expression() => 1.0,
                 None if self.token(0) == Token::Quadratic => {
                     return Err(self.error("quadratic terms are not supported"));
                 }
@@ -238,7 +263,7 @@ impl<'a> Reader<'a> {
             return Err(self.unexpected("a number").advise("in an LP file all variables stand on the left"));
         }
         self.position += 1;
-        Ok(sign * number(self.source, self.tokens[self.position - 1].1)?)
+        Ok(sign * number(self.source, self.words[self.position - 1].text)?)
     }
 
     fn relation(&mut self) -> Result<Relation> {
@@ -269,8 +294,10 @@ impl<'a> Reader<'a> {
     fn constraint(&mut self) -> Result<()> {
         let start = self.source.span_of(self.text(0));
         let label = self.label();
-        if let Some(label) = label.filter(|label| !self.row_names.insert(label)) {
-            return Err(self.source.error(start, format!("two constraints are named `{label}`")));
+        if self.token(3) == Token::OtherArrow
+            || (self.text(1) == "=" && (self.text(3), self.text(4)) == ("<", "-"))
+        {
+            return Err(self.error("only indicator constraints with `->` are supported"));
         }
         let mut indicator = None;
         if self.token(3) == Token::Arrow
@@ -291,9 +318,36 @@ impl<'a> Reader<'a> {
                 .unexpected("the end of the constraint")
                 .advise("in an LP file all variables stand on the left"));
         }
-        let name = label.map_or_else(|| format!("R{}", self.problem.rows.len() + 1), str::to_owned);
-        let span = start.to(self.source.span_of(self.tokens[self.position - 1].1));
+        let name = self.row_name(label, "R");
+        let span = start.to(self.source.span_of(self.words[self.position - 1].text));
         self.problem.rows.push(Row { name, span, left, sides, indicator });
+        Ok(())
+    }
+
+    /// A name that has been used gets a number, so that each constraint can be told from the others.
+    fn row_name(&mut self, label: Option<&'a str>, prefix: &str) -> String {
+        let Some(label) = label else {
+            return format!("{prefix}{}", self.problem.rows.len() + self.problem.sets.len() + 1);
+        };
+        let count = self.row_names.entry(label).or_default();
+        *count += 1;
+        if *count == 1 { label.to_owned() } else { format!("{label}#{count}") }
+    }
+
+    /// `name: S1:: x:1 y:2`
+    fn ordered_set(&mut self) -> Result<()> {
+        let span = self.source.span_of(self.text(0));
+        let label = if self.token(2) == Token::Colon { None } else { self.label() };
+        let set = OrderedSet::new(self.text(0), self.row_name(label, "SOS"), span);
+        let has_colons = [self.token(1), self.token(2)] == [Token::Colon; 2];
+        let mut set = set.filter(|_| has_colons).ok_or_else(|| self.unexpected("`S1::` or `S2::`"))?;
+        self.position += 3;
+        while self.token(1) == Token::Colon && matches!(self.token(2), Token::Number | Token::Sign(_)) {
+            let column = self.variable()? as u32;
+            self.position += 1;
+            set.members.push((column, self.value()?));
+        }
+        self.problem.sets.push(set);
         Ok(())
     }
 
@@ -303,7 +357,7 @@ impl<'a> Reader<'a> {
     }
 
     fn bound(&mut self) -> Result<()> {
-        let (column, sides) = if self.text(1).eq_ignore_ascii_case("free") {
+        let (column, sides) = if self.token(0) == Token::Name && self.text(1).eq_ignore_ascii_case("free") {
             let column = self.variable()?;
             self.position += 1;
             (column, vec![(Relation::Ge, f64::NEG_INFINITY), (Relation::Le, f64::INFINITY)])
@@ -325,9 +379,7 @@ impl<'a> Reader<'a> {
         let index = self.variable()?;
         let column = &mut self.problem.columns[index];
         match section {
-            Section::Binary => {
-                column.domain = Domain::integer(column.domain.lower.max(0.0), column.domain.upper.min(1.0))
-            }
+            Section::Binary => column.make_binary(),
             Section::Semicontinuous => column.semicontinuous = true,
             _ => column.domain.integer = true,
         }

@@ -1,6 +1,8 @@
 //! LP and MPS files, in and out. HiGHS's own readers are not used: they misread silently.
 
 mod lp_read;
+mod lp_sections;
+mod lp_tokens;
 mod lp_write;
 mod mps_read;
 mod mps_write;
@@ -14,7 +16,7 @@ pub use lp_read::read_inequality;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
-use crate::model::Model;
+use crate::model::{Model, Sense};
 use crate::reformulate::Mip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,11 +37,19 @@ impl Format {
     /// For text without a telling file name: by its first word outside comments.
     pub fn of_text(text: &str) -> Option<Self> {
         let line =
-            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['\\', '*']))?;
-        match line.split_whitespace().next()?.to_lowercase().as_str() {
-            "name" | "rows" | "objsense" => Some(Format::Mps),
-            word => lp_read::sense(word).map(|_| Format::Lp),
+            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['*', '$']))?;
+        if matches!(line.split_whitespace().next()?.to_lowercase().as_str(), "name" | "rows" | "objsense") {
+            return Some(Format::Mps);
         }
+        let word = lp_tokens::first_word(text)?;
+        (lp_read::sense(word).is_some() || word.eq_ignore_ascii_case("problem")).then_some(Format::Lp)
+    }
+
+    /// What other programs are known to get wrong about this MIP in this format.
+    pub fn caveat(self, mip: &Mip) -> Option<&'static str> {
+        (self == Format::Mps && mip.sense == Sense::Maximize).then_some(
+            "CBC passes over the OBJSENSE of a maximising MPS file and minimises it, and GLPK refuses it; an LP file is safe",
+        )
     }
 
     /// The model, and warnings about it.
@@ -55,7 +65,7 @@ impl Format {
     }
 
     pub fn write(self, model: &Model, mip: &Mip, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-        let (mip, names) = names::portable(model, mip);
+        let (mip, names) = names::portable(model, mip, self);
         match self {
             Format::Lp => lp_write::write(&mip, &names, out),
             Format::Mps => mps_write::write(&mip, &names, out),

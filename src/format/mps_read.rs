@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lp_read::sense;
-use super::problem::{Problem, Row, number};
+use super::problem::{OrderedSet, Problem, Row, number};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -14,10 +14,36 @@ use crate::reformulate::Linear;
 
 /// The columns of the six fields of fixed MPS, from 0.
 const FIELDS: [(usize, usize); 6] = [(1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61)];
-const SECTIONS: [&str; 9] =
-    ["NAME", "OBJSENSE", "OBJNAME", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"];
-const UNSUPPORTED: [&str; 8] =
-    ["SOS", "QUADOBJ", "QMATRIX", "QSECTION", "QCMATRIX", "INDICATORS", "LAZYCONS", "CSECTION"];
+const SECTIONS: [&str; 14] = [
+    "NAME",
+    "OBJSENSE",
+    "OBJNAME",
+    "ROWS",
+    "LAZYCONS",
+    "USERCUTS",
+    "COLUMNS",
+    "RHS",
+    "RANGES",
+    "BOUNDS",
+    "SOS",
+    "SETS",
+    "INDICATORS",
+    "ENDATA",
+];
+const UNSUPPORTED: [&str; 12] = [
+    "QUADOBJ",
+    "QMATRIX",
+    "QSECTION",
+    "QCMATRIX",
+    "CSECTION",
+    "GENCONS",
+    "PWLOBJ",
+    "PWLNAM",
+    "PWLCON",
+    "SCENARIOS",
+    "DELAYEDROWS",
+    "MODELCUTS",
+];
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -46,28 +72,30 @@ struct Reader<'a> {
     /// Integer columns that BOUNDS has not mentioned.
     unbounded_integers: FxHashSet<usize>,
     in_integers: bool,
+    /// The first column that only BOUNDS mentions.
+    only_bounded: Option<&'a str>,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Source) -> Self {
-        let (problem, targets, vectors, given, ranges, has_lower_bound, unbounded_integers) =
-            Default::default();
         Self {
             source,
-            problem,
-            targets,
-            vectors,
-            given,
-            ranges,
-            has_lower_bound,
-            unbounded_integers,
+            problem: Problem::default(),
+            targets: FxHashMap::default(),
+            vectors: FxHashMap::default(),
+            given: FxHashSet::default(),
+            ranges: Vec::new(),
+            has_lower_bound: FxHashSet::default(),
+            unbounded_integers: FxHashSet::default(),
+            only_bounded: None,
             in_integers: false,
         }
     }
 
     fn read(mut self, fixed: bool, options: &Options) -> Result<Problem<'a>> {
         let mut section = "";
-        for (count, line) in self.source.text.lines().enumerate() {
+        let mut lines = self.source.text.lines().enumerate();
+        while let Some((count, line)) = lines.next() {
             if count % 4096 == 0 {
                 options.control.check("reading the model")?;
             }
@@ -75,7 +103,8 @@ impl<'a> Reader<'a> {
             if let Some(sense) = line.strip_prefix("*SENSE:").and_then(|word| sense(word.trim())) {
                 self.problem.sense = sense;
             }
-            let mut fields: Vec<&str> = line.split_whitespace().take_while(|field| *field != "$").collect();
+            let mut fields: Vec<&str> = line.split_whitespace().collect();
+            self.drop_comment(section, line, &mut fields);
             let Some(&first) = fields.first().filter(|_| !line.starts_with('*')) else { continue };
             let is_header = fields.len() == 1
                 || (!line.starts_with(char::is_whitespace) && matches!(section, "" | "NAME" | "OBJSENSE"));
@@ -84,21 +113,35 @@ impl<'a> Reader<'a> {
             {
                 section = next;
                 fields.remove(0);
-            } else if UNSUPPORTED.contains(&first) && !line.starts_with(char::is_whitespace) {
-                return Err(self.error(first, &format!("the section `{first}` is not supported")));
+            } else if let Some(error) = self.unsupported(line) {
+                return Err(error);
             } else if fixed && !line.contains("'MARKER'") {
                 fields = fixed_fields(line)
                     .ok_or_else(|| self.error(line, "this line is not in fixed columns"))?;
+                self.drop_comment(section, line, &mut fields);
             }
             match (section, &fields[..]) {
-                ("ENDATA", _) => return Ok(self.finish()),
+                ("ENDATA", _) => {
+                    return self.after_the_end(lines.map(|(_, line)| line)).map(|()| self.finish());
+                }
                 (_, []) => {}
                 ("NAME", _) if first.eq_ignore_ascii_case("NAME") => {}
                 ("OBJSENSE", [word]) => self.problem.sense = self.sense(word)?,
                 ("OBJNAME", [name]) => self.problem.objective_name = Some(name),
-                ("ROWS", [kind, name]) => self.row(kind, name)?,
+                // A lazy constraint binds like any other, and a cut is promised to change nothing.
+                ("ROWS" | "LAZYCONS" | "USERCUTS", [kind, name]) => self.row(kind, name)?,
+                ("ROWS", ["N", name, _, _, _, _]) => {
+                    return Err(self.error(name, "several objectives are not supported"));
+                }
+                ("SOS" | "SETS", _) => self.ordered_set(line, &fields)?,
+                ("INDICATORS", ["IF", row, column, value @ ("0" | "1")]) => {
+                    self.indicator(row, column, *value == "1")?
+                }
                 ("COLUMNS", [_, "'MARKER'", marker @ ("'INTORG'" | "'INTEND'")]) => {
                     self.in_integers = *marker == "'INTORG'"
+                }
+                ("COLUMNS", [.., marker]) if fields.contains(&"'MARKER'") => {
+                    return Err(self.error(marker, &format!("the marker {marker} is not supported")));
                 }
                 ("COLUMNS", [name, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
                     self.column(name, pairs)?
@@ -115,6 +158,95 @@ impl<'a> Reader<'a> {
             self.source.text.trim_end().rsplit('\n').next().unwrap_or(""),
             "the file ends without ENDATA",
         ))
+    }
+
+    /// A comment runs from a field that starts with `$`, unless that field is a name.
+    fn drop_comment(&self, section: &str, line: &str, fields: &mut Vec<&str>) {
+        let is_comment = |(place, field): (usize, &&str)| {
+            let is_new_name = match section {
+                "ROWS" | "LAZYCONS" | "USERCUTS" | "BOUNDS" => place == 1,
+                "COLUMNS" | "RHS" | "RANGES" => {
+                    place == 0 && fields.get(1).is_some_and(|row| self.targets.contains_key(row))
+                }
+                _ => place == 1 && !line.starts_with(char::is_whitespace),
+            };
+            let is_name = || {
+                is_new_name || self.targets.contains_key(field) || self.problem.columns.contains_key(field)
+            };
+            *field == "$" || (field.starts_with('$') && !is_name())
+        };
+        if let Some(place) =
+            line.contains('$').then(|| fields.iter().enumerate().position(is_comment)).flatten()
+        {
+            fields.truncate(place);
+        }
+    }
+
+    fn unsupported(&self, line: &str) -> Option<Error> {
+        let first = line.split(char::is_whitespace).next().filter(|first| UNSUPPORTED.contains(first))?;
+        Some(self.error(first, &format!("the section `{first}` is not supported")))
+    }
+
+    /// Some files give a quadratic objective as a second model, after the first has ended.
+    fn after_the_end(&mut self, lines: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut ignored = None;
+        for line in lines {
+            if let Some(error) = self.unsupported(line) {
+                return Err(error);
+            }
+            ignored = ignored.or(line
+                .split(char::is_whitespace)
+                .next()
+                .filter(|first| *first != "ENDATA" && SECTIONS.contains(first)));
+        }
+        let warning = ignored.map(|first| self.error(first, "this stands after ENDATA, and is not read"));
+        self.problem.warnings.extend(warning);
+        Ok(())
+    }
+
+    fn known_column(&self, name: &str) -> Result<u32> {
+        let index = self.problem.columns.get_index_of(name);
+        Ok(index.ok_or_else(|| self.error(name, &format!("there is no column `{name}`")))? as u32)
+    }
+
+    fn indicator(&mut self, row: &str, column: &str, value: bool) -> Result<()> {
+        let column = self.known_column(column)?;
+        match self.targets.get(row) {
+            Some(&Target::Row(index)) if self.problem.rows[index].indicator.is_none() => {
+                self.problem.rows[index].indicator = Some((column, value));
+                Ok(())
+            }
+            _ => Err(self.error(row, &format!("there is no constraint `{row}` that lacks an indicator"))),
+        }
+    }
+
+    /// A set starts with `S1` or `S2` and its name. A member is a column and a weight, perhaps after the set's name.
+    fn ordered_set(&mut self, line: &str, fields: &[&str]) -> Result<()> {
+        let is_column = |name: &str| self.problem.columns.contains_key(name);
+        let member = match *fields {
+            [joined] => joined.rsplit_once(':'),
+            [column, weight] if is_column(column) && weight.parse::<f64>().is_ok() => Some((column, weight)),
+            [set, column, weight]
+                if self.problem.sets.last().is_some_and(|last| last.name == set) && is_column(column) =>
+            {
+                Some((column, weight))
+            }
+            [_, joined] => joined.rsplit_once(':'),
+            _ => None,
+        };
+        let name = fields[1..].iter().find(|field| **field != "SOS");
+        let name =
+            name.map_or_else(|| format!("SOS{}", self.problem.sets.len() + 1), |name| (*name).to_owned());
+        match (member, OrderedSet::new(fields[0], name, self.source.span_of(line))) {
+            (Some((column, weight)), _) if !self.problem.sets.is_empty() => {
+                let member = (self.known_column(column)?, number(self.source, weight)?);
+                let last = self.problem.sets.len() - 1;
+                self.problem.sets[last].members.push(member);
+            }
+            (_, Some(set)) => self.problem.sets.push(set),
+            _ => return Err(self.error(line, "expected S1 or S2, or a column of the model and its weight")),
+        }
+        Ok(())
     }
 
     fn sense(&self, word: &str) -> Result<Sense> {
@@ -203,25 +335,27 @@ impl<'a> Reader<'a> {
         let takes_value = !matches!(kind.as_str(), "FR" | "MI" | "PL" | "BV");
         let (vector, name, value) = match *fields {
             [vector, name, value] => (Some(vector), name, Some(value)),
-            [name, value] if takes_value || !self.problem.columns.contains_key(value) => {
+            [name, value]
+                if takes_value
+                    || (!self.problem.columns.contains_key(value) && value.parse::<f64>().is_ok()) =>
+            {
                 (None, name, Some(value))
             }
             [vector, name] => (Some(vector), name, None),
             _ => (None, fields[0], None),
         };
         self.check_vector("BOUNDS", vector)?;
-        let index = self
-            .problem
-            .columns
-            .get_index_of(name)
-            .ok_or_else(|| self.error(name, &format!("there is no column `{name}`")))?;
+        if !self.problem.columns.contains_key(name) {
+            self.only_bounded.get_or_insert(name);
+        }
+        let index = self.problem.column(self.source, name) as usize;
         let value = match value {
             Some(text) => number(self.source, text)?,
             None if takes_value => return Err(self.error(written, "this bound has no value")),
             None => 0.0,
         };
         self.unbounded_integers.remove(&index);
-        if !matches!(kind.as_str(), "UP" | "UI" | "PL" | "SC") {
+        if !matches!(kind.as_str(), "UP" | "UI" | "PL" | "SC" | "SI") {
             self.has_lower_bound.insert(index);
         } else if value < 0.0 && self.has_lower_bound.insert(index) {
             self.problem.columns[index].domain.lower = f64::NEG_INFINITY;
@@ -238,11 +372,14 @@ impl<'a> Reader<'a> {
             "FR" => column.domain = Domain { integer: column.domain.integer, ..Domain::FREE },
             "MI" => column.domain.lower = f64::NEG_INFINITY,
             "PL" => column.domain.upper = f64::INFINITY,
-            "BV" => column.domain = Domain::BINARY,
-            "SC" => (column.semicontinuous, column.domain.upper) = (true, value),
+            "BV" => column.make_binary(),
+            "SC" | "SI" => {
+                column.semicontinuous = true;
+                column.domain.upper = value;
+            }
             _ => return Err(self.error(written, &format!("`{written}` is not a type of bound"))),
         }
-        column.domain.integer |= matches!(kind.as_str(), "UI" | "LI");
+        column.domain.integer |= matches!(kind.as_str(), "UI" | "LI" | "SI");
         Ok(())
     }
 
@@ -251,8 +388,14 @@ impl<'a> Reader<'a> {
             let sides = &mut self.problem.rows[row].sides;
             let (relation, rhs) = sides[0];
             let upwards = relation == Relation::Ge || (relation == Relation::Eq && range >= 0.0);
-            let (lower, upper) = if upwards { (rhs, sum(rhs, range.abs())) } else { (sum(rhs, -range.abs()), rhs) };
+            let (lower, upper) =
+                if upwards { (rhs, sum(rhs, range.abs())) } else { (sum(rhs, -range.abs()), rhs) };
             *sides = vec![(Relation::Ge, lower), (Relation::Le, upper)];
+        }
+        if let Some(name) = self.only_bounded {
+            self.problem
+                .warnings
+                .push(self.error(name, &format!("`{name}` has a bound, but is not in COLUMNS")));
         }
         // By the format's oldest rule, which GLPK, CBC and HiGHS keep, such a column is binary.
         self.unbounded_integers.iter().for_each(|&index| self.problem.columns[index].domain.upper = 1.0);

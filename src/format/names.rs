@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::Format;
 use crate::model::{Domain, Model, Part};
 use crate::reformulate::{Linear, Mip, Origin, RowSense};
 
@@ -12,6 +13,8 @@ use crate::reformulate::{Linear, Mip, Origin, RowSense};
 const LONGEST: usize = 88;
 const KEYWORDS: &str = "bin binaries binary bound bounds end free gen general generals inf infinity int integer integers lazy \
     max maximise maximize maximum min minimise minimize minimum s.t. semi semis sos sos1 sos2 st st. subject such";
+/// HiGHS takes these for the name of a vector or a section, wherever they stand.
+const MPS_KEYWORDS: &str = "marker bnd rhs name objsense qsection qcmatrix csection";
 
 /// What each byte of a name is written as.
 const PORTABLE: [u8; 256] = {
@@ -47,12 +50,12 @@ impl NameList {
         &self.text[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
     }
 
-    fn of(count: usize, mut write: impl FnMut(usize, &mut String)) -> Self {
+    fn of(count: usize, format: Format, mut write: impl FnMut(usize, &mut String)) -> Self {
         let (mut list, mut name) = (Self::default(), String::new());
         for index in 0..count {
             name.clear();
             write(index, &mut name);
-            push_portable(&name, &mut list.text);
+            push_portable(&name, format, &mut list.text);
             list.ends.push(list.text.len());
         }
         // Sorting finds a repeat far sooner than a hash table of this size does.
@@ -77,11 +80,8 @@ impl NameList {
 }
 
 /// `x[3,a b]` becomes `x(3,a_b)`.
-fn push_portable(name: &str, out: &mut String) {
-    let is_keyword = name.len() <= 8
-        && !name.ends_with(']')
-        && KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name));
-    if is_keyword || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+fn push_portable(name: &str, format: Format, out: &mut String) {
+    if is_reserved(name, format) || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
         out.push('_');
     }
     // One byte stands for each character: those that continue a character are dropped.
@@ -89,9 +89,26 @@ fn push_portable(name: &str, out: &mut String) {
     bytes.for_each(|byte| out.push(char::from(PORTABLE[usize::from(byte)] & 0x7f)));
 }
 
+fn is_reserved(name: &str, format: Format) -> bool {
+    let is_among = |keywords: &str| {
+        name.len() <= 8
+            && !name.ends_with(']')
+            && keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name))
+    };
+    let starts = |prefix: &str| name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    is_among(KEYWORDS)
+        || match format {
+            // CPLEX takes `e1` for an exponent, and HiGHS the start of `inflow` or `nano` for a number.
+            Format::Lp => {
+                matches!(name.as_bytes(), [b'e' | b'E', b'0'..=b'9', ..]) || starts("inf") || starts("nan")
+            }
+            Format::Mps => is_among(MPS_KEYWORDS),
+        }
+}
+
 /// GLPK takes no constant in the objective, no empty section, and no bounds that cross. A column fixed at 1
 /// and extra rows stand in for them.
-pub fn portable(model: &Model, original: &Mip) -> (Mip, Names) {
+pub fn portable(model: &Model, original: &Mip, format: Format) -> (Mip, Names) {
     let (mut mip, size) = (original.clone(), original.size());
 
     if mip.objective.constant != 0.0 || mip.columns.is_empty() || size.rows == 0 {
@@ -109,7 +126,7 @@ pub fn portable(model: &Model, original: &Mip) -> (Mip, Names) {
         mip.columns[column].upper = domain.lower;
     }
     let column_names = || {
-        NameList::of(mip.columns.len(), |column, name| {
+        NameList::of(mip.columns.len(), format, |column, name| {
             if column < size.columns {
                 original.write_column_name(model, column, name)
             } else {
@@ -118,7 +135,7 @@ pub fn portable(model: &Model, original: &Mip) -> (Mip, Names) {
         })
     };
     let row_names = || {
-        NameList::of(mip.size().rows + 1, |row, name| {
+        NameList::of(mip.size().rows + 1, format, |row, name| {
             match (row < size.rows).then(|| mip.row(row).origin.part) {
                 Some(Part::Constraint(index)) => model.constraint_names.write(index as usize, name),
                 Some(Part::Objective) => _ = write!(name, "{}_row", model.part_name(Part::Objective)),

@@ -17,6 +17,7 @@ const INFINITE: f64 = 1e20;
 pub struct Problem<'a> {
     pub columns: IndexMap<&'a str, Column, FxBuildHasher>,
     pub rows: Vec<Row>,
+    pub sets: Vec<OrderedSet>,
     pub objective_name: Option<&'a str>,
     pub objective: Linear,
     pub sense: Sense,
@@ -38,6 +39,47 @@ pub struct Row {
     pub sides: Vec<(Relation, f64)>,
     /// The row holds only where this binary column has this value.
     pub indicator: Option<(u32, bool)>,
+}
+
+/// A special ordered set: at most one of its members is not zero, or at most two that are neighbours.
+pub struct OrderedSet {
+    pub name: String,
+    pub span: Span,
+    pub allows_neighbours: bool,
+    /// Columns, and the weights that order them.
+    pub members: Vec<(u32, f64)>,
+}
+
+impl OrderedSet {
+    /// `kind` is `S1` or `S2`.
+    pub fn new(kind: &str, name: String, span: Span) -> Option<Self> {
+        let allows_neighbours = match kind {
+            "S1" | "s1" => false,
+            "S2" | "s2" => true,
+            _ => return None,
+        };
+        Some(Self { name, span, allows_neighbours, members: Vec::new() })
+    }
+
+    fn formula(mut self, model: &Model, options: &Options) -> Result<Formula> {
+        self.members.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let zeros: Vec<Formula> =
+            self.members.iter().map(|member| model.var(member.0 as usize).equals(0)).collect();
+        if !self.allows_neighbours {
+            return Ok(Formula::at_most(1, zeros.into_iter().map(|zero| !zero)));
+        }
+        options.limits.check(Limit::Nonzeros, zeros.len().saturating_pow(2))?;
+        let only_pair =
+            |first: usize| Formula::all(zeros[..first].iter().chain(zeros.iter().skip(first + 2)));
+        Ok(Formula::any((0..zeros.len().max(2) - 1).map(only_pair)))
+    }
+}
+
+impl Column {
+    /// Makes it 0 or 1, within the bounds that it already has.
+    pub fn make_binary(&mut self) {
+        self.domain = Domain::integer(self.domain.lower.max(0.0), self.domain.upper.min(1.0));
+    }
 }
 
 pub fn number(source: &Source, text: &str) -> Result<f64> {
@@ -87,6 +129,10 @@ impl<'a> Problem<'a> {
             let formula = Formula::any(unless.into_iter().chain([Formula::all(row.sides.iter().map(side))]));
             model.constraint_names.begin(row.name, model.constraints.len(), None, Some(row.span));
             model.constraints.push(formula);
+        }
+        for set in self.sets {
+            model.constraint_names.begin(set.name.clone(), model.constraints.len(), None, Some(set.span));
+            model.constraints.push(set.formula(&model, options)?);
         }
         for (index, (name, column)) in
             self.columns.iter().enumerate().filter(|(_, (_, column))| column.semicontinuous)

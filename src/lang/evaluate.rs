@@ -20,7 +20,7 @@ use crate::model::{Model, Point, Relation};
 #[derive(Clone, Debug)]
 pub enum Value {
     Number(f64),
-    /// An element of a set of names, by that set's declaration and its position from 1.
+    /// An element with a spelling of its own, by its set's declaration and its code.
     Element(Id, i64),
     Text(Arc<str>),
 }
@@ -77,7 +77,7 @@ impl<'a> Evaluator<'a> {
     pub fn number(&mut self, node: &'a Node) -> Result<f64> {
         match node.kind {
             Kind::Number(value) => Ok(value),
-            Kind::Index(index) => Ok(self.indices[index].code as f64),
+            Kind::Index(index) if self.indices[index].names.is_none() => Ok(self.indices[index].code as f64),
             _ => self.value(node).and_then(|value| self.as_number(&value, node.span)),
         }
     }
@@ -165,7 +165,12 @@ impl<'a> Evaluator<'a> {
         let by_name = |this: &Self| f64::from(this.as_text(left).cmp(&this.as_text(right)) as i8);
         Ok(relation.holds(match (left, right) {
             (Value::Number(left), Value::Number(right)) => difference(*left, *right),
-            (Value::Element(a, _), Value::Element(b, _)) if a != b && equality => by_name(self),
+            (Value::Element(a, left), Value::Element(b, right))
+                if a == b || (self.set(*a).is_numeric() && self.set(*b).is_numeric()) =>
+            {
+                (left - right) as f64
+            }
+            (Value::Element(..), Value::Element(..)) if equality => by_name(self),
             (Value::Element(set, code), Value::Text(name)) => match self.set(*set).code_of_label(name) {
                 Some(other) => (code - other) as f64,
                 None => {
@@ -304,11 +309,18 @@ impl<'a> Evaluator<'a> {
 
     fn computed_subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
         let code = match self.value(node)? {
-            Value::Number(value) => match whole(value) {
-                Some(code) => code,
-                None => self.whole_number(value, node.span, "a subscript")?,
-            },
-            Value::Element(set, code) if axis.names().is_none_or(|names| names == set) => code,
+            Value::Number(value) => {
+                self.warn_if_not_numeric(axis, node.span);
+                match whole(value) {
+                    Some(code) => code,
+                    None => self.whole_number(value, node.span, "a subscript")?,
+                }
+            }
+            Value::Element(set, code) if axis.names() == Some(set) => code,
+            Value::Element(set, code) if axis.names().is_none() => {
+                self.warn_if_not_numeric(self.set(set), node.span);
+                code
+            }
             named => return Ok(axis.code_of_label(&self.as_text(&named))),
         };
         Ok(Some(code))
@@ -380,14 +392,31 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    pub fn as_number(&self, value: &Value, span: Span) -> Result<f64> {
+    pub fn as_number(&mut self, value: &Value, span: Span) -> Result<f64> {
         match value {
             Value::Number(number) => Ok(*number),
-            Value::Element(_, position) => Ok(*position as f64),
+            Value::Element(set, code) => {
+                self.warn_if_not_numeric(self.set(*set), span);
+                Ok(*code as f64)
+            }
             Value::Text(text) => {
                 Err(self
                     .fault(span, &format!("expected a number, but found the text '{}'", abridged(text, 40))))
             }
+        }
+    }
+
+    /// Elements that look like numbers count by their position if one of them is not a whole number.
+    #[inline]
+    fn warn_if_not_numeric(&mut self, set: &Set, span: Span) {
+        if let Some((spoiler, id)) =
+            set.spoiler().zip(set.names()).filter(|_| !self.work.warned.contains(&span))
+        {
+            let name = &self.script.declarations[id].name.text;
+            let message = format!(
+                "the elements of `{name}` count as their positions 1, 2, ... here, not as their values, because of the element `{spoiler}`"
+            );
+            self.warn(span, &message);
         }
     }
 

@@ -61,7 +61,7 @@ impl Filler<'_> {
                 return Err(repeated(item));
             }
         }
-        Ok(if all_integers { Set::Integers(integers) } else { Set::Names(self.id, names) })
+        Ok(if all_integers { Set::Integers(integers) } else { Set::of_labels(self.id, names) })
     }
 
     fn dense(&mut self, items: &[Item]) -> Result<Table> {

@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
         // A named element is a label if the numbers that are needed follow it. Else it is its position.
         let is_label = match values[0] {
             Value::Text(_) => true,
-            Value::Element(..) => values.len() > required,
+            Value::Element(set, _) => values.len() > required && !self.set(set).is_numeric(),
             Value::Number(_) => false,
         };
         let labelled = call == DrawCall::Text || is_label || values.len() == most + 1;

@@ -20,7 +20,10 @@ pub type Key = SmallVec<[i64; 3]>;
 pub enum Set {
     Range(i64, i64),
     Integers(Ordered<i64>),
-    Names(Id, Ordered<Arc<str>>),
+    /// Integers that are written with leading zeros, such as hours. They count as numbers and keep their spelling.
+    Padded(Id, Ordered<i64>, Vec<Arc<str>>),
+    /// If most of them look like numbers, the position of the first that is no plain whole one.
+    Names(Id, Ordered<Arc<str>>, Option<usize>),
 }
 
 impl Set {
@@ -28,8 +31,8 @@ impl Set {
     pub fn len(&self) -> usize {
         match self {
             Set::Range(first, last) => (last - first + 1).max(0) as usize,
-            Set::Integers(values) => values.len(),
-            Set::Names(_, names) => names.len(),
+            Set::Integers(values) | Set::Padded(_, values, _) => values.len(),
+            Set::Names(_, names, _) => names.len(),
         }
     }
 
@@ -37,7 +40,7 @@ impl Set {
     pub fn code(&self, position: usize) -> i64 {
         match self {
             Set::Range(first, _) => first + position as i64,
-            Set::Integers(values) => values[position],
+            Set::Integers(values) | Set::Padded(_, values, _) => values[position],
             Set::Names(..) => position as i64 + 1,
         }
     }
@@ -46,21 +49,24 @@ impl Set {
     pub fn position(&self, code: i64) -> Option<usize> {
         match self {
             Set::Range(first, last) => (*first..=*last).contains(&code).then(|| (code - first) as usize),
-            Set::Integers(values) => values.get_index_of(&code),
-            Set::Names(_, names) => (1..=names.len() as i64).contains(&code).then(|| code as usize - 1),
+            Set::Integers(values) | Set::Padded(_, values, _) => values.get_index_of(&code),
+            Set::Names(_, names, _) => (1..=names.len() as i64).contains(&code).then(|| code as usize - 1),
         }
     }
 
     pub fn code_of_label(&self, label: &str) -> Option<i64> {
         match self {
-            Set::Names(_, names) => names.get_index_of(label).map(|position| position as i64 + 1),
-            _ => integer_label(label).filter(|&code| self.position(code).is_some()),
+            Set::Names(_, names, _) => names.get_index_of(label).map(|position| position as i64 + 1),
+            _ => padded_integer(label).filter(|&code| self.position(code).is_some()),
         }
     }
 
     pub fn label(&self, code: i64) -> Cow<'_, str> {
         match self {
-            Set::Names(_, names) => Cow::Borrowed(&names[code as usize - 1]),
+            Set::Names(_, names, _) => Cow::Borrowed(&names[code as usize - 1]),
+            Set::Padded(_, values, labels) if let Some(position) = values.get_index_of(&code) => {
+                Cow::Borrowed(&labels[position])
+            }
             _ => code.to_string().into(),
         }
     }
@@ -69,9 +75,33 @@ impl Set {
         (0..self.len()).map(|position| self.label(self.code(position)))
     }
 
-    /// The declaration of a set of names.
+    /// The declaration of a set whose elements have a spelling of their own.
     pub fn names(&self) -> Option<Id> {
-        if let Set::Names(id, _) = self { Some(*id) } else { None }
+        if let Set::Names(id, ..) | Set::Padded(id, ..) = self { Some(*id) } else { None }
+    }
+
+    /// Whether each element is coded by its own value, and not by its position.
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Set::Names(..))
+    }
+
+    /// The element that keeps a set of what look like numbers from counting as such.
+    #[inline]
+    pub fn spoiler(&self) -> Option<&str> {
+        if let Set::Names(_, names, Some(position)) = self { Some(&names[*position]) } else { None }
+    }
+
+    /// The set of these distinct labels, which are not all plain integers.
+    pub fn of_labels(id: Id, labels: Ordered<Arc<str>>) -> Self {
+        let values: Option<Ordered<i64>> = labels.iter().map(|label| padded_integer(label)).collect();
+        if let Some(values) = values.filter(|values| values.len() == labels.len()) {
+            return Set::Padded(id, values, labels.into_iter().collect());
+        }
+        let is_number = |label: &&Arc<str>| label.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite);
+        let looks_numeric = 2 * labels.iter().filter(is_number).count() >= labels.len();
+        let first_not = |read: fn(&str) -> Option<i64>| labels.iter().position(|label| read(label).is_none());
+        let spoiler = first_not(padded_integer).or_else(|| first_not(integer_label));
+        Set::Names(id, labels, spoiler.filter(|_| looks_numeric))
     }
 }
 
@@ -82,7 +112,13 @@ pub fn whole(value: f64) -> Option<i64> {
     (truncated as f64 == value && value.abs() < 9e15).then_some(truncated)
 }
 
-/// `7` and `7.0` are the integer; `007` and `+7` are names.
+/// `007` as well as `7`.
+fn padded_integer(label: &str) -> Option<i64> {
+    let digits = label.strip_suffix(".0").unwrap_or(label);
+    whole(digits.parse::<i64>().ok().filter(|_| !digits.starts_with('+'))? as f64)
+}
+
+/// `7` and `7.0`, but not `007` or `+7`.
 fn integer_label(label: &str) -> Option<i64> {
     let digits = label.strip_suffix(".0").unwrap_or(label);
     digits
@@ -162,7 +198,7 @@ impl Shape {
         for (place, (axis, code)) in self.axes.iter().zip(key).enumerate() {
             out.push(if place == 0 { '[' } else { ',' });
             match &**axis {
-                Set::Names(..) => out.push_str(&axis.label(code)),
+                Set::Names(..) | Set::Padded(..) => out.push_str(&axis.label(code)),
                 _ => out.push_str(itoa::Buffer::new().format(code)),
             }
         }

@@ -32,10 +32,10 @@ impl Condition {
         for conjunct in self.conjuncts() {
             let (linear, sense) = match conjunct {
                 &Condition::Literal(column, truth) => {
- let side = if truth { Side::Lower } else { Side::Upper };
- bounds.push(ColumnBound { column, side, value: truth.into() });
- continue;
- }
+                    let side = if truth { Side::Lower } else { Side::Upper };
+                    bounds.push(ColumnBound { column, side, value: truth.into() });
+                    continue;
+                }
                 Condition::Inequality(linear) => (&**linear, RowSense::Le),
                 Condition::Equation(linear) => (&**linear, RowSense::Eq),
                 _ => continue,

@@ -53,7 +53,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
     let folder = Folder::new();
     folder.write("m.lpl", "model m; variable x [0..1]; constraint C: x >= 2; solve; end");
-    for line in ["solve m.lpl", "solve m.lpl --json", "compare coins 7..8 --method search --conjecture 2*n-5"] {
+    for line in ["solve m.lpl", "solve m.lpl --json", "compare coins 7..8 --method search --conjecture 2*n-5"]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = Ran::from(folder.command(line).stdout(writer).output().unwrap());

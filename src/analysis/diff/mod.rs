@@ -117,10 +117,15 @@ pub fn diff(
     let own: FxHashMap<_, _> = (0..candidate.domains.len())
         .map(|index| (spelling(&candidate.variable_names.get(index)), index))
         .collect();
-    let Some(matching) =
-        names.iter().map(|name| own.get(&spelling(name)).copied()).collect::<Option<Vec<_>>>()
-    else {
-        let missing = some_of(names.iter().filter(|name| !own.contains_key(&spelling(name))), 4);
+    let find = |name: &String| {
+        let name = spelling(name);
+        // An export puts `_` before a name that other programs reserve. `_y1` and `_t1` are its helpers.
+        own.get(&name)
+            .or_else(|| own.get(&format!("_{name}")).filter(|_| !name.starts_with(['y', 't'])))
+            .copied()
+    };
+    let Some(matching) = names.iter().map(find).collect::<Option<Vec<_>>>() else {
+        let missing = some_of(names.iter().filter(|name| find(name).is_none()), 4);
         return Err(Error::invalid(format!("it has no variable {missing}"))
             .advise("--on names the variables to compare"));
     };

@@ -1,72 +1,21 @@
-//! Gives a sheet its meaning: columns of keys and values under a header, or a matrix with labels.
+//! Columns of keys and values under a header.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use super::numbers::{Convention, Reading};
+use super::cells::labels;
+use super::layout::Column;
+use super::numbers::Convention;
 use super::sheet::{Row, Sheet};
 use crate::base::error::Result;
-use crate::base::limits::Limit;
-use crate::base::text::{abridged, counted, joined, some_of};
+use crate::base::text::joined;
 use crate::lang::resolve::Axis;
-use crate::lang::syntax::{Datum, Entry, Id, Item, List, Location, Role, Type};
-
-/// The header is looked for among this many rows; those above it are a title.
-const TITLE_ROWS: usize = 50;
-
-#[derive(Clone)]
-pub struct Column {
-    position: usize,
-    name: String,
-    id: Id,
-}
+use crate::lang::syntax::{Entry, Id, Item, List, Location, Role, Type};
 
 impl Reader<'_> {
-    pub(super) fn read_sheet(&mut self, sheet: &Sheet, target: Option<Id>) -> Result<()> {
-        let header = self.header(sheet);
-        let named_keys = header.as_ref().map_or(0, |(_, columns)| {
-            columns.iter().filter(|column| self.role(column.id) == Role::Set).count()
-        });
-        match (target, header) {
-            (Some(id), _) if self.symbols.axes[id].len() == 2 && named_keys < 2 => {
-                self.read_matrix(sheet, id)
-            }
-            (_, Some((row, columns))) => self.read_columns(sheet, row, columns, target),
-            (_, None) => {
-                let mut names: Vec<_> = self.symbols.data_names().map(|entry| entry.0).collect();
-                names.sort_unstable();
-                let hint = format!(
-                    "name the columns after {}; read a matrix with --data NAME=FILE",
-                    some_of(names, 8)
-                );
-                Err(self
-                    .error(Location::Unknown, "no row names a set or a parameter of the model")
-                    .with_hint(hint))
-            }
-        }
-    }
-
-    /// The first of the rows that name the most sets and tables, and its columns that do.
-    pub(super) fn header(&self, sheet: &Sheet) -> Option<(usize, Vec<Column>)> {
-        let columns = |row: &Row| {
-            row.filled_columns().filter_map(|position| self.column(row, position)).collect::<Vec<_>>()
-        };
-        let rows = sheet.rows.iter().take(TITLE_ROWS).map(columns).enumerate();
-        rows.rev().max_by_key(|(_, columns)| columns.len()).filter(|(_, columns)| !columns.is_empty())
-    }
-
-    fn column(&self, row: &Row, position: usize) -> Option<Column> {
-        let label = row.item(position)?.datum.label();
-        let folded = label.to_lowercase().replace(' ', "_");
-        let alike: Vec<_> =
-            self.symbols.data_names().filter(|(name, _)| name.to_lowercase() == folded).collect();
-        let &(name, id) = alike.iter().find(|(name, _)| alike.len() == 1 || **name == *label)?;
-        Some(Column { position, name: name.to_owned(), id })
-    }
-
-    fn read_columns(
+    pub(super) fn read_columns(
         &mut self,
         sheet: &Sheet,
         header: usize,
@@ -97,9 +46,12 @@ impl Reader<'_> {
                 &head.item(position).map_or("".into(), |item| item.datum.label()),
             );
         }
-        let numeric =
-            values.iter().filter(|column| self.script.declarations[column.id].value_type != Type::Text);
-        let convention = convention(sheet, rows, &numeric.map(|column| column.position).collect::<Vec<_>>());
+        let has =
+            |columns: &[Column], position: usize| columns.iter().any(|column| column.position == position);
+        self.check_flaws(rows, |position| has(&keys, position) || has(&values, position))?;
+        let is_numeric = |column: &&Column| self.script.declarations[column.id].value_type != Type::Text;
+        let numeric: Vec<Column> = values.iter().filter(is_numeric).cloned().collect();
+        let convention = Convention::of_cells(sheet, rows, |position| has(&numeric, position));
         let relation = unnamed.filter(|&id| self.role(id) == Role::Relation);
         if values.is_empty() && relation.is_none() {
             return keys.iter().try_for_each(|key| self.read_elements(key, rows, keys.len() == 1));
@@ -122,9 +74,9 @@ impl Reader<'_> {
                 );
             }
         }
-        match rows.iter().find(|row| row.cells.len() > head.cells.len()) {
+        match rows.iter().find(|row| row.width() > head.width()) {
             Some(row) => Err(self
-                .error(row.at(row.cells.len() - 1), "this cell has no header")
+                .error(row.at(row.width() - 1), "this cell has no header")
                 .advise("a decimal comma in a file that is separated by commas needs quotes")),
             None if rows.is_empty() => Err(self.error(head.at(0), "there are no rows under the header")),
             None => Ok(()),
@@ -145,23 +97,6 @@ impl Reader<'_> {
             }
         }
         rows.last().map_or(Ok(()), |last| self.check_not_total(last.item(first.position)))
-    }
-
-    /// A spreadsheet's last row or column of sums would silently become an element.
-    fn check_not_total(&self, last: Option<Item>) -> Result<()> {
-        let is_total = |item: &Item| {
-            ["total", "totals", "sum", "grand total"]
-                .contains(&item.datum.label().to_lowercase().trim_end_matches(':'))
-        };
-        match last.filter(is_total) {
-            Some(item) => Err(self
-                .error(
-                    item.at,
-                    &format!("`{}` looks like a sum of the others, not an element", item.datum.label()),
-                )
-                .advise("delete it, or move it from the end if it is an element")),
-            None => Ok(()),
-        }
     }
 
     fn key(&self, row: &Row, keys: &[Column]) -> Result<Vec<Item>> {
@@ -235,104 +170,4 @@ impl Reader<'_> {
         }
         Ok(List::Keyed(entries))
     }
-
-    fn read_matrix(&mut self, sheet: &Sheet, id: Id) -> Result<()> {
-        let name = self.script.declarations[id].name.text.clone();
-        let width = sheet.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let labelled = |row: &Row| row.filled_columns().count() >= 2 || row.cells.len() == width;
-        let Some(header) =
-            sheet.rows.iter().position(labelled).filter(|header| header + 1 < sheet.rows.len())
-        else {
-            return Err(self.error(
-                Location::Unknown,
-                &format!("`{name}` needs a matrix with a row and a column of labels"),
-            ));
-        };
-        let (head, rows) = (&sheet.rows[header], &sheet.rows[header + 1..]);
-        let side = rows.iter().filter_map(|row| row.filled_columns().next()).min().unwrap_or(0);
-        // R leaves the corner cell out altogether.
-        let shift = usize::from(
-            head.item(side).is_some() && rows.iter().all(|row| row.cells.len() == head.cells.len() + 1),
-        );
-        let is_number = |item: Item| {
-            matches!(Convention::default().read(&item.datum.label()), Reading::Number(_) | Reading::Ambiguous)
-        };
-        if shift == 0 && head.item(side).is_some_and(is_number) {
-            let error =
-                self.error(head.at(side), "the matrix starts with a number, so it seems to have no labels");
-            return Err(error.advise(
-                "put the elements' names above the columns and before the rows, and leave the corner empty",
-            ));
-        }
-        let columns: Vec<usize> = (side + 1..width)
-            .filter(|&column| {
-                head.item(column - shift).is_some() || rows.iter().any(|row| row.item(column).is_some())
-            })
-            .collect();
-        let label = |row: &Row, column: usize| {
-            row.item(column).ok_or_else(|| self.error(row.at(column), "a label of the matrix is missing"))
-        };
-        self.limits.check(Limit::Entries, rows.len().saturating_mul(columns.len()))?;
-        self.check_not_total(head.item(width - 1))?;
-        self.check_not_total(rows[rows.len() - 1].item(side))?;
-        let convention = convention(sheet, rows, &columns);
-        let (mut entries, mut empty) = (Vec::new(), Vec::new());
-        for row in rows {
-            for &column in &columns {
-                let key = vec![label(row, side)?, label(head, column - shift)?];
-                let entry_name = || format!("{name}[{}]", labels(&key).join(","));
-                let item = row.item(column).unwrap_or_else(|| {
-                    empty.push((row.at(column), entry_name()));
-                    Item { datum: Datum::Number(0.0), at: row.at(column) }
-                });
-                let value = Some(self.value(id, item, convention, &entry_name)?);
-                entries.push(Entry { key, value });
-            }
-        }
-        if let Some((at, first)) = empty.first().filter(|_| self.role(id) == Role::Parameter) {
-            self.warn(
-                *at,
-                &format!(
-                    "the matrix has {}, read as 0; the first is `{first}`",
-                    counted(empty.len(), "empty cell")
-                ),
-            );
-        }
-        self.supply(id, List::Keyed(entries))
-    }
-
-    fn value(
-        &self,
-        id: Id,
-        item: Item,
-        convention: Convention,
-        entry_name: &dyn Fn() -> String,
-    ) -> Result<Item> {
-        let Datum::Text(text) = &item.datum else { return Ok(item) };
-        let fault = |what: &str| {
-            self.error(item.at, &format!("`{}` {what}, for `{}`", abridged(text, 60), entry_name()))
-        };
-        match convention.read(text) {
-            _ if self.script.declarations[id].value_type == Type::Text => Ok(item),
-            Reading::Number(value) => Ok(Item { datum: Datum::Number(value), at: item.at }),
-            Reading::Text => Err(fault("is not a number")),
-            Reading::Ambiguous => Err(fault("is ambiguous").with_hint(format!(
-                "write {} if the mark separates thousands, or {text}0 if it is a decimal mark",
-                text.replace(['.', ','], "")
-            ))),
-        }
-    }
-}
-
-fn labels(key: &[Item]) -> Vec<Arc<str>> {
-    key.iter().map(|item| item.datum.label()).collect()
-}
-
-fn convention(sheet: &Sheet, rows: &[Row], columns: &[usize]) -> Convention {
-    let cells =
-        rows.iter().flat_map(|row| columns.iter().filter_map(|&column| row.cells.get(column)?.as_ref()));
-    Convention::of(
-        cells.filter_map(|cell| if let Datum::Text(text) = cell { Some(&**text) } else { None }),
-        sheet.comma_separated,
-    )
 }

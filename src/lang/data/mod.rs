@@ -1,9 +1,16 @@
-//! Data from outside the model: `--set`, JSON, and tables in CSV, TSV or xlsx.
+//! Data from outside the model: `--set`, JSON, and tables as text or in a workbook.
 
+mod cells;
 mod columns;
+mod dates;
+mod delimited;
 mod json;
+mod layout;
+mod matrix;
 mod numbers;
+mod scalars;
 mod sheet;
+mod workbook;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +25,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
 use crate::base::source::Source;
 use crate::base::text::did_you_mean;
+use sheet::Sheet;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Data {
@@ -48,6 +56,15 @@ struct Reader<'a> {
     supplied: Vec<Option<Supplied>>,
     /// The file that is being read.
     file: String,
+    /// Sheets that are named after a table. Each fills it in the end, unless something else has.
+    named_sheets: Vec<NamedSheet>,
+}
+
+struct NamedSheet {
+    table: Id,
+    workbook: String,
+    place: String,
+    sheet: Sheet,
 }
 
 /// What the data gives to each declaration.
@@ -59,11 +76,15 @@ pub fn read(
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<Option<Supplied>>> {
     let supplied = script.declarations.iter().map(|_| None).collect();
-    let mut reader = Reader { script, symbols, limits, warnings, supplied, file: String::new() };
+    let mut reader =
+        Reader { script, symbols, limits, warnings, supplied, file: String::new(), named_sheets: Vec::new() };
     let is_wanted = |name: &str| !data.lenient || symbols.find(name).is_some();
     for file in data.files.iter().filter(|file| file.target.as_deref().is_none_or(is_wanted)) {
         reader.file.clone_from(&file.name);
         reader.read_file(file).map_err(|error| error.in_file(&file.name))?;
+    }
+    for named in std::mem::take(&mut reader.named_sheets) {
+        reader.read_named_sheet(&named).map_err(|error| error.in_file(&named.workbook))?;
     }
     for (name, value) in data.assignments.iter().filter(|(name, _)| is_wanted(name)) {
         reader.assign(name, value)?;
@@ -84,13 +105,8 @@ pub fn cell_error(file: &str, at: Location, message: &str) -> Error {
 impl Reader<'_> {
     fn read_file(&mut self, file: &DataFile) -> Result<()> {
         let target = file.target.as_deref().map(|name| self.target(name)).transpose()?;
-        if file.bytes.starts_with(b"PK\x03\x04") {
+        if workbook::is_workbook(&file.bytes) {
             return self.read_workbook(&file.bytes, target);
-        }
-        if file.bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(
-                Error::invalid("this is an old or encrypted Excel file").advise("save it as xlsx or CSV")
-            );
         }
         let source = Source::decode(&file.name, &file.bytes);
         let is_json =
@@ -98,11 +114,12 @@ impl Reader<'_> {
         if is_json || source.text.trim_start().starts_with('{') {
             return self.read_json(&source, target);
         }
-        self.read_sheet(&sheet::delimited(&source.text)?, target)
+        let sheet = delimited::read(&source, |row| self.named_columns(row).len())?;
+        self.read_sheet(&sheet, target)
     }
 
     fn read_workbook(&mut self, bytes: &[u8], target: Option<Id>) -> Result<()> {
-        let mut sheets = sheet::workbook(bytes, self.limits)?;
+        let mut sheets = workbook::read(bytes, self.limits)?;
         let wanted = |name: &str| {
             target.is_some_and(|id| name.trim().eq_ignore_ascii_case(&self.script.declarations[id].name.text))
         };
@@ -113,26 +130,76 @@ impl Reader<'_> {
             return Err(Error::invalid("the workbook has several sheets")
                 .advise("name the sheet after the table that it fills"));
         }
-        let (file, several) = (self.file.clone(), sheets.len() > 1);
+        let workbook = self.file.clone();
+        let several = sheets.len() > 1;
         let mut used = false;
-        for (name, sheet) in &sheets {
+        for (name, sheet) in sheets {
             if several {
-                self.file = format!("{file}, sheet {name}");
+                self.file = format!("{workbook}, sheet {name}");
             }
-            if several && self.header(sheet).is_none() {
+            if let Some(table) = self.table_named_by(&name, &sheet).filter(|_| target.is_none()) {
+                self.named_sheets.push(NamedSheet {
+                    table,
+                    workbook: workbook.clone(),
+                    place: self.file.clone(),
+                    sheet,
+                });
+                used = true;
+            } else if several && self.header(&sheet).is_none() {
                 self.warn(
                     Location::Unknown,
                     "no column is named after a set or a parameter, so the sheet is not used",
                 );
             } else {
-                used = self.read_sheet(sheet, target).map(|()| true)?;
+                self.read_sheet(&sheet, target)?;
+                used = true;
             }
         }
         if used {
             Ok(())
         } else {
-            Err(Error::invalid("no sheet has a column named after a set or a parameter"))
+            Err(Error::invalid(
+                "no sheet is named after a table, or has a column named after a set or a parameter",
+            ))
         }
+    }
+
+    /// The table that a sheet is named after, unless the sheet's header says what it holds.
+    fn table_named_by(&self, name: &str, sheet: &Sheet) -> Option<Id> {
+        let table = self.named(name.trim())?.1;
+        let columns = self.header(sheet).map_or(Vec::new(), |header| header.1);
+        let has_values = columns.iter().any(|column| self.role(column.id) != Role::Set);
+        let lists_a_set = columns.len() == 1 && sheet.rows.iter().all(|row| row.cells.len() == 1);
+        (!self.symbols.axes[table].is_empty() && !has_values && !lists_a_set).then_some(table)
+    }
+
+    fn read_named_sheet(&mut self, named: &NamedSheet) -> Result<()> {
+        self.file.clone_from(&named.place);
+        match &self.supplied[named.table] {
+            None => self.read_sheet(&named.sheet, Some(named.table)),
+            Some(earlier) if earlier.file == named.workbook => Ok(()),
+            Some(earlier) => {
+                let message = format!(
+                    "the sheet is not used, since {} gives `{}`",
+                    earlier.file,
+                    self.name(named.table)
+                );
+                self.warn(Location::Unknown, &message);
+                Ok(())
+            }
+        }
+    }
+
+    /// The set or table that a heading names, in any case and with blanks for underscores.
+    fn named(&self, heading: &str) -> Option<(&str, Id)> {
+        let folded = heading.to_lowercase().replace(' ', "_");
+        let alike: Vec<_> =
+            self.symbols.data_names().filter(|(name, _)| name.to_lowercase() == folded).collect();
+        alike.iter().copied().find(|(name, _)| alike.len() == 1 || *name == heading)
+    }
+
+    fn name(&self, id: Id) -> &str {
+        &self.script.declarations[id].name.text
     }
 
     fn assign(&mut self, name: &str, value: &str) -> Result<()> {

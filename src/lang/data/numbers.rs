@@ -1,5 +1,8 @@
 //! Numbers as spreadsheets write them. `1,234` has two readings, so the file's other numbers must decide.
 
+use super::sheet::{Row, Sheet};
+use crate::lang::syntax::Datum;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     Number(f64),
@@ -16,7 +19,7 @@ pub struct Convention {
 }
 
 impl Convention {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, comma_separated: bool) -> Self {
+    fn of<'a>(cells: impl Iterator<Item = &'a str>, comma_separated: bool) -> Self {
         let mut convention = Self { comma_separated, ..Self::default() };
         for cell in cells {
             match readings(cell) {
@@ -26,6 +29,14 @@ impl Convention {
             }
         }
         convention
+    }
+
+    /// By the cells of these rows that `is_value` picks by their column.
+    pub fn of_cells(sheet: &Sheet, rows: &[Row], is_value: impl Fn(usize) -> bool) -> Self {
+        let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| is_value(cell.column));
+        let texts =
+            cells.filter_map(|cell| if let Datum::Text(text) = &cell.datum { Some(&**text) } else { None });
+        Self::of(texts, sheet.comma_separated)
     }
 
     pub fn read(self, cell: &str) -> Reading {
@@ -46,6 +57,13 @@ impl Convention {
     }
 }
 
+pub fn is_number(datum: &Datum) -> bool {
+    match datum {
+        Datum::Text(text) => Convention::default().read(text) != Reading::Text,
+        _ => true,
+    }
+}
+
 /// The value with a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> [Option<f64>; 2] {
     let cell = cell.replace(['−', '–'], "-");
@@ -55,6 +73,8 @@ fn readings(cell: &str) -> [Option<f64>; 2] {
     // Accountants write a negative number as (5) or as 5-.
     let negated = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).or(cell.strip_suffix('-'));
     let cell = negated.map_or_else(|| cell.clone(), |size| format!("-{size}"));
+    // Moving the point gives the very double that 0.07 does, which dividing 7 by 100 need not.
+    let cell = cell.strip_suffix('%').map_or(cell.clone(), |share| format!("{}e-2", share.trim_end()));
     [read(&cell, '.', ','), read(&cell, ',', '.')]
 }
 
@@ -90,6 +110,8 @@ mod tests {
             ("1,5E3", 1500.0),
             ("(2.5)", -2.5),
             ("3-", -3.0),
+            ("7%", 0.07),
+            ("-1,1 %", -0.011),
             ("２．５", 2.5),
         ] {
             assert_eq!(read_among(cell, &[]), Reading::Number(value), "{cell}");
@@ -106,7 +128,7 @@ mod tests {
 
     #[test]
     fn text_is_never_a_number() {
-        for cell in ["nan", "12 kg", "5%", "1,2,3", "1e999", "-", "1 2", "(-2)", "1-2"] {
+        for cell in ["nan", "12 kg", "%", "5%%", "1,2,3", "1e999", "-", "1 2", "(-2)", "1-2"] {
             assert_eq!(read_among(cell, &[]), Reading::Text, "{cell}");
         }
     }
