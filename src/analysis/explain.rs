@@ -1,6 +1,7 @@
 //! Where each M comes from, and which hand-written ones are far too large.
 
 use crate::base::text::{joined, number, some_of};
+use crate::base::tolerance::difference;
 use crate::model::{Model, Part};
 use crate::reformulate::{BigM, Mip, Ranges, Row, RowSense, Rule, Side};
 
@@ -98,7 +99,7 @@ pub fn oversized(model: &Model, mip: &Mip) -> Vec<Oversized> {
             .filter(is_switch)
             .max_by(|a, b| rest.terms[*a].1.abs().total_cmp(&rest.terms[*b].1.abs()))?;
         let (binary, a) = rest.terms.remove(position);
-        let needed = ranges.most(&rest.clone().shifted(a.max(0.0)));
+        let needed = printable(ranges.most(&rest.clone().shifted(a.max(0.0))));
         if needed <= 0.0 || a.abs() < FAR_LARGER * needed {
             return None;
         }
@@ -108,10 +109,7 @@ pub fn oversized(model: &Model, mip: &Mip) -> Vec<Oversized> {
             return None;
         }
         rest.terms.insert(position, (binary, needed.copysign(a)));
-        let better = rest
-            .shifted(if a > 0.0 { a } else { 0.0 })
-            .shifted(if a > 0.0 { -needed } else { 0.0 })
-            .scaled(sign);
+        let better = if a > 0.0 { rest.shifted(a).shifted(-needed) } else { rest }.scaled(sign);
         let terms = mip.spell(model, better.terms.iter().copied(), usize::MAX);
         Some(Oversized {
             part: row.origin.part,
@@ -123,6 +121,15 @@ pub fn oversized(model: &Model, mip: &Mip) -> Vec<Oversized> {
         })
     };
     mip.rows().filter_map(inspect).collect()
+}
+
+/// An M that is printed with fewer digits than it has must be rounded up.
+fn printable(m: f64) -> f64 {
+    if m <= 0.0 || number(m).parse().is_ok_and(|printed: f64| difference(printed, m) >= 0.0) {
+        return m;
+    }
+    let scale = 10f64.powi((5 - m.log10().floor() as i32).max(0));
+    (m * scale).ceil() / scale
 }
 
 fn is_complemented(model: &Model, part: Part, binary: u32) -> bool {

@@ -123,9 +123,14 @@ pub fn grow(
     }
     tree.status = match (open.is_empty(), tree.best.is_some()) {
         _ if tree.nodes.iter().any(|node| node.fate == Fate::Unbounded) => {
-            match decide(model, &mip.without_objective(), options)? {
-                Outcome::Infeasible => Status::Infeasible,
-                _ => Status::Unbounded,
+            match decide(model, &mip.without_objective(), options) {
+                Ok(Outcome::Infeasible) => Status::Infeasible,
+                Ok(_) => Status::Unbounded,
+                Err(error) if error.is_undecided() => {
+                    tree.doubt = (!error.is_stop()).then_some(error);
+                    Status::Unknown
+                }
+                Err(error) => return Err(error),
             }
         }
         (true, true) => Status::Optimal,

@@ -17,6 +17,8 @@ pub const CANCELLED: f64 = 1e-11;
 pub const NEARLY_WHOLE: f64 = 1e-6;
 /// `diff` looks for points that break a row over continuous variables by this much: clear of [`ABSOLUTE`].
 pub const DIFF_MARGIN: f64 = 1e-5;
+/// Rows that rounding has blurred by more than this are never called equivalent.
+pub const WIDEST_BLUR: f64 = 1e-3;
 
 /// From here on, doubles skip whole numbers.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
@@ -49,7 +51,37 @@ pub fn sum(a: f64, b: f64) -> f64 {
     if 2.0 * total.abs() >= larger || (is_whole(a) && is_whole(b)) {
         return total;
     }
-    short_decimal(total, ROUNDING / 2.0 * larger).unwrap_or(total)
+    let error = ROUNDING / 2.0 * larger;
+    simple_fraction(total, error).or_else(|| short_decimal(total, error)).unwrap_or(total)
+}
+
+/// How far [`sum`] may be off, where it could not recover what a cancellation took: `(1000 + √2) - 1000`.
+pub fn lost_in_sum(a: f64, b: f64) -> f64 {
+    let larger = a.abs().max(b.abs());
+    let is_sound = 2.0 * (a + b).abs() >= larger
+        || (is_short(a) && is_short(b))
+        || simple_fraction(a + b, ROUNDING / 2.0 * larger).is_some();
+    if is_sound { 0.0 } else { 0.75 * ROUNDING * larger }
+}
+
+/// Whether this is a whole number, or a decimal that a double holds with digits to spare.
+pub fn is_short(value: f64) -> bool {
+    is_whole(value) || short_decimal(value, 4.0 * ROUNDING * value.abs()) == Some(value)
+}
+
+/// The convergents of a number's continued fraction, as numerator and denominator, up to this denominator.
+pub fn convergents(value: f64, largest: f64) -> impl Iterator<Item = (f64, f64)> {
+    let next = |&(previous, denominator, rest): &(f64, f64, f64)| {
+        Some((denominator, rest.recip().floor() * denominator + previous, rest.recip().fract()))
+    };
+    let denominators = std::iter::successors(Some((0.0, 1.0, value.abs().fract())), next).map(|step| step.1);
+    denominators.take_while(move |&q| q <= largest).map(move |q| ((value * q).round(), q))
+}
+
+/// A fraction within `error` of `value`, so simple that only one number in ten thousand has one by chance.
+fn simple_fraction(value: f64, error: f64) -> Option<f64> {
+    let mut fractions = convergents(value, (1e-4 / error).sqrt().min(1e4)).map(|(p, q)| p / q + 0.0);
+    fractions.find(|fraction| (fraction - value).abs() <= error)
 }
 
 /// A number of at most six decimals within `error` of `value`, if that is too close to be chance.
@@ -222,6 +254,12 @@ mod tests {
     fn cancellation_keeps_the_decimals_as_written() {
         assert_eq!(sum(1_700_000_000.3, -1_700_000_000.1), 0.2);
         assert_eq!(sum(0.1 + 0.2, -0.3), 0.0);
-        assert_eq!(sum(1.000_000_05, -1.0), 1.000_000_05 - 1.0);
+        assert_eq!(
+            (sum(1000.0 + 10.0 / 3.0, -1000.0), lost_in_sum(1000.0 + 10.0 / 3.0, -1000.0)),
+            (10.0 / 3.0, 0.0)
+        );
+        let root = 2f64.sqrt();
+        assert!((sum(1000.0 + root, -1000.0) - root).abs() < lost_in_sum(1000.0 + root, -1000.0));
+        assert!((sum(1.000_000_05, -1.0) - 5e-8).abs() < 1e-15);
     }
 }

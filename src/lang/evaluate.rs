@@ -14,7 +14,7 @@ use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
 use crate::base::text::{abridged, joined, number};
-use crate::base::tolerance::{Measured, difference, snapped, sum};
+use crate::base::tolerance::{Measured, difference, is_whole, snapped, sum};
 use crate::model::{Model, Point, Relation};
 
 #[derive(Clone, Debug)]
@@ -105,7 +105,7 @@ impl<'a> Evaluator<'a> {
             },
             Kind::Negate(operand) => -self.number(operand)?,
             Kind::Not(operand) => (!self.truth(operand)?).into(),
-            Kind::Power(operands) => self.number(&operands[0])?.powf(self.number(&operands[1])?),
+            Kind::Power(operands) => self.number(&operands[0])?.powf(snapped(self.number(&operands[1])?)),
             Kind::Sum(terms) => terms
                 .iter()
                 .try_fold(0.0, |total, (sign, term)| Ok::<_, Error>(sum(total, sign * self.number(term)?)))?,
@@ -140,7 +140,11 @@ impl<'a> Evaluator<'a> {
             Factor::Over => Ok(left / right),
             Factor::Modulo => Ok(match (whole(snapped(left)), whole(snapped(right))) {
                 (Some(left), Some(right @ 1..)) => left.rem_euclid(right) as f64,
-                _ if snapped(left / right).fract() == 0.0 && left.abs() < 9e15 && whole(right).is_none() => {
+                _ if right.is_finite()
+                    && (left / right).abs() < 1e9
+                    && is_whole(snapped(left / right))
+                    && left / right != 0.0 =>
+                {
                     0.0
                 }
                 _ => sum(left, -right * (left / right).floor()),

@@ -7,7 +7,6 @@ use crate::base::source::{Source, Span};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[\s\u{feff}\u{200b}\u{2060}]+")]
-#[logos(skip(r"(--|//)[^\n]*", allow_greedy = true))]
 #[rustfmt::skip]
 pub enum Token {
     #[regex(r"\p{L}[\p{L}\p{M}\p{Nd}_]*")] Name,
@@ -16,6 +15,7 @@ pub enum Token {
     #[regex(r"[‘’‚]([^'‘’\\\n]|\\.)*['‘’]")] Text,
     #[regex(r#""[^"]*""#)]
     #[regex(r#"[“”„][^"“”]*["“”]"#)] Description,
+    #[regex(r"(--|//)[^\n]*", allow_greedy = true)]
     #[token("/*", finish_comment)] Comment,
     #[token("(")] Open,
     #[token(")")] Close,
@@ -119,11 +119,12 @@ pub fn ignored_directives(source: &Source) -> Vec<Error> {
     }
     let comments = Token::lexer(&source.text).spanned().filter(|(token, _)| *token == Ok(Token::Comment));
     let warning = |(_, range): (_, std::ops::Range<usize>)| {
-        let letter = source.text[range.clone()]
-            .strip_prefix("/*$")?
-            .chars()
-            .next()
-            .filter(char::is_ascii_alphabetic)?;
+        let comment = source.text[range.clone()].trim_start_matches(['/', '*', '-']).trim_start();
+        let mut directive = comment.strip_prefix('$')?.chars();
+        let letter = directive.next().filter(char::is_ascii_alphabetic)?;
+        if directive.next().is_some_and(char::is_alphabetic) {
+            return None;
+        }
         let effect =
             if letter.eq_ignore_ascii_case(&'i') { "no file is included" } else { "it has no effect" };
         Some(

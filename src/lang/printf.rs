@@ -86,7 +86,7 @@ impl Placeholder {
             'f' => format!("{size:.precision$}"),
             'e' => scientific(size, precision),
             'g' => general(size, precision.max(1)),
-            _ => format!("{:.0}", size.round()),
+            _ => format!("{:01$.0}", size.round(), self.precision.unwrap_or(0)),
         };
         let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
         let sign = if value < 0.0 && !is_zero {

@@ -16,6 +16,8 @@ struct Style {
     large_cost: Option<i64>,
     /// Coefficients differ from simple ones in the sixth to eighth decimal.
     is_fine: bool,
+    /// Some coefficients are this many times larger or smaller than the others.
+    spread: Option<u32>,
     /// There is no logic, and bounds may be missing.
     is_open: bool,
 }
@@ -49,6 +51,7 @@ impl Generator {
             has_cents: rng.u8(0..3) == 0,
             large_cost: (rng.u8(0..4) == 0).then(|| 10i64.pow(rng.u32(5..=9))),
             is_fine: rng.u8(0..8) == 0,
+            spread: (rng.u8(0..6) == 0).then(|| rng.u32(3..=5)),
             is_open: rng.u8(0..8) == 0,
         };
         let mut generator = Self { rng, style, variables: Vec::new(), centre: Vec::new() };
@@ -101,6 +104,13 @@ impl Generator {
 
     fn coefficient(&mut self) -> RBig {
         let simple = RBig::from(self.rng.choice([-9, -7, -3, -2, -1, -1, 1, 1, 2, 3, 5, 8]).unwrap());
+        if let Some(places) = self.style.spread.filter(|_| self.style.offset == 0 && self.rng.u8(0..3) == 0) {
+            return if self.rng.u8(0..3) == 0 {
+                simple * decimal(1, places)
+            } else {
+                simple / decimal(1, places)
+            };
+        }
         match self.rng.u8(0..4) {
             0 | 1 if self.style.is_fine && self.style.offset == 0 => {
                 simple + decimal(self.rng.i64(-5..=5), self.rng.u32(6..=8))
@@ -198,7 +208,7 @@ impl Generator {
 
     fn prices(&mut self) -> Affine {
         let mut prices = Affine((0..self.centre.len()).map(|_| self.coefficient()).collect(), RBig::ZERO);
-        if let Some(large) = self.style.large_cost {
+        if let Some(large) = self.style.large_cost.filter(|_| self.style.spread.is_none()) {
             for price in prices.0.iter_mut() {
                 if self.rng.bool() {
                     continue;

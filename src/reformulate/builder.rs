@@ -10,6 +10,7 @@ use crate::base::deep;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
+use crate::base::tolerance::lost_in_sum;
 use crate::model::{
     Comparison, Compound, Domain, Expr, Formula, Function, Model, Node, Part, Relation, Sense, Shared, Var,
 };
@@ -54,16 +55,15 @@ impl<'a> Builder<'a> {
         let mut mip = Mip::default();
         mip.columns = model.domains.iter().map(|domain| domain.rounded()).collect();
         let trace = Trace { ranges: Ranges::declared(&mip.columns), ..Trace::default() };
-        let (helpers, arguments, indicators) = Default::default();
         Ok(Self {
             model,
             options,
             mip,
             trace,
             part: Part::Objective,
-            helpers,
-            arguments,
-            indicators,
+            helpers: FxHashMap::default(),
+            arguments: FxHashMap::default(),
+            indicators: FxHashMap::default(),
             work: 0,
         })
     }
@@ -128,7 +128,23 @@ impl<'a> Builder<'a> {
             }
         };
         let difference = self.linearize(&comparison.left, estimate)?.shifted(-comparison.right);
-        self.row(difference, sense, Rule::Linear)
+        let lost = lost_in_sum(comparison.left.constant, -comparison.right);
+        if lost == 0.0 {
+            return self.row(difference, sense, Rule::Linear);
+        }
+        // The constants have cancelled, and the row is loosened by their rounding error.
+        let is_whole =
+            difference.terms.iter().all(|term| self.trace.step(&self.mip.columns, term.0).is_some());
+        if sense == RowSense::Eq && !is_whole {
+            // It stays one row, with one dual. The tolerance of its continuous variables does the rest.
+            self.trace.loose_equations.push((self.mip.size().rows, lost));
+            return self.row(difference, sense, Rule::Linear);
+        }
+        for &sign in sense.signs() {
+            let loosened = Linear { constant: difference.constant - sign * lost, ..difference.clone() };
+            self.row(loosened, if sign > 0.0 { RowSense::Le } else { RowSense::Ge }, Rule::Linear)?;
+        }
+        Ok(())
     }
 
     pub fn objective(&mut self) -> Result<()> {

@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::functions::Estimate;
 use crate::base::deep;
 use crate::base::error::Result;
-use crate::base::tolerance::{ABSOLUTE, ROUNDING};
+use crate::base::tolerance::{ABSOLUTE, ROUNDING, lost_in_sum};
 use crate::model::{Compound, Expr, Formula, Function, Node, Relation, Shared};
 
 /// No `All` stands directly in an `All`, and no `Any` in an `Any`. An empty `All` is true, an empty `Any` false.
@@ -136,23 +136,26 @@ impl Builder<'_> {
         };
         let difference = self.linearize(left, estimate)?.shifted(-right);
         self.check_finite(&difference)?;
+        // Where the constants have cancelled, what is within their rounding error counts as equal.
+        let lost = lost_in_sum(left.constant, -right);
+        let side = |sign: f64, margin: f64| {
+            let mut side = difference.clone().scaled(sign);
+            side.constant += margin;
+            side
+        };
         Ok(match relation {
-            Relation::Le => self.at_most_zero(difference),
-            Relation::Ge => self.at_most_zero(difference.scaled(-1.0)),
-            Relation::Lt => self.below_zero(difference)?,
-            Relation::Gt => self.below_zero(difference.scaled(-1.0))?,
-            Relation::Ne => Condition::any(vec![
-                self.below_zero(difference.clone())?,
-                self.below_zero(difference.scaled(-1.0))?,
-            ]),
-            Relation::Eq => match (
-                self.at_most_zero(difference.clone()),
-                self.at_most_zero(difference.clone().scaled(-1.0)),
-            ) {
-                (Condition::Inequality(_), Condition::Inequality(_)) => {
+            Relation::Le => self.at_most_zero(side(1.0, -lost)),
+            Relation::Ge => self.at_most_zero(side(-1.0, -lost)),
+            Relation::Lt => self.below_zero(side(1.0, lost))?,
+            Relation::Gt => self.below_zero(side(-1.0, lost))?,
+            Relation::Ne => {
+                Condition::any(vec![self.below_zero(side(1.0, lost))?, self.below_zero(side(-1.0, lost))?])
+            }
+            Relation::Eq => match [1.0, -1.0].map(|sign| self.at_most_zero(side(sign, -lost))) {
+                [Condition::Inequality(_), Condition::Inequality(_)] if lost == 0.0 => {
                     Condition::Equation(Box::new(difference))
                 }
-                (below, above) => Condition::all(vec![below, above]),
+                both => Condition::all(both.into()),
             },
         })
     }

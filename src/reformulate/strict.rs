@@ -8,7 +8,7 @@ use super::normal::Condition;
 use super::{Linear, RowSense, Rule};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::text::{number, significant};
-use crate::base::tolerance::{ABSOLUTE, ROUNDING, snapped};
+use crate::base::tolerance::{ABSOLUTE, ROUNDING, convergents, snapped};
 
 const LARGEST_DENOMINATOR: f64 = 4e6;
 
@@ -83,16 +83,8 @@ pub fn common_step(values: impl IntoIterator<Item = f64> + Clone) -> Option<f64>
 
 /// The least q for which q · value is whole, by continued fractions.
 fn denominator_of(value: f64) -> Option<f64> {
-    let (mut previous, mut denominator, mut rest) = (0.0, 1.0, value.abs().fract());
-    while denominator <= LARGEST_DENOMINATOR {
-        let scaled = value * denominator;
-        if (scaled - scaled.round()).abs() <= 2.0 * ROUNDING * scaled.abs() {
-            return Some(denominator);
-        }
-        (previous, denominator) = (denominator, rest.recip().floor() * denominator + previous);
-        rest = rest.recip().fract();
-    }
-    None
+    let is_exact = |&(p, q): &(f64, f64)| (value * q - p).abs() <= 2.0 * ROUNDING * p.abs();
+    convergents(value, LARGEST_DENOMINATOR).find(is_exact).map(|(_, q)| q)
 }
 
 fn gcd(a: f64, b: f64) -> f64 {

@@ -11,6 +11,8 @@ pub struct Trace {
     pub big_ms: Vec<BigM>,
     /// In the order of their rows.
     pub unmerged: Vec<Unmerged>,
+    /// Equations whose right side is what was left of a cancellation, and how far it may be off.
+    pub loose_equations: Vec<(usize, f64)>,
     pub ranges: Ranges,
     /// For a helper that stands for a function: the step between its values, if they have one.
     pub steps: FxHashMap<u32, Option<f64>>,

@@ -9,6 +9,8 @@ use crate::base::tolerance::{CANCELLED, Measured, SOLVER_GAP, SOLVER_ROUNDING};
 use crate::model::{Domain, Sense};
 use crate::reformulate::{Linear, Mip, Row, RowSense};
 
+/// A ray comes from a system of equations, and may break a row by this many times its rounding error.
+const RAY_ROUNDING: f64 = 16.0;
 const CAREFUL: Tuning = Tuning { without_presolve: true, tight_tolerances: true, with_sensitivity: false };
 
 /// Whether the point satisfies the rows and the bounds of an LP.
@@ -99,13 +101,12 @@ pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
             },
         )
         .collect();
-    // The change along the ray, or 0 if that is only noise.
-    let slope = |linear: &Linear| {
-        let size: f64 = linear.terms.iter().map(|&(column, a)| (a * ray[column as usize]).abs()).sum();
-        Some(linear.value(&ray)).filter(|slope| slope.abs() > CANCELLED * size).unwrap_or(0.0)
+    let stays = |row: Row| {
+        let change = row.difference().measure(|column| Measured::number(ray[column as usize]));
+        row.sense.signs().iter().all(|sign| sign * change.value() <= RAY_ROUNDING * change.rounding())
     };
-    let stays = |row: Row| row.sense.signs().iter().all(|sign| sign * slope(&row.difference()) <= 0.0);
-    Ok(lp.sense.sign() * slope(&cone.objective) < 0.0 && cone.rows().all(stays))
+    let size: f64 = cone.objective.terms.iter().map(|&(column, a)| (a * ray[column as usize]).abs()).sum();
+    Ok(lp.sense.sign() * cone.objective.value(&ray) < -CANCELLED * size && cone.rows().all(stays))
 }
 
 /// Whether duals show that every point breaks some row: the least total violation is clearly above zero.

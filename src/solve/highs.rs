@@ -11,6 +11,7 @@ use highs_sys::*;
 
 use super::engine::{Call, Claim, Reply, load};
 use super::lp::Sensitivity;
+use super::range::integer_tolerance;
 use super::scaling::Scaled;
 use crate::reformulate::{Mip, Row, RowSense, Size};
 
@@ -104,6 +105,9 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     if call.by_shape && !mip.has_integers() && !call.tuning.tight_tolerances && !call.tuning.with_sensitivity
     {
         choose_lp_method(model, mip)?;
+    }
+    if mip.has_integers() {
+        model.try_set_option("mip_feasibility_tolerance", integer_tolerance(mip)).ok()?;
     }
     if call.tuning.tight_tolerances {
         model.try_set_option("mip_feasibility_tolerance", 1e-9).ok()?;

@@ -80,7 +80,7 @@ fn solve_exactly(lp: &Mip, effort: Effort, options: &Options) -> Option<Lp> {
     let finding = exact::search(lp, None, effort, options);
     finding.is_complete.then(|| match finding.best {
         _ if finding.is_unbounded => Lp::Unbounded,
-        Some((values, _)) if finding.is_loosened => optimum(lp, values),
+        Some((values, _)) if finding.has_doubts => optimum(lp, values),
         Some((values, objective)) => Lp::Optimal { values, objective },
         None => Lp::Infeasible,
     })

@@ -6,6 +6,7 @@ mod dominance;
 mod engine;
 mod exact;
 mod highs;
+mod leak;
 mod lp;
 mod microlp;
 mod narrow;

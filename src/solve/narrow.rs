@@ -90,7 +90,7 @@ pub fn narrow(mip: &Mip, bounds: Vec<Domain>) -> Posed {
     let mut within = mip.clone();
     within.columns = bounds;
     // In fractions, taking an M out of a right side loses no digit.
-    let problem = Problem::of(&within);
+    let problem = Problem::of(&within, 1);
     let origins: Vec<RBig> = within.columns.iter().map(|domain| RBig::from(origin(domain) as i128)).collect();
     let from_origin = |end: &Option<RBig>, origin: &RBig| end.as_ref().map(|end| end - origin);
     let bounds: Vec<Interval> = (problem.bounds.iter().zip(&origins))

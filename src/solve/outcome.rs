@@ -123,6 +123,11 @@ impl Solved {
         Self { outcome, proof: Some(proof), doubt: None, bound, relaxation: None, nodes: 0 }
     }
 
+    /// Only the solution, for an answer whose claims cannot be trusted.
+    pub fn without_proof(self) -> Self {
+        Self { nodes: self.nodes, ..Self::open(self.outcome.into_solution(), None) }
+    }
+
     /// The bound must be one that can be trusted.
     pub fn open(best: Option<Solution>, bound: Option<f64>) -> Self {
         let outcome = best.map_or(Outcome::Unknown, |best| Outcome::Feasible(Solution { bound, ..best }));

@@ -3,21 +3,32 @@
 //! Its tolerances are absolute, near 1e-7. Doubles at 1e9 lie that far apart, so there its own rounding breaks
 //! rows, and it drops branches that hold the optimum. A binary at 1e-6 passes for 0, and that matters sooner.
 
+use super::leak::{Leverage, leverage};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::options::{Exact, Options};
 use crate::base::text::number;
+use crate::base::tolerance::NEARLY_WHOLE;
 use crate::model::{Model, Part};
 use crate::reformulate::Mip;
 
 /// For coefficients, right sides and bounds.
 pub const LARGEST: f64 = 1e6;
 const LARGEST_COST: f64 = 1e9;
+const ORDINARY: f64 = 5e3;
+/// For an M over the least amount that it switches. The tightest tolerance lets a hundredth of that amount through.
+const LARGEST_LEVERAGE: f64 = 1e7;
+
+/// How far from whole an integer may be, so that no M lets through more than a hundredth of what matters.
+pub fn integer_tolerance(mip: &Mip) -> f64 {
+    (0.01 / leverage(mip).ratio).clamp(0.01 / LARGEST_LEVERAGE, NEARLY_WHOLE)
+}
 
 /// A number that is too large, and where it stands.
 #[derive(Clone, Copy)]
 pub enum Excess {
     Bound(usize, f64),
     Part(Part, f64),
+    Leverage(Leverage),
 }
 
 pub fn excess(mip: &Mip) -> Option<Excess> {
@@ -37,7 +48,17 @@ pub fn excess(mip: &Mip) -> Option<Excess> {
         let mut costs = mip.objective.terms.iter().map(|term| term.1);
         Some(Excess::Part(Part::Objective, costs.find(|cost| cost.abs() > LARGEST_COST)?))
     };
-    bound.or_else(in_row).or_else(cost)
+    let lever = || Some(leverage(mip)).filter(|found| found.ratio > LARGEST_LEVERAGE).map(Excess::Leverage);
+    bound.or_else(in_row).or_else(cost).or_else(lever)
+}
+
+/// Within the range too, presolve goes wrong now and then where a variable other than a binary has a coefficient
+/// far from 1: a value of 1e-5 is then both a real amount and close to the tolerance.
+pub fn is_delicate(mip: &Mip) -> bool {
+    let is_awkward = |(column, a): (u32, f64)| {
+        !(1.0 / ORDINARY..=ORDINARY).contains(&a.abs()) && !mip.columns[column as usize].is_zero_one()
+    };
+    mip.rows().any(|row| row.terms().any(is_awkward))
 }
 
 pub fn is_in_range(mip: &Mip) -> bool {
@@ -55,6 +76,13 @@ pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
         Some(Excess::Part(part, size)) => (
             format!("`{}` has a number of the size {}, {beyond}", model.part_name(part), number(size.abs())),
             "choose a smaller M or tighter bounds, or larger units",
+        ),
+        Some(Excess::Leverage(Leverage { ratio, part })) => (
+            format!(
+                "the M in `{}` is {ratio:.0e} times the least amount that it switches, {beyond}",
+                model.part_name(part)
+            ),
+            "choose a smaller M or tighter bounds",
         ),
         None => (
             "the solver's answers did not pass the checks".to_owned(),

@@ -7,11 +7,12 @@
 use std::time::{Duration, Instant};
 
 use super::certificate::{has_ray, proves_optimal};
-use super::check::{better, gain, gap, lp_gap, verified};
+use super::check::{better, gain, gap, lp_gap, tie, verified};
 use super::engine::{self, Claim, Reply, Tuning};
 use super::lp::has_open_objective;
 use super::narrow::Posed;
 use super::outcome::{Proof, Solved};
+use super::range::is_delicate;
 use super::{Outcome, Solution};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -123,14 +124,25 @@ impl Search<'_> {
     fn settle(&mut self, mip: &Mip) -> Result<Outcome> {
         let started = Instant::now();
         let outcome = self.attempt(mip, false, self.options)?;
-        let is_delicate = self.posed.is_narrowed() || has_open_objective(mip);
-        if !(is_delicate && matches!(outcome, Outcome::Infeasible)) {
+        let is_doubtful = match outcome {
+            Outcome::Infeasible => self.posed.is_narrowed() || is_delicate(mip) || has_open_objective(mip),
+            Outcome::Optimal(_) => is_delicate(mip) && !mip.objective.terms.is_empty(),
+            _ => false,
+        };
+        if !is_doubtful || !self.posed.is_trusted && outcome.solution().is_some() {
             return Ok(outcome);
         }
-        // Presolve is sometimes wrong about that. Only a verified point from a second run overturns it.
+        // Presolve is sometimes wrong. Only a better verified point from a run without it overturns the answer.
         let control = self.options.control.within(Some(started.elapsed().max(SECOND_LOOK)));
+        self.bound = None;
         let second = self.attempt(mip, true, &Options { control, ..self.options.clone() })?;
-        Ok(if second.solution().is_some() { second } else { outcome })
+        let is_overturned = second.solution().is_some_and(|found| {
+            let beats = |first: &Solution| {
+                gain(mip, found.objective, first.objective) > tie(self.original, &first.values)
+            };
+            outcome.solution().is_none_or(beats)
+        });
+        Ok(if is_overturned { second } else { outcome })
     }
 
     fn attempt(&mut self, mip: &Mip, without_presolve: bool, options: &Options) -> Result<Outcome> {
@@ -148,6 +160,7 @@ impl Search<'_> {
                 bound.is_some_and(|bound| gain(mip, best.objective, bound) > gap(self.original, &best.values))
             };
             if self.splits == 0
+                && mip.objective == self.posed.mip.objective
                 && matches!(claim, Claim::Optimal | Claim::Stopped)
                 && !best.as_ref().is_some_and(is_beaten)
             {

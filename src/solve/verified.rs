@@ -14,7 +14,7 @@ use super::exact::{self, Effort, Finding};
 use super::lp::{Asked, Lp, Presolve, ask};
 use super::narrow::{Posed, boxed, implied_bounds, narrow};
 use super::outcome::{Proof, Solved};
-use super::range::{is_in_range, unproved};
+use super::range::{is_delicate, is_in_range, unproved};
 use super::scaling::check_range;
 use super::search::search;
 use super::{Outcome, Solution};
@@ -27,6 +27,8 @@ use crate::reformulate::Mip;
 const BOX_WIDTH: f64 = 1e5;
 /// Each better solution gives tighter bounds, and so another chance.
 const MOST_NARROWINGS: usize = 3;
+/// From this many nonzeros on, a time limit is first spent on finding any solution.
+const SLOW_TO_NARROW: usize = 100_000;
 
 pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
     check_range(model, mip)?;
@@ -63,7 +65,8 @@ impl Question<'_> {
             (true, false) => self.beyond_range(solved)?,
         };
         if solved.proof.is_some() {
-            return Ok(if is_trusted { self.second_thought(solved, Effort::GLANCE) } else { solved });
+            let effort = if is_delicate(self.mip) { Effort::QUICK } else { Effort::GLANCE };
+            return Ok(if is_trusted { self.second_thought(solved, effort) } else { solved });
         }
         if self.is_stopped() {
             return Ok(solved);
@@ -123,59 +126,58 @@ impl Question<'_> {
 
     /// Asks the solver about the same MIP in smaller numbers. What it says of any other only yields solutions.
     fn beyond_range(&self, mut solved: Solved) -> Result<Solved> {
-        let attempt = |posed: &Posed| search(self.model, self.mip, posed, self.options);
-        let unproved = |found: Solved| Solved {
-            nodes: found.nodes,
-            ..Solved::open(found.outcome.into_solution(), None)
-        };
-        if !self.options.takes(Shortcut::Narrowing) {
-            return Ok(self.joined(solved, unproved(attempt(&Posed::unchanged(self.mip))?)));
+        let narrows = self.options.takes(Shortcut::Narrowing);
+        let is_hurried = self.options.control.deadline.is_some() && self.mip.size().nonzeros > SLOW_TO_NARROW;
+        if !narrows || is_hurried {
+            let share =
+                self.options.control.remaining().filter(|_| narrows).map(|remaining| remaining / 4 * 3);
+            let options = Options { control: self.options.control.within(share), ..self.options.clone() };
+            solved = self.joined(solved, self.ask(&Posed::unchanged(self.mip), &options)?);
         }
-        let value = |solved: &Solved| solved.outcome.solution().map(Solution::objective);
         for round in 0..=MOST_NARROWINGS {
-            let known = value(&solved);
+            if !narrows || solved.proof.is_some() || self.is_stopped() {
+                break;
+            }
+            let known = solved.outcome.solution().map(Solution::objective);
             let bounds = implied_bounds(self.mip, known);
             let posed = narrow(self.mip, bounds.clone());
-            if posed.is_trusted {
-                return Ok(self.joined(solved, Solved { relaxation: None, ..attempt(&posed)? }));
-            }
-            if round > 0 {
-                let found = attempt(&posed)?;
-                // A solution is verified and a ray is checked, so this claim needs no trust.
-                if matches!(found.outcome, Outcome::Unbounded) {
-                    return Ok(found);
-                }
-                solved = self.joined(solved, unproved(found));
-                if value(&solved) == known || self.is_stopped() {
-                    break;
-                }
-                continue;
-            }
-            let near = boxed(&bounds, BOX_WIDTH);
-            let posed = narrow(self.mip, near.clone());
-            let found = Solved { relaxation: None, ..attempt(&posed)? };
-            // The box may turn out to hold every solution that is as good as the one found in it.
-            let holds_all = |value: f64| is_within(&implied_bounds(self.mip, Some(value)), &near);
-            let is_whole_story = posed.is_trusted && value(&found).is_some_and(holds_all);
-            solved = self.joined(solved, if is_whole_story { found } else { unproved(found) });
-            if solved.proof.is_some() || self.is_stopped() {
+            let is_boxed = round == 0 && !posed.is_trusted;
+            let found = if is_boxed { self.ask_in_a_box(&bounds)? } else { self.ask(&posed, self.options)? };
+            solved = self.joined(solved, found);
+            if posed.is_trusted || (!is_boxed && solved.outcome.solution().map(Solution::objective) == known)
+            {
                 break;
             }
         }
-        // Without an objective, any solution is optimal.
-        Ok(match solved.outcome {
-            Outcome::Feasible(solution) if self.mip.objective.terms.is_empty() => Solved {
-                nodes: solved.nodes,
-                ..Solved::proved(Outcome::Optimal(solution), Proof::Certificate)
-            },
-            _ => solved,
-        })
+        Ok(solved)
+    }
+
+    /// Keeps of the solver's answer what can be trusted. A solution is verified and a ray is checked in any case.
+    fn ask(&self, posed: &Posed, options: &Options) -> Result<Solved> {
+        let found = Solved { relaxation: None, ..search(self.model, self.mip, posed, options)? };
+        let needs_no_trust = match found.outcome {
+            Outcome::Optimal(_) => self.mip.objective.terms.is_empty(),
+            Outcome::Unbounded => true,
+            _ => false,
+        };
+        Ok(if posed.is_trusted || needs_no_trust { found } else { found.without_proof() })
+    }
+
+    /// Near the bounds, every M is small. The box may turn out to hold all that is as good as its own optimum.
+    fn ask_in_a_box(&self, bounds: &[Domain]) -> Result<Solved> {
+        let near = boxed(bounds, BOX_WIDTH);
+        let found = self.ask(&narrow(self.mip, near.clone()), self.options)?;
+        let is_whole_story = found.outcome.solution().is_some_and(|best| {
+            self.mip.objective.terms.is_empty()
+                || is_within(&implied_bounds(self.mip, Some(best.objective)), &near)
+        });
+        Ok(if is_whole_story { found } else { found.without_proof() })
     }
 
     /// Solves the MIP again, without a look at the solver's answer. That stands unless it is shown to be wrong.
     fn second_thought(&self, solved: Solved, effort: Effort) -> Solved {
         let finding = exact::search(self.mip, None, effort, self.options);
-        let is_loosened = finding.is_loosened;
+        let has_doubts = finding.has_doubts;
         let exact = self.checked(finding, None);
         let exact =
             Solved { nodes: solved.nodes, relaxation: solved.relaxation.or(exact.relaxation), ..exact };
@@ -184,7 +186,7 @@ impl Question<'_> {
                 let gain = gain(self.mip, ours.objective, theirs.objective);
                 if gain.abs() <= tie(self.mip, &ours.values) {
                     Solved { proof: exact.proof, ..solved }
-                } else if gain < 0.0 && is_loosened {
+                } else if gain < 0.0 && has_doubts {
                     solved
                 } else {
                     exact
@@ -195,10 +197,9 @@ impl Question<'_> {
             }
             (Outcome::Infeasible, Outcome::Feasible(_)) => self.finish(exact),
             // A verified solution stands, even if it holds only within the tolerance.
-            (Outcome::Optimal(_), Outcome::Infeasible) | (_, Outcome::Feasible(_) | Outcome::Unknown) => {
-                solved
-            }
-            _ => exact,
+            (Outcome::Optimal(_) | Outcome::Unbounded, Outcome::Infeasible) => solved,
+            (_, Outcome::Feasible(_) | Outcome::Unknown) => solved,
+            (_, Outcome::Optimal(_) | Outcome::Infeasible | Outcome::Unbounded) => exact,
         }
     }
 

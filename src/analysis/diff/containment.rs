@@ -13,11 +13,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projection::project;
 use super::wall::Wall;
-use super::{Side, Tolerance, unconfirmed};
+use super::{Side, unconfirmed};
 use crate::analysis::decide;
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::base::tolerance::Measured;
+use crate::base::tolerance::{Measured, ROUNDING, is_short};
 use crate::model::{Domain, Expr, Formula, Model, Sense, Var};
 use crate::reformulate::{Linear, Mip, Ranges, reformulate};
 
@@ -29,6 +29,15 @@ const MANY_SIDES: usize = 8;
 struct Block {
     rows: Vec<Linear>,
     helpers: Vec<u32>,
+}
+
+impl Block {
+    /// What eliminating the helpers may leave in a constant. Short decimals come through unharmed.
+    fn rounding(&self) -> f64 {
+        let rows = self.rows.iter().filter(|_| !self.helpers.is_empty());
+        let numbers = rows.flat_map(|row| row.terms.iter().map(|term| term.1).chain([row.constant]));
+        ROUNDING * numbers.filter(|&number| !is_short(number)).map(f64::abs).fold(0.0, f64::max)
+    }
 }
 
 /// A part of the inner model that no region has covered yet.
@@ -50,7 +59,7 @@ pub struct Containment<'a> {
     /// The inner MIP as a model, and the margin by which its point lies outside the known regions.
     master: Model,
     margin: Var,
-    tolerance: Tolerance,
+    tolerance: f64,
     options: Options,
 }
 
@@ -67,7 +76,7 @@ fn key(row: &Linear) -> Vec<u64> {
 }
 
 impl<'a> Containment<'a> {
-    pub fn new(inner: &'a Side, outer: &'a Side, tolerance: Tolerance) -> Self {
+    pub fn new(inner: &'a Side, outer: &'a Side, tolerance: f64) -> Self {
         let (mut master, mut bounded) = (Model::new(), inner.mip.clone());
         // A function's helper can always take its true value, which is also its best.
         for column in inner.model.domains.len()..bounded.columns.len() {
@@ -75,7 +84,7 @@ impl<'a> Containment<'a> {
                 inner.mip.trace.ranges.of(column as u32);
         }
         bounded.columns.iter().for_each(|&domain| _ = master.variable("", domain));
-        let margin = master.variable("", Domain::continuous(tolerance.margin, tolerance.margin.max(1.0)));
+        let margin = master.variable("", Domain::continuous(tolerance, tolerance.max(1.0)));
         master.optimize(Sense::Maximize, margin.into());
         for row in inner.mip.rows() {
             let difference = row.difference().to_expr(|column| master.var(column as usize));
@@ -187,6 +196,7 @@ impl<'a> Containment<'a> {
 
     /// A point of the inner model at which the block cannot be satisfied.
     fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
+        let rounding = block.rounding();
         let mut cells = vec![Cell::default()];
         let mut crossable = FxHashMap::default();
         while let Some(cell) = cells.pop() {
@@ -196,7 +206,8 @@ impl<'a> Containment<'a> {
             let Some(point) = found else { continue };
             let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
             let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
-            let sides = region.iter().map(|row| self.image(row)).map(|side| (key(&side), self.wall(&side)));
+            let sides =
+                region.iter().map(|row| self.image(row)).map(|side| (key(&side), self.wall(&side, rounding)));
             let walls: Vec<_> = sides.filter(|(_, wall)| wall.can_be_crossed(&self.ranges)).collect();
             // A point on both sides of a wall is too close to it, and the search would come back to it for ever.
             if walls.iter().any(|(key, wall)| wall.is_crossed_at(&point) || cell.crossed.contains(key)) {
@@ -226,14 +237,12 @@ impl<'a> Containment<'a> {
         self.solve(&master)
     }
 
-    fn wall(&self, side: &Linear) -> Wall {
+    fn wall(&self, side: &Linear, rounding: f64) -> Wall {
         match self.scale(side) {
-            Some(scale) => {
-                Wall::Soft { distance: side.clone().scaled(1.0 / scale), least: self.tolerance.margin }
-            }
+            Some(scale) => Wall::Soft { distance: side.clone().scaled(1.0 / scale), least: self.tolerance },
             None => {
                 let step = self.inner.mip.trace.step_of_terms(&self.master.domains, side);
-                Wall::sharp(side, step, self.tolerance.rounding)
+                Wall::sharp(side, step, rounding)
             }
         }
     }
@@ -257,9 +266,9 @@ impl<'a> Containment<'a> {
             .iter()
             .map(|&column| (column, model.variable("", self.outer_columns[column as usize])))
             .collect();
-        let most_slack = self.tolerance.margin / 4.0;
+        let most_slack = self.tolerance / 4.0;
         let slack = model.variable("", Domain::continuous(0.0, most_slack));
-        model.optimize(Sense::Minimize, slack / self.tolerance.margin);
+        model.optimize(Sense::Minimize, slack / self.tolerance);
         for row in &block.rows {
             let image = self.image(row);
             let allowance = self.scale(&image).unwrap_or(0.0);

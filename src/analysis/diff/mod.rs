@@ -15,7 +15,7 @@ use super::proved;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::text::{did_you_mean, some_of};
-use crate::base::tolerance::{DIFF_MARGIN, Measured, ROUNDING, is_whole};
+use crate::base::tolerance::{ABSOLUTE, DIFF_MARGIN, Measured, ROUNDING, WIDEST_BLUR, is_short};
 use crate::model::{Model, Point};
 use crate::reformulate::{Mip, reformulate};
 use crate::solve::{Outcome, Presolve, solve_lp, solve_mip, tie};
@@ -60,25 +60,21 @@ pub struct Difference {
     pub tolerance: Option<f64>,
 }
 
-/// How far a point must break a row for the models to differ.
-#[derive(Clone, Copy)]
-struct Tolerance {
-    /// Over continuous variables.
-    margin: f64,
-    /// What the rows' own numbers may be off by.
-    rounding: f64,
+/// How far a point must break a row over continuous variables for the models to differ.
+fn margin(sides: &[Side; 2]) -> f64 {
+    // More than half an epsilon, so that a point on one model's border is not taken for a gap in the other.
+    sides.iter().filter_map(|side| Some(0.6 * side.mip.trace.epsilon?)).fold(DIFF_MARGIN, f64::max)
 }
 
-impl Tolerance {
-    fn of(sides: &[Side; 2]) -> Self {
-        let rows = sides.iter().flat_map(|side| side.mip.rows());
-        let numbers = rows.flat_map(|row| row.coefficients.iter().copied().chain([row.rhs]));
-        let rounding =
-            ROUNDING * numbers.filter(|&number| !is_whole(number)).map(f64::abs).fold(0.0, f64::max);
-        // More than half an epsilon, so that a point on one model's border is not taken for a gap in the other.
-        let epsilons = sides.iter().filter_map(|side| Some(0.6 * side.mip.trace.epsilon?));
-        Self { margin: epsilons.fold(DIFF_MARGIN.max(4.0 * rounding), f64::max), rounding }
-    }
+/// The digits that the rows have lost to their largest numbers, such as a third beside an M.
+fn blur(sides: &[Side; 2]) -> f64 {
+    let rows = sides.iter().flat_map(|side| side.mip.rows());
+    let numbers = rows.flat_map(|row| row.coefficients.iter().copied().chain([row.rhs]));
+    let merged = numbers.filter(|&number| !is_short(number));
+    // A large M can swallow a fraction whole.
+    let unmerged = sides.iter().flat_map(|side| &side.mip.trace.unmerged).flat_map(|row| &row.switched);
+    let swallowing = unmerged.map(|part| part.0).filter(|m| ROUNDING * m.abs() > WIDEST_BLUR);
+    ROUNDING * merged.chain(swallowing).map(f64::abs).fold(0.0, f64::max)
 }
 
 /// One of the two models, and its column for each compared entry.
@@ -130,16 +126,17 @@ pub fn diff(
             .advise("--on names the variables to compare"));
     };
     let sides = [Side::new(reference, compared.to_vec(), options)?, Side::new(candidate, matching, options)?];
-    let tolerance = Tolerance::of(&sides);
+    let tolerance = margin(&sides);
     let is_discrete = |mip: &Mip| {
         (0..mip.columns.len() as u32).all(|column| mip.trace.step(&mip.columns, column).is_some())
     };
-    let is_exact = sides.iter().all(|side| is_discrete(&side.mip) && side.mip.trace.epsilon.is_none());
+    let is_exact = blur(&sides) < ABSOLUTE / 1e3
+        && sides.iter().all(|side| is_discrete(&side.mip) && side.mip.trace.epsilon.is_none());
     let relaxations =
         sides.each_ref().map(|side| solve_lp(side.model, &side.mip, Presolve::On, options).ok()?.objective());
     let mut difference = Difference {
         relaxations,
-        tolerance: (!is_exact).then_some(tolerance.margin),
+        tolerance: (!is_exact).then_some(tolerance.max(blur(&sides))),
         ..Difference::default()
     };
     if let Err(error) = (Comparison { sides: &sides, names: &names, tolerance }).decide(&mut difference) {
@@ -230,7 +227,7 @@ fn unconfirmed() -> Error {
 struct Comparison<'a> {
     sides: &'a [Side<'a>; 2],
     names: &'a [String],
-    tolerance: Tolerance,
+    tolerance: f64,
 }
 
 impl Comparison<'_> {
@@ -276,6 +273,13 @@ impl Comparison<'_> {
                     (Verdict::ObjectiveDiffers, Some((self.named(&point), values)));
                 return Ok(());
             }
+        }
+        if blur(self.sides) > WIDEST_BLUR {
+            let error = Error::new(
+                ErrorKind::Unproved,
+                "no difference was found, but the rows' numbers are too large to rule one out",
+            );
+            return Err(error.advise("tighten the bounds, or choose larger units"));
         }
         difference.verdict = Verdict::Equivalent;
         Ok(())

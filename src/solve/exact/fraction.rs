@@ -4,7 +4,7 @@ use dashu_int::ops::{Abs, BitTest};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::base::tolerance::{ROUNDING, is_whole};
+use crate::base::tolerance::{ROUNDING, convergents, is_short, is_whole};
 
 /// A decimal or a fraction of more digits could equal a given double by chance.
 const MOST_DIGITS: f64 = 1e12;
@@ -63,7 +63,9 @@ fn as_decimal(number: f64) -> Option<RBig> {
     let mut scale = 1.0;
     for decimals in 0..=22 {
         let digits = (number * scale).round();
-        if stands_for(number, digits / scale, digits.abs()) {
+        if stands_for(number, digits / scale, digits.abs())
+            || (digits / scale == number && decimals <= 3 && is_short(number))
+        {
             return Some(RBig::from_parts(IBig::from(digits as i64), UBig::from(10u8).pow(decimals)));
         }
         scale *= 10.0;
@@ -71,20 +73,10 @@ fn as_decimal(number: f64) -> Option<RBig> {
     None
 }
 
-/// Tries the convergents of the continued fraction.
 fn as_fraction(number: f64) -> Option<RBig> {
-    let mut previous = 0.0;
-    let mut denominator = 1.0;
-    let mut rest = number.abs().fract();
-    while denominator <= MOST_DIGITS {
-        let numerator = (number * denominator).round();
-        if stands_for(number, numerator / denominator, numerator.abs() * denominator) {
-            return Some(RBig::from_parts(IBig::from(numerator as i64), UBig::from(denominator as u64)));
-        }
-        (previous, denominator) = (denominator, rest.recip().floor() * denominator + previous);
-        rest = rest.recip().fract();
-    }
-    None
+    let mut fractions = convergents(number, MOST_DIGITS);
+    let (p, q) = fractions.find(|&(p, q)| stands_for(number, p / q, p.abs() * q))?;
+    Some(RBig::from_parts(IBig::from(p as i64), UBig::from(q as u64)))
 }
 
 fn stands_for(number: f64, candidate: f64, digits: f64) -> bool {

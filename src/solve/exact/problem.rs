@@ -1,19 +1,18 @@
 //! A [`Mip`] in fractions, to be minimised.
 //!
-//! Where a number is in doubt, its row is loosened by that much. So no point that the model means to allow is
-//! lost, and `√2 x = √8` can hold together with `x = 2`.
+//! Where a number is in doubt, its row can be loosened by that much. So `√2 x = √8` holds together with `x = 2`.
+//! A row is moved and never tilted, since a tilt would open rays that the model does not have.
 
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::fraction::{Reading, exactly, read, size};
-use crate::base::tolerance::{ABSOLUTE, CANCELLED};
+use super::fraction::{Reading, exactly, read};
 use crate::model::Domain;
 use crate::reformulate::{Linear, Mip, RowSense};
 
-/// The size that a variable without bounds is taken to have, where its coefficient is in doubt.
-const FREE_SIZE: i32 = 1_000_000;
+/// Where its coefficient is in doubt, a variable is taken to be at least this large, if its bounds allow.
+const LEAST_SCALE: f64 = 1e3;
 
 pub type Terms = Vec<(usize, RBig)>;
 
@@ -37,7 +36,9 @@ pub struct Problem {
     pub costs: Terms,
     pub constant: RBig,
     /// Some number was in doubt.
-    pub is_loosened: bool,
+    pub has_doubts: bool,
+    /// The size that the right sides and bounds can force on a variable.
+    pub scale: f64,
 }
 
 impl Interval {
@@ -59,71 +60,79 @@ impl Interval {
         if upwards { self.upper.as_ref() } else { self.lower.as_ref() }
     }
 
-    fn of(domain: &Domain) -> Self {
-        let end = |bound: f64, outward: i32| {
+    fn of(domain: &Domain, doubts: &RBig) -> Self {
+        let end = |bound: f64, outward: &RBig| {
             let Reading { value, doubt } = bound.is_finite().then(|| read(bound))?;
-            Some(if domain.integer { value } else { value + doubt * RBig::from(outward) })
+            Some(if domain.integer { value } else { value + doubt * outward })
         };
-        Self { lower: end(domain.lower, -1), upper: end(domain.upper, 1) }
+        Self { lower: end(domain.lower, &-doubts), upper: end(domain.upper, doubts) }
     }
 }
 
 impl Problem {
-    pub fn of(mip: &Mip) -> Self {
+    /// Each row and bound is loosened by this many times the doubt in its numbers.
+    pub fn of(mip: &Mip, doubts: u8) -> Self {
+        let doubts = &RBig::from(doubts);
         let sign = mip.sense.sign();
+        let nearest = mip.columns.iter().map(|column| column.lower.max(-column.upper));
+        let mut ends =
+            mip.columns.iter().flat_map(|column| [column.lower, column.upper]).filter(|end| end.is_finite());
         let mut problem = Self {
-            bounds: mip.columns.iter().map(Interval::of).collect(),
+            bounds: mip.columns.iter().map(|column| Interval::of(column, doubts)).collect(),
             integer: mip.columns.iter().map(|column| column.integer).collect(),
             rows: Vec::new(),
             costs: Vec::new(),
             constant: read(sign * mip.objective.constant).value,
-            is_loosened: false,
+            has_doubts: ends.any(|end| !read(end).doubt.is_zero()),
+            scale: mip.rows().map(|row| row.rhs.abs()).chain(nearest).fold(LEAST_SCALE, f64::max),
         };
         for &(column, cost) in &mip.objective.terms {
             let Reading { value, doubt } = read(sign * cost);
-            problem.is_loosened |= !doubt.is_zero();
+            problem.has_doubts |= !doubt.is_zero();
             problem.costs.push((column as usize, value));
         }
+        let loose: BTreeMap<usize, f64> = mip.trace.loose_equations.iter().copied().collect();
         for (index, row) in mip.rows().enumerate() {
-            match mip.trace.unmerged(index) {
-                Some(parts) => problem.add_row(&parts.plain, &parts.switched, row.sense),
-                None => problem.add_row(&row.difference(), &[], row.sense),
-            }
+            let (sum, mut error) = match mip.trace.unmerged(index) {
+                Some(parts) => problem.read_row(mip, &parts.plain, &parts.switched),
+                None => problem.read_row(mip, &row.difference(), &[]),
+            };
+            error.constant += loose.get(&index).map_or(RBig::ZERO, |&lost| exactly(lost));
+            problem.add_row(sum, &error, row.sense, doubts);
         }
         problem
     }
 
-    fn add_row(&mut self, plain: &Linear, switched: &[(f64, Linear)], sense: RowSense) {
-        let mut row = Sum::default();
-        // The row's error is at most this, at every point within the bounds.
-        let mut error = Sum::default();
+    /// A row's left side less its right, and the most that this can be off by.
+    fn read_row(&self, mip: &Mip, plain: &Linear, switched: &[(f64, Linear)]) -> (Sum, Sum) {
+        let Reading { value, doubt } = read(plain.constant);
+        let mut row = Sum { constant: value, ..Sum::default() };
+        let mut error = Sum { constant: doubt, ..Sum::default() };
         for &(column, a) in &plain.terms {
             let Reading { value, doubt } = read(a);
             row.add_term(column, value);
-            error.add_size_of(column, &self.bounds[column as usize], doubt);
-        }
-        let Reading { value, doubt } = read(plain.constant);
-        row.constant = value;
-        if !doubt.is_zero() {
-            // The constant may be what is left of larger ones.
-            let largest = plain.terms.iter().map(|term| term.1.abs()).fold(0.0, f64::max);
-            let is_whole = plain.terms.iter().all(|term| self.integer[term.0 as usize]);
-            let lost = if is_whole { 0.0 } else { CANCELLED.min(ABSOLUTE / 10.0 * largest) };
-            error.constant += doubt + exactly(f64::from(lost as f32));
+            if !doubt.is_zero() {
+                let Domain { lower, upper, .. } = mip.columns[column as usize];
+                error.constant += doubt * exactly(lower.abs().max(upper.abs()).min(self.scale).ceil());
+            }
         }
         for (factor, switch) in switched {
             let Reading { value, doubt } = read(*factor);
             row.add_scaled(&value, switch);
             error.add_scaled(&doubt, switch);
         }
+        (row, error)
+    }
 
-        if error.terms.is_empty() && error.constant.is_zero() {
+    fn add_row(&mut self, row: Sum, error: &Sum, sense: RowSense, doubts: &RBig) {
+        let is_sure = error.terms.is_empty() && error.constant.is_zero();
+        self.has_doubts |= !is_sure;
+        if is_sure || doubts.is_zero() {
             return self.rows.push(row.held(sense));
         }
-        self.is_loosened = true;
         for &sign in sense.signs() {
             let mut loosened = row.clone();
-            let towards = RBig::from(-sign as i32);
+            let towards = RBig::from(-sign as i32) * doubts;
             for (&column, a) in &error.terms {
                 loosened.add_term(column, a * &towards);
             }
@@ -151,23 +160,6 @@ impl Sum {
             self.add_term(column, factor * exactly(a));
         }
         self.constant += factor * exactly(linear.constant);
-    }
-
-    /// Adds at least `factor · |x|`, from |x| ≤ x + 2 |L| where x ≥ L, or from its mirror image.
-    fn add_size_of(&mut self, column: u32, bounds: &Interval, factor: RBig) {
-        if factor.is_zero() {
-            return;
-        }
-        let below = bounds.lower.as_ref().map(|lower| size(lower.min(&RBig::ZERO)));
-        let above = bounds.upper.as_ref().map(|upper| size(upper.max(&RBig::ZERO)));
-        let sides = [(below, RBig::ONE), (above, RBig::NEG_ONE)];
-        match sides.into_iter().filter_map(|(reach, sign)| Some((reach?, sign))).min() {
-            Some((reach, sign)) => {
-                self.constant += RBig::from(2) * reach * &factor;
-                self.add_term(column, sign * factor);
-            }
-            None => self.constant += RBig::from(FREE_SIZE) * factor,
-        }
     }
 
     /// The constraint `self (sense) 0`.

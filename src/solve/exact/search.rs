@@ -11,7 +11,7 @@ use super::problem::{Interval, Problem, Terms};
 use super::simplex::{End, Tableau};
 use super::{Budget, Effort, Exhausted};
 use crate::base::options::Options;
-use crate::base::tolerance::CANCELLED;
+use crate::base::tolerance::{CANCELLED, SOLVER_GAP};
 use crate::reformulate::Mip;
 
 /// What a search found. Objective values are the MIP's own, with its sense and its constant.
@@ -27,14 +27,39 @@ pub struct Finding {
     pub bound: Option<f64>,
     pub relaxation: Option<f64>,
     pub nodes: u64,
-    /// Rows were loosened by the doubt in their numbers.
-    pub is_loosened: bool,
+    /// Some number was in doubt, so that this finding is no better than a solver's about ties and slight slopes.
+    pub has_doubts: bool,
 }
 
 /// Looks for the optimum, or only for points that are better than `cutoff`.
 pub fn search(mip: &Mip, cutoff: Option<f64>, effort: Effort, options: &Options) -> Finding {
-    let Some(Effort(left)) = effort.granted(mip, options) else { return Finding::default() };
-    let problem = Problem::of(mip);
+    let Some(effort) = effort.granted(mip, options) else { return Finding::default() };
+    let mut finding = search_loosened(mip, 1, cutoff, effort, options);
+    let Some((point, loose)) = finding.best.as_ref().filter(|_| finding.has_doubts && !finding.is_unbounded)
+    else {
+        return finding;
+    };
+    // The point has gained a little from the loosening, and that is taken back. If the rows as they stand cost
+    // far more than another such step gains, they have crossed where they were meant to coincide.
+    let lp = mip.with_integers_fixed(point);
+    let [sharp, looser] = [0, 2].map(|doubts| search_loosened(&lp, doubts, None, effort, options).best);
+    if let Some((sharp, (_, looser))) = sharp.zip(looser)
+        && (sharp.1 - loose).abs()
+            <= 4.0 * (looser - loose).abs() + CANCELLED * loose.abs().min(SOLVER_GAP / CANCELLED)
+    {
+        finding.best = Some(sharp);
+    }
+    finding
+}
+
+fn search_loosened(
+    mip: &Mip,
+    doubts: u8,
+    cutoff: Option<f64>,
+    Effort(left): Effort,
+    options: &Options,
+) -> Finding {
+    let problem = Problem::of(mip, doubts);
     let sign = mip.sense.sign();
     let tableau = Tableau::new(&problem);
     let mut search = Search {
@@ -61,7 +86,7 @@ pub fn search(mip: &Mip, cutoff: Option<f64>, effort: Effort, options: &Options)
         relaxation: search.relaxation.as_ref().map(value),
         best: search.best.map(|(point, objective)| (point, value(&objective))),
         nodes: if mip.has_integers() { search.nodes } else { 0 },
-        is_loosened: problem.is_loosened,
+        has_doubts: problem.has_doubts,
     }
 }
 
@@ -132,7 +157,11 @@ impl Search<'_> {
         self.budget.spend(self.root.len())?;
         let Some(choice) = self.brancher.choose(&self.tableau) else {
             let columns = &self.tableau.values[..self.problem.bounds.len()];
-            self.best = Some((columns.iter().map(to_double).collect(), objective.clone()));
+            let point: Vec<f64> = columns.iter().map(to_double).collect();
+            if self.is_by_chance(&point) {
+                return Err(Exhausted);
+            }
+            self.best = Some((point, objective.clone()));
             self.cutoff = Some(objective);
             return Ok(None);
         };
@@ -192,11 +221,20 @@ impl Search<'_> {
 
     /// Whether a ray's slope may be no more than the doubt in the numbers.
     fn is_in_doubt(&self, direction: &Terms) -> bool {
-        let cost = |variable: usize| self.problem.costs.iter().find(|term| term.0 == variable);
-        let gains: Vec<RBig> =
-            direction.iter().filter_map(|(variable, step)| Some(&cost(*variable)?.1 * step)).collect();
-        let size: f64 = gains.iter().map(|gain| roughly(gain).abs()).sum();
-        let slope = gains.iter().fold(RBig::ZERO, |sum, gain| sum + gain);
-        self.problem.is_loosened && roughly(&slope).abs() <= CANCELLED * size
+        let largest =
+            |terms: &[(usize, RBig)]| terms.iter().map(|term| roughly(&term.1).abs()).fold(0.0, f64::max);
+        let steps: Terms =
+            direction.iter().filter(|term| term.0 < self.problem.bounds.len()).cloned().collect();
+        let gain =
+            |(column, cost): &(usize, RBig)| Some(cost * &steps.iter().find(|step| step.0 == *column)?.1);
+        let slope = self.problem.costs.iter().filter_map(gain).fold(RBig::ZERO, |sum, gain| sum + gain);
+        self.problem.has_doubts
+            && roughly(&slope).abs() <= CANCELLED * largest(&steps) * largest(&self.problem.costs)
+    }
+
+    /// Rows that were meant to be parallel meet far out, if their numbers were rounded differently.
+    fn is_by_chance(&self, point: &[f64]) -> bool {
+        self.problem.has_doubts
+            && point.iter().any(|value| value.abs() * CANCELLED > self.problem.scale / 100.0)
     }
 }
