@@ -50,6 +50,6 @@ pub use base::control::Progress;
 pub use base::error::{Error, ErrorKind};
 pub use base::options::{Exact, Logic, Options, Shortcut, Solver};
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use cli::{Allocator, run_command_line};
 pub use model::{Expr, Formula, Model, Var};
 pub use solve::{Outcome, Solution};

@@ -4,7 +4,7 @@
 use super::decide_model;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::options::Options;
-use crate::model::{Formula, Model};
+use crate::model::{Domain, Model};
 use crate::solve::Outcome;
 
 pub struct Conflict {
@@ -28,7 +28,9 @@ fn has_moderate_solution(model: &Model, options: &Options) -> bool {
 
 /// The model must be infeasible.
 pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
-    let mut subset = Model { objective: None, ..model.clone() };
+    if model.domains.iter().any(Domain::is_empty) {
+        return Ok(Conflict { constraints: Vec::new(), for_bounds: Vec::new(), minimal: true });
+    }
     let mut conflict = Conflict {
         constraints: (0..model.constraints.len()).collect(),
         for_bounds: Vec::new(),
@@ -41,9 +43,8 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
         conflict.for_bounds.clear();
         while position < conflict.constraints.len() {
             let tried = position..(position + block).min(conflict.constraints.len());
-            conflict.constraints[tried.clone()]
-                .iter()
-                .for_each(|&index| subset.constraints[index] = Formula::constant(true));
+            let others = conflict.constraints[..tried.start].iter().chain(&conflict.constraints[tried.end..]);
+            let subset = model.subset(others.copied());
             match decide_model(&subset, options) {
                 Ok(Outcome::Infeasible) => {
                     conflict.constraints.drain(tried);
@@ -62,9 +63,6 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
                 Err(error) => return Err(error),
             }
             position = tried.end;
-            conflict.constraints[tried]
-                .iter()
-                .for_each(|&index| subset.constraints[index] = model.constraints[index].clone());
         }
         // The constraint that needed a bound may itself have gone since.
         if block == 1 && (conflict.for_bounds.is_empty() || conflict.constraints.len() == before) {

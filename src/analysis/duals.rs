@@ -18,6 +18,8 @@ pub struct Price {
 }
 
 pub struct Prices {
+    /// The duals prove the solution that they belong to.
+    pub is_checked: bool,
     pub constraints: Vec<Price>,
     pub variables: Vec<Price>,
 }
@@ -33,27 +35,27 @@ pub fn prices(
     options: &Options,
 ) -> Result<Prices> {
     let lp = if is_relaxed { mip.relaxed() } else { mip.with_integers_fixed(&solution.values) };
-    let none = || {
-        Error::new(ErrorKind::Unproved, "the solver gave no duals that pass the checks")
+    let (found, is_sound) = sensitivity(&lp, options)?.ok_or_else(|| {
+        Error::new(ErrorKind::Unproved, "the solver gave no duals")
             .advise("choose units that bring the numbers closer in size")
+    })?;
+    let vertex = if is_relaxed {
+        let values: Vec<f64> = found.values.iter().copied().map(without_noise).collect();
+        Some(Solution { objective: lp.objective.value(&values), values, ..solution.clone() })
+    } else {
+        verified(model, mip, &found.values)
     };
-    let found = sensitivity(&lp, options)?.ok_or_else(none)?;
-    let vertex = match is_relaxed {
-        true => {
-            Solution { values: found.values.iter().copied().map(without_noise).collect(), ..solution.clone() }
-        }
-        false => verified(model, mip, &found.values).ok_or_else(none)?,
-    };
-    let value = if is_relaxed { lp.objective.value(&found.values) } else { vertex.objective };
-    if (value - solution.objective).abs() > lp_gap(&lp, &found.values) {
-        return Err(none());
+    let vertex =
+        vertex.filter(|vertex| (vertex.objective - solution.objective).abs() <= lp_gap(&lp, &found.values));
+    let is_checked = is_sound && vertex.is_some();
+    if let Some(vertex) = vertex {
+        solution.values = vertex.values;
     }
-    solution.values = vertex.values;
-    Ok(named_prices(model, &lp, &found))
+    Ok(named_prices(model, &lp, &found, is_checked))
 }
 
 /// A logical constraint has no right side, and so no dual.
-fn named_prices(model: &Model, lp: &Mip, found: &Sensitivity) -> Prices {
+fn named_prices(model: &Model, lp: &Mip, found: &Sensitivity, is_checked: bool) -> Prices {
     let mut rows_of = vec![Vec::new(); model.constraints.len()];
     for (index, row) in lp.rows().enumerate() {
         if let (Part::Constraint(constraint), Rule::Linear) = (row.origin.part, row.origin.rule) {
@@ -83,6 +85,7 @@ fn named_prices(model: &Model, lp: &Mip, found: &Sensitivity) -> Prices {
         range: found.cost_ranges[index].map(without_noise),
     };
     Prices {
+        is_checked,
         constraints: rows_of.iter().enumerate().filter_map(constraint).collect(),
         variables: (0..model.domains.len()).map(variable).collect(),
     }

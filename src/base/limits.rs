@@ -31,7 +31,6 @@ impl Limits {
     pub fn set(&mut self, limit: Limit, value: u64) {
         let ceiling = match limit {
             Limit::Bytes | Limit::Steps => u64::MAX,
-            // Each level reserves stack.
             Limit::Nesting => 100_000,
             // Columns and nonzeros are numbered in 32 bits, here and in HiGHS.
             _ => i32::MAX as u64,

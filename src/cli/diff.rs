@@ -82,7 +82,9 @@ impl Args {
             let candidate = if is_interrupted() {
                 Err(Failure::Stopped)
             } else {
-                Files::new(options.limits, false).source(path).map_err(Failure::Refused)
+                Files::new(options.limits, false)
+                    .source(path)
+                    .map_err(|error| if error.is_stop() { Failure::Stopped } else { Failure::Refused(error) })
             };
             let task = |candidate| {
                 Task::Diff(DiffTask {

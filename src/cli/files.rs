@@ -1,21 +1,31 @@
-//! Reads the command's inputs, and writes each output whole or not at all, and never over an input.
+//! Reads the command's inputs, and sees that no output is written over one of them.
 
 use std::cell::Cell;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
+use flate2::read::MultiGzDecoder;
+use same_file::{Handle, is_same_file};
+
+use super::output::{Destination, is_open_as};
 use super::report::stdout_failed;
+use super::run_context::is_interrupted;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Source;
 use crate::bundled;
 
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+const POLL: Duration = Duration::from_millis(20);
+
 pub struct Files {
     limits: Limits,
     json: bool,
     inputs: Vec<PathBuf>,
-    outputs: Vec<PathBuf>,
+    outputs: Vec<Destination>,
     /// The pipe on stdout was closed.
     pub is_unread: Cell<bool>,
 }
@@ -43,22 +53,21 @@ impl Files {
         self.inputs.extend(fs::canonicalize(path));
     }
 
+    /// The file's contents, unpacked if it is gzipped.
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         self.protect(path);
-        let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
-        let too_large = |error: Error| error.in_file(&path.to_string_lossy());
-        self.limits.check(Limit::Bytes, size).map_err(too_large)?;
-        let reader: io::Result<Box<dyn Read>> = if is_standard(path) {
-            Ok(Box::new(io::stdin()))
-        } else {
-            File::open(path).map(|file| Box::new(file) as _)
+        let within_limit = |size: u64| {
+            self.limits.check(Limit::Bytes, size).map_err(|error| error.in_file(&path.to_string_lossy()))
         };
-        let mut bytes = Vec::with_capacity(size as usize);
+        within_limit(fs::metadata(path).map_or(0, |metadata| metadata.len()))?;
         let most = self.limits.get(Limit::Bytes).saturating_add(1);
-        reader
-            .and_then(|reader| reader.take(most).read_to_end(&mut bytes))
-            .map_err(|error| failure("read", path, &error))?;
-        self.limits.check(Limit::Bytes, bytes.len()).map_err(too_large)?;
+        let mut bytes =
+            read_unless_interrupted(path, most)?.map_err(|error| failure("read", path, &error))?;
+        if bytes.starts_with(&GZIP) {
+            bytes = read_at_most(MultiGzDecoder::new(&bytes[..]), most)
+                .map_err(|error| failure("unpack", path, &error))?;
+        }
+        within_limit(bytes.len() as u64)?;
         Ok(bytes)
     }
 
@@ -67,7 +76,7 @@ impl Files {
         let name = if is_standard(path) { "stdin".into() } else { path.to_string_lossy() };
         match self.bytes(path) {
             Ok(bytes) => Ok(Source::decode(&name, &bytes)),
-            Err(error) if path.is_file() => Err(error),
+            Err(error) if path.is_file() || error.is_stop() => Err(error),
             Err(error) => bundled::source(&name).map_err(|unknown| match unknown.hint() {
                 Some(hint) => error.advise(hint),
                 None => error,
@@ -78,28 +87,36 @@ impl Files {
     /// Checks the outputs before the work starts. The inputs must have been read.
     pub fn claim<'p>(&mut self, paths: impl IntoIterator<Item = &'p Option<PathBuf>>) -> Result<()> {
         for path in paths.into_iter().flatten() {
-            let target = if is_standard(path) {
-                path.clone()
-            } else {
-                resolved(path).map_err(|error| failure("write", path, &error))?
-            };
-            let objection = match () {
-                () if is_standard(path) && self.json => "--json uses stdout",
-                () if self.inputs.contains(&target) && target.is_file() => "it is an input of this command",
-                () if self.outputs.contains(&target) => "it is named for two outputs",
-                () if target.is_dir() => "it is a folder",
-                () => {
-                    self.outputs.push(target);
-                    continue;
-                }
-            };
-            return Err(Error::invalid(format!("will not write `{}`: {objection}", path.display())));
+            let destination = Destination::of(path).map_err(|error| failure("write", path, &error))?;
+            if let Some(objection) = self.objection(path, &destination) {
+                return Err(Error::invalid(format!("will not write `{}`: {objection}", path.display())));
+            }
+            self.outputs.push(destination);
         }
         Ok(())
     }
 
+    fn objection(&self, path: &Path, destination: &Destination) -> Option<&'static str> {
+        let is_file = !is_standard(path) && path.is_file();
+        if *destination == Destination::Stdout && self.json {
+            Some("--json uses stdout")
+        } else if is_file
+            && self.inputs.iter().any(|input| input.is_file() && is_same_file(input, path).unwrap_or(false))
+        {
+            Some("it is an input of this command")
+        } else if is_file && is_open_as(path, Handle::stdin) {
+            Some("stdin comes from it")
+        } else if self.outputs.contains(destination) {
+            Some("it is named for two outputs")
+        } else if is_file && is_read_only(path) {
+            Some("it is read-only")
+        } else {
+            None
+        }
+    }
+
     pub fn stdout_is_taken(&self) -> bool {
-        self.outputs.iter().any(|path| is_standard(path))
+        self.outputs.contains(&Destination::Stdout)
     }
 
     pub fn write_text(&self, path: &Path, text: &str) -> Result<()> {
@@ -112,43 +129,51 @@ impl Files {
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<Result<()>>,
     ) -> Result<()> {
-        let pour = |file: &mut dyn Write| {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            fill(&mut out).and_then(|result| out.flush().map(|()| result))
-        };
-        if is_standard(path) {
-            let poured = pour(&mut io::stdout().lock()).inspect_err(stdout_failed);
-            self.is_unread.set(poured.is_err());
-            return poured.unwrap_or(Ok(()));
+        let cannot_write = |error: io::Error| failure("write", path, &error);
+        let destination = Destination::of(path).map_err(cannot_write)?;
+        match destination.write(fill) {
+            Err(error) if destination == Destination::Stdout => {
+                stdout_failed(&error);
+                self.is_unread.set(true);
+                Ok(())
+            }
+            written => written.map_err(cannot_write)?,
         }
-        let replace = || {
-            let existing = fs::metadata(path).ok();
-            // A device or a pipe cannot be replaced by a finished file.
-            if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-                return pour(&mut File::options().write(true).open(path)?);
-            }
-            let target = resolved(path)?;
-            let mut draft = tempfile::Builder::new()
-                .prefix(".puzzlemip")
-                .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-            let result = pour(draft.as_file_mut())?;
-            if result.is_ok() {
-                existing
-                    .map_or(Ok(()), |metadata| draft.as_file().set_permissions(metadata.permissions()))?;
-                draft.persist(&target)?;
-            }
-            Ok(result)
-        };
-        replace().map_err(|error| failure("write", path, &error))?
     }
 }
 
-/// The path with links followed, even if the file is yet to be made.
-fn resolved(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|error| {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Ok(fs::canonicalize(folder)?.join(path.file_name().ok_or(error)?))
-    })
+/// A rename would get past both: it asks only the folder.
+fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
+        || File::options()
+            .append(true)
+            .open(path)
+            .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+}
+
+fn read_at_most(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// A terminal or a pipe may never end, so those are read on a thread that Ctrl-C can leave behind.
+fn read_unless_interrupted(path: &Path, most: u64) -> Result<io::Result<Vec<u8>>> {
+    if !is_standard(path) && path.is_file() {
+        return Ok(fs::read(path));
+    }
+    let (sender, receiver) = mpsc::channel();
+    let path = path.to_owned();
+    std::thread::spawn(move || match is_standard(&path) {
+        true => sender.send(read_at_most(io::stdin(), most)),
+        false => sender.send(File::open(path).and_then(|file| read_at_most(file, most))),
+    });
+    loop {
+        match receiver.recv_timeout(POLL) {
+            Ok(bytes) => return Ok(bytes),
+            Err(RecvTimeoutError::Timeout) if !is_interrupted() => {}
+            Err(_) => return Err(Error::stopped()),
+        }
+    }
 }
 
 /// A table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.

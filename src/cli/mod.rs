@@ -8,7 +8,9 @@ mod export;
 mod files;
 mod input;
 mod instances;
+mod memory;
 mod models;
+mod output;
 mod puzzle;
 mod report;
 mod run_context;
@@ -20,8 +22,8 @@ mod worker;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::error::{Error, Result};
-use crate::base::limits::Limit;
 use crate::base::text::abridged;
+pub use memory::Allocator;
 use report::{Exit, Report};
 use run_context::{Context, GlobalArgs};
 
@@ -112,19 +114,13 @@ pub fn run_command_line() -> ! {
         error.exit()
     });
     let json = global.json;
-    with_deep_stack(global.options().limits.get(Limit::Nesting), move || {
+    memory::watch(json);
+    _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
         let mut context = Context::new(&global);
         let result = command.run(&mut context);
         context.conclude(result)
-    });
+    }));
     report::finish(Err(Error::new(crate::ErrorKind::Unverified, "an internal error ended the command")), json)
-}
-
-/// The language's parser and evaluator recurse once for each level of nesting.
-fn with_deep_stack(nesting: u64, work: impl FnOnce() + Send + 'static) {
-    let thread =
-        std::thread::Builder::new().stack_size((16 << 20) + nesting as usize * (32 << 10)).spawn(work);
-    _ = thread.map(std::thread::JoinHandle::join);
 }
 
 impl Command {

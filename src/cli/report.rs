@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::output::discard_draft;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::source::Place;
 use crate::base::text::{number, some_of};
@@ -115,6 +116,7 @@ pub fn diagnostic(error: &Error, renderer: &Renderer) -> String {
 
 /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
 pub fn finish(result: Result<Report>, as_json: bool) -> ! {
+    discard_draft();
     let exit = match result.or_else(Report::undecided) {
         Ok(mut report) => {
             report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));

@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::Files;
+use super::output::discard_draft_on_termination;
 use super::report::{self, Report};
 use super::worker::Backstop;
 use crate::base::control::Progress;
@@ -113,6 +114,7 @@ impl ProgressLine {
 impl Context {
     pub fn new(global: &GlobalArgs) -> Self {
         _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+        discard_draft_on_termination();
         let bar =
             if std::io::stderr().is_terminal() { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
         bar.set_style(

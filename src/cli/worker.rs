@@ -13,9 +13,8 @@ use serde_json::{Value, json};
 
 use super::report::{self, Exit};
 use super::run_context::is_interrupted;
-use super::{compare, diff, serve, with_deep_stack};
+use super::{compare, diff, serve};
 use crate::base::error::{Error, Result};
-use crate::base::limits::Limit;
 use crate::base::options::Options;
 
 /// How long after its limit a job may take to hand in its best verified answer.
@@ -53,6 +52,8 @@ impl Job {
         let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
         let mut child = command
             .arg("worker")
+            // The allocator would set 1 GB aside at once, and that counts against the cap.
+            .env("MIMALLOC_ARENA_RESERVE", "64MiB")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -113,10 +114,8 @@ pub fn serve_one_job() -> ! {
         std::process::exit(Exit::Undecided as i32)
     });
     if let Ok(job) = serde_json::from_str::<Job>(&line) {
-        with_deep_stack(job.options.limits.get(Limit::Nesting), || {
-            report::print(&format!("\n{}\n", json!(job.perform())));
-            std::process::exit(Exit::Yes as i32)
-        });
+        report::print(&format!("\n{}\n", json!(job.perform())));
+        std::process::exit(Exit::Yes as i32)
     }
     std::process::exit(Exit::CheckFailed as i32)
 }

@@ -221,9 +221,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A set starts with `S1` or `S2` and its name. A member is a column and a weight, perhaps after the set's name.
+    /// Without weights the members keep their order.
     fn ordered_set(&mut self, line: &str, fields: &[&str]) -> Result<()> {
         let is_column = |name: &str| self.problem.columns.contains_key(name);
         let member = match *fields {
+            [column] if is_column(column) => Some((column, "0")),
             [joined] => joined.rsplit_once(':'),
             [column, weight] if is_column(column) && weight.parse::<f64>().is_ok() => Some((column, weight)),
             [set, column, weight]

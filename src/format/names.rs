@@ -12,7 +12,7 @@ use crate::reformulate::{Linear, Mip, Origin, RowSense};
 /// CBC takes 100 characters, and a suffix may follow.
 const LONGEST: usize = 88;
 const KEYWORDS: &str = "bin binaries binary bound bounds end free gen general generals inf infinity int integer integers lazy \
-    max maximise maximize maximum min minimise minimize minimum s.t. semi semis sos sos1 sos2 st st. subject such";
+    max maximise maximize maximum min minimise minimize minimum pwl s.t. semi semis sos sos1 sos2 st st. subject such";
 /// HiGHS takes these for the name of a vector or a section, wherever they stand.
 const MPS_KEYWORDS: &str = "marker bnd rhs name objsense qsection qcmatrix csection";
 
@@ -98,9 +98,11 @@ fn is_reserved(name: &str, format: Format) -> bool {
     let starts = |prefix: &str| name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
     is_among(KEYWORDS)
         || match format {
-            // CPLEX takes `e1` for an exponent, and HiGHS the start of `inflow` or `nano` for a number.
+            // CPLEX takes `e`, `ee` and `e1` for an exponent, and HiGHS the start of `inflow` or `nano` for a number.
             Format::Lp => {
-                matches!(name.as_bytes(), [b'e' | b'E', b'0'..=b'9', ..]) || starts("inf") || starts("nan")
+                matches!(name.as_bytes(), [b'e' | b'E'] | [b'e' | b'E', b'0'..=b'9' | b'e' | b'E', ..])
+                    || starts("inf")
+                    || starts("nan")
             }
             Format::Mps => is_among(MPS_KEYWORDS),
         }

@@ -9,6 +9,7 @@ use super::builtins::Builtin;
 use super::printf::printf;
 use super::syntax::{Aggregate, Aggregation, Connective, Factor, Id, Kind, Node, Script};
 use super::tables::{Entries, Key, Set, Shape, Table, whole};
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
@@ -90,7 +91,12 @@ impl<'a> Evaluator<'a> {
         self.value(node).map(|value| self.as_text(&value))
     }
 
+    #[inline]
     pub fn value(&mut self, node: &'a Node) -> Result<Value> {
+        if node.is_shallow() { self.evaluate(node) } else { deep(|| self.evaluate(node)) }
+    }
+
+    fn evaluate(&mut self, node: &'a Node) -> Result<Value> {
         let number = match &node.kind {
             Kind::Number(value) => *value,
             Kind::Text(text) => return Ok(Value::Text(Arc::clone(text))),
@@ -430,6 +436,10 @@ impl<'a> Evaluator<'a> {
             Value::Element(set, code) => self.set(*set).label(*code).into(),
             Value::Text(text) => Arc::clone(text),
         }
+    }
+
+    pub fn spent(&self, limit: Limit) -> u64 {
+        self.work.spent[limit as usize]
     }
 
     /// Counts towards a limit, and now and then lets the caller cancel.

@@ -153,7 +153,7 @@ impl<'a> Evaluator<'a> {
         let shape = self.shape(declaration, None)?;
         self.spend(limit, shape.len(), *span)?;
         let body = if let Some(Definition::Formula(node)) = definition { Some(node) } else { None };
-        self.foresee(indices, body, *span)?;
+        self.foresee_repeated(shape.len(), body, *span)?;
         let mut entries = Vec::with_capacity(shape.len());
         let names = index_names(&indices.binders);
         for position in 0..shape.len() {

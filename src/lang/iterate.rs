@@ -5,18 +5,22 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::evaluate::{Bound, Evaluator, Selection};
-use super::syntax::{Binder, Id, Indices, Kind, Node, Slot};
+use super::syntax::{Binder, Id, Indices, Node, Slot};
 use super::tables::{Key, Set};
+use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
+
+/// This many indices of a list are bound without a look at the stack.
+const FEW: usize = 8;
 
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
 
 impl<'a> Evaluator<'a> {
     /// Calls `body` with the indices bound to each combination that meets the condition.
     pub fn for_each(&mut self, indices: &'a Indices, span: Span, body: Body<'_, 'a>) -> Result<()> {
-        self.bind(&indices.binders, indices.condition.as_ref(), span, body)
+        deep(|| self.bind(&indices.binders, indices.condition.as_ref(), span, body))
     }
 
     fn bind(
@@ -46,15 +50,20 @@ impl<'a> Evaluator<'a> {
                 (&index.text, &range)
             }
             Binder::Relation { relation, slots } => {
-                return self
-                    .bind_tuples(*relation, slots, span, &mut |this| this.bind(rest, condition, span, body));
+                return self.bind_tuples(*relation, slots, span, &mut |this| {
+                    deep(|| this.bind(rest, condition, span, body))
+                });
             }
             Binder::Written { .. } => return Ok(()),
         };
         self.spend(Limit::Steps, 1, span)?;
         for position in 0..set.len() {
             self.indices.push(Bound::new(index, set, set.code(position)));
-            self.bind(rest, condition, span, body)?;
+            if rest.len() < FEW {
+                self.bind(rest, condition, span, body)
+            } else {
+                deep(|| self.bind(rest, condition, span, body))
+            }?;
             self.indices.pop();
         }
         Ok(())
@@ -120,49 +129,5 @@ impl<'a> Evaluator<'a> {
             self.whole_number(value, node.span, "the end of a range")
         };
         Ok(Set::Range(end(&ends[0])?, end(&ends[1])?))
-    }
-
-    /// At least this many combinations will be tried; a relation or a range that may depend on an index ends the count.
-    fn least_combinations(&self, indices: &Indices) -> (usize, bool) {
-        let mut count: usize = 1;
-        for binder in &indices.binders {
-            let length = match binder {
-                Binder::Set { set, .. } => self.set(*set).len(),
-                Binder::Range { ends, .. } => match (&ends[0].kind, &ends[1].kind) {
-                    (Kind::Number(first), Kind::Number(last)) => (last - first + 1.0) as usize,
-                    _ => return (count, false),
-                },
-                _ => return (count, false),
-            };
-            count = count.saturating_mul(length);
-        }
-        (count, indices.condition.is_none())
-    }
-
-    /// Refuses a hopeless size before any work is done.
-    pub fn foresee(&self, indices: &Indices, body: Option<&Node>, span: Span) -> Result<()> {
-        self.options
-            .limits
-            .check(Limit::Steps, self.least_steps(indices, body))
-            .map_err(|error| self.located(error, span))
-    }
-
-    fn least_steps(&self, indices: &Indices, body: Option<&Node>) -> usize {
-        let (count, all_run) = self.least_combinations(indices);
-        count.saturating_mul(body.filter(|_| all_run).map_or(1, |body| self.least_steps_in(body).max(1)))
-    }
-
-    fn least_steps_in(&self, node: &Node) -> usize {
-        let most = |nodes: &mut dyn Iterator<Item = &Node>| {
-            nodes.map(|node| self.least_steps_in(node)).max().unwrap_or(0)
-        };
-        match &node.kind {
-            Kind::Over(over) => self.least_steps(&over.indices, Some(&over.body)),
-            Kind::Sum(terms) => most(&mut terms.iter().map(|term| &term.1)),
-            Kind::Product(factors) => most(&mut factors.iter().map(|factor| &factor.1)),
-            Kind::Compare(operands, _) => most(&mut operands.iter().take(2)),
-            Kind::Negate(operand) | Kind::Not(operand) => self.least_steps_in(operand),
-            _ => 0,
-        }
     }
 }

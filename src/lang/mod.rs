@@ -8,6 +8,7 @@ mod data;
 mod draw;
 mod evaluate;
 mod fill;
+mod foresee;
 mod ground;
 mod iterate;
 mod lexer;

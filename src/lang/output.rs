@@ -6,6 +6,7 @@ use super::evaluate::{Evaluator, Value, Work};
 use super::printf::printf;
 use super::syntax::{Id, Name, Node, Statement};
 use super::tables::{Entries, Table};
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
@@ -46,6 +47,9 @@ impl Program {
 impl<'a> Evaluator<'a> {
     fn run(&mut self, statements: &'a [Statement], page: &mut Page) -> Result<()> {
         for statement in statements {
+            if self.indices.is_empty() {
+                self.foresee_statement(statement)?;
+            }
             match statement {
                 Statement::Write { format, arguments } => {
                     let mut lists = Vec::new();
@@ -70,12 +74,11 @@ impl<'a> Evaluator<'a> {
                     self.draw(*call, arguments, *span, &mut page.canvas)?
                 }
                 Statement::For(indices, body, span) => {
-                    self.foresee(indices, None, *span)?;
                     self.for_each(indices, *span, &mut |this| this.run(body, page))?;
                 }
                 Statement::If(condition, then, otherwise) => {
                     let taken = if self.truth(condition)? { then } else { otherwise };
-                    self.run(taken, page)?;
+                    deep(|| self.run(taken, page))?;
                 }
             }
         }

@@ -5,9 +5,12 @@ use rustc_hash::FxHashMap;
 use super::syntax::{
     Aggregate, Binder, Definition, Id, Indices, Kind, Name, Node, Role, Script, Slot, Statement,
 };
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::{counted, did_you_mean, joined};
+
+const MOST_WARNINGS: usize = 20;
 
 /// One index of a declaration, and the set it runs over if that has a name.
 #[derive(Clone)]
@@ -189,8 +192,7 @@ impl<'a> Resolver<'a> {
                 }
                 Statement::If(condition, then, otherwise) => {
                     self.node(condition)?;
-                    self.statements(then)?;
-                    self.statements(otherwise)?;
+                    deep(|| self.statements(then).and_then(|()| self.statements(otherwise)))?;
                 }
             }
         }
@@ -200,7 +202,7 @@ impl<'a> Resolver<'a> {
     fn within<T>(&mut self, indices: &mut Indices, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.scope.len();
         self.indices(indices)?;
-        let result = body(self);
+        let result = deep(|| body(self));
         self.scope.truncate(outer);
         result
     }
@@ -229,7 +231,9 @@ impl<'a> Resolver<'a> {
                 return Err(error.advise("give the set a second name, as in `set i, j`, or write `k in i`"));
             }
             for (name, _) in &self.scope[first..] {
-                if self.scope[..outer].iter().any(|(earlier, _)| earlier == name) {
+                if self.warnings.len() < MOST_WARNINGS
+                    && self.scope[..outer].iter().any(|(earlier, _)| earlier == name)
+                {
                     let message = format!(
                         "this index `{name}` hides the outer `{name}`, and runs over all its elements again"
                     );
@@ -301,6 +305,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn node(&mut self, node: &mut Node) -> Result<bool> {
+        deep(|| self.bind_names(node))
+    }
+
+    fn bind_names(&mut self, node: &mut Node) -> Result<bool> {
         node.symbolic = match &mut node.kind {
             Kind::Number(_) | Kind::Text(_) | Kind::Index(_) | Kind::Entry(..) | Kind::Size(_) => false,
             Kind::Name(name, subscripts) => {

@@ -19,7 +19,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Adds `factor` times the node to `sum`. Linear terms go straight there, without an expression of their own.
+    #[inline]
     fn add(&mut self, node: &'a Node, factor: f64, sum: &mut Expr) -> Result<()> {
+        if node.is_shallow() {
+            self.add_parts(node, factor, sum)
+        } else {
+            deep(|| self.add_parts(node, factor, sum))
+        }
+    }
+
+    fn add_parts(&mut self, node: &'a Node, factor: f64, sum: &mut Expr) -> Result<()> {
         let part = match &node.kind {
             _ if !node.symbolic => return self.number(node).map(|value| sum.add_constant(factor * value)),
             Kind::Entry(id, subscripts) => return self.add_entry(*id, subscripts, node.span, factor, sum),
@@ -166,6 +175,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn formula(&mut self, node: &'a Node) -> Result<Formula> {
+        if node.is_shallow() { self.connect_parts(node) } else { deep(|| self.connect_parts(node)) }
+    }
+
+    fn connect_parts(&mut self, node: &'a Node) -> Result<Formula> {
         match &node.kind {
             _ if !node.symbolic => self.truth(node).map(Formula::constant),
             Kind::Not(operand) => Ok(!self.formula(operand)?),

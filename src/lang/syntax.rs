@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::builtins::Builtin;
 use super::draw::DrawCall;
+use crate::base::deep;
 use crate::base::source::Span;
 use crate::model::{Relation, Sense};
 
@@ -221,15 +222,42 @@ impl Node {
         Self { kind, span, symbolic: false }
     }
 
+    /// Too short a text to nest far, so that a walk of it needs no look at the stack.
+    #[inline]
+    pub fn is_shallow(&self) -> bool {
+        self.span.end - self.span.start < 48
+    }
+
     /// True only if the value surely depends on no index.
     pub fn is_free_of_indices(&self) -> bool {
-        match &self.kind {
+        deep(|| match &self.kind {
             Kind::Number(_) | Kind::Size(_) => true,
             Kind::Negate(operand) => operand.is_free_of_indices(),
             Kind::Sum(terms) => terms.iter().all(|term| term.1.is_free_of_indices()),
             Kind::Product(factors) => factors.iter().all(|factor| factor.1.is_free_of_indices()),
             Kind::Entry(_, nodes) | Kind::Call(_, nodes) => nodes.iter().all(Node::is_free_of_indices),
             _ => false,
+        })
+    }
+}
+
+// A tree is as deep as its text is nested, and so is its destructor.
+impl Drop for Node {
+    fn drop(&mut self) {
+        if !self.is_shallow() {
+            deep(|| drop(std::mem::replace(&mut self.kind, Kind::Number(0.0))));
+        }
+    }
+}
+
+impl Drop for Statement {
+    fn drop(&mut self) {
+        match self {
+            Statement::For(_, body, _) => deep(|| body.clear()),
+            Statement::If(_, then, otherwise) => {
+                deep(|| drop([std::mem::take(then), std::mem::take(otherwise)]))
+            }
+            _ => {}
         }
     }
 }

@@ -6,6 +6,7 @@ mod formula;
 mod names;
 mod operators;
 mod shared;
+mod subset;
 
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
@@ -71,6 +72,10 @@ impl Domain {
 
     pub fn is_zero_one(&self) -> bool {
         self.integer && snapped(self.lower) > -1.0 && snapped(self.upper) < 2.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rounded().lower > self.rounded().upper
     }
 
     pub fn fix(&mut self, value: f64) {

@@ -1,5 +1,5 @@
 //! HiGHS. good_lp states the problem; the rest goes through the C interface, because good_lp's own `solve`
-//! merges statuses and loses the bound. This is the only file with `unsafe`.
+//! merges statuses and loses the bound.
 #![allow(unsafe_code, non_upper_case_globals)]
 
 use std::ffi::{c_char, c_int, c_void};

@@ -180,8 +180,8 @@ pub fn has_open_objective(mip: &Mip) -> bool {
     })
 }
 
-/// Duals and ranges of an LP that has an optimum, if the solver finds ones that prove it.
-pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Option<Sensitivity>> {
+/// Duals and ranges of an LP that has an optimum,, and whether they can be relied on.
+pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Option<(Sensitivity, bool)>> {
     // HiGHS has no basis to range unless the matrix has an entry, so a column and a row of no consequence are added.
     let mut padded = lp.clone();
     padded.columns.push(Domain::continuous(0.0, 1.0));
@@ -196,12 +196,13 @@ pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Option<Sensitivity>> {
         if claim == Claim::Stopped {
             return Err(Error::stopped());
         }
-        if let Some(mut found) = sensitivity.filter(|found| is_feasible(&padded, &found.values)) {
+        if let Some(mut found) = sensitivity {
+            let holds = is_feasible(&padded, &found.values);
             found.values.pop();
-            if is_proved {
-                return Ok(Some(found));
+            if holds && is_proved {
+                return Ok(Some((found, true)));
             }
-            likely = Some(found).filter(|_| is_in_range(lp));
+            likely = likely.or(Some((found, holds && is_in_range(lp))));
         }
     }
     Ok(likely)

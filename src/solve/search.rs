@@ -24,7 +24,7 @@ use crate::reformulate::Mip;
 const MOST_SPLITS: u32 = 500;
 /// The time that the last incumbent gets to be polished after a stop.
 const OVERTIME: Duration = Duration::from_millis(300);
-/// A second look takes as long as the first, or this long.
+/// A second look at "infeasible" takes as long as the first, or this long. One at "optimal" gets a tenth of that.
 const SECOND_LOOK: Duration = Duration::from_secs(2);
 
 /// What the solver says of `posed`, which stands for `original`. It is a proof only if `posed` is trusted.
@@ -133,9 +133,17 @@ impl Search<'_> {
             return Ok(outcome);
         }
         // Presolve is sometimes wrong. Only a better verified point from a run without it overturns the answer.
-        let control = self.options.control.within(Some(started.elapsed().max(SECOND_LOOK)));
+        let share = if outcome.solution().is_some() { 10 } else { 1 };
+        let control = self.options.control.within(Some(started.elapsed().max(SECOND_LOOK) / share));
+        let options = Options { control, ..self.options.clone() };
         self.bound = None;
-        let second = self.attempt(mip, true, &Options { control, ..self.options.clone() })?;
+        let mut second = self.attempt(mip, true, &options)?;
+        if matches!(second, Outcome::Infeasible) && is_delicate(mip) && !mip.objective.terms.is_empty() {
+            // The objective may have led it out to where its numbers fail.
+            self.bound = None;
+            let any = self.attempt(&mip.without_objective(), true, &options)?.into_solution();
+            second = any.map_or(Outcome::Infeasible, Outcome::Feasible);
+        }
         let is_overturned = second.solution().is_some_and(|found| {
             let beats = |first: &Solution| {
                 gain(mip, found.objective, first.objective) > tie(self.original, &first.values)

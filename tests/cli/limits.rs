@@ -54,6 +54,9 @@ fn each_limit_is_named_when_it_is_passed() {
         ("set i, j := 1..100000; parameter p{i,j} := 1;", "", "entries"),
         ("set i, j := 1..10000; variable x{i,j};", "", "variables"),
         ("set i, j, k := 1..10000; parameter p := sum{i,j,k} 1;", "", "steps"),
+        ("parameter n := 1e5; p := sum{i in 1..n, j in 1..n} i*j;", "", "steps"),
+        ("set i, j := 1..100000; Write('%d', sum{i,j} 1);", "", "steps"),
+        ("set i, j := 1..35000; parameter w{i} := i; p := Abs(sum{i,j} w[i]*w[j]);", "", "steps"),
         ("set i, j := 1..1000000; variable x; constraint C{i}: sum{j} x <= 1;", "", "steps"),
         ("set i := 1..1000; parameter p := sum{i, k in 1..i} 1;", "--limit steps=1000", "steps"),
         (

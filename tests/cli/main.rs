@@ -5,6 +5,8 @@ mod classic;
 mod docs;
 mod files;
 mod limits;
+#[cfg(target_os = "linux")]
+mod links;
 mod mutants;
 mod other_solvers;
 mod server;

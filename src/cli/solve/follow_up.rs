@@ -62,6 +62,12 @@ impl Questions {
 }
 
 fn add_duals(found: &Prices, integers_fixed: bool, report: &mut Report) {
+    if !found.is_checked {
+        report.warnings.push(
+            "the duals and ranges did not pass the checks, and may be inexact with numbers this far apart"
+                .into(),
+        );
+    }
     if integers_fixed {
         report.text += "\nThese are for the LP that is left with the integer variables fixed.\n";
     }
@@ -131,8 +137,7 @@ fn add_conflict(model: &Model, options: &Options, report: &mut Report) -> Result
     let names = |indices: &[usize]| {
         indices.iter().map(|&index| model.constraint_names.get(index)).collect::<Vec<_>>()
     };
-    let is_empty =
-        |index: &usize| model.domains[*index].rounded().lower > model.domains[*index].rounded().upper;
+    let is_empty = |index: &usize| model.domains[*index].is_empty();
     let empty: Vec<_> =
         (0..model.domains.len()).filter(is_empty).map(|index| model.variable_names.get(index)).collect();
     report.text += &match found.minimal {

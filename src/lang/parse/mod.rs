@@ -7,6 +7,7 @@ mod statements;
 
 use super::lexer::{Token, tokens};
 use super::syntax::{List, Name, Node, Script};
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Source, Span};
@@ -119,13 +120,13 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// Runs a rule `levels` deeper. The limit keeps every later walk of the tree within the stack.
+    /// Runs a rule `levels` deeper. Every walk of the tree grows the stack as it needs.
     fn nested<T>(&mut self, levels: usize, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += levels;
         self.limits
             .check(Limit::Nesting, self.depth)
             .map_err(|error| self.source.locate(error, self.span()))?;
-        let parsed = rule(self);
+        let parsed = deep(|| rule(self));
         self.depth -= levels;
         parsed
     }

@@ -1,0 +1,97 @@
+//! Some of a model's constraints as a model of their own, with only the variables that they use.
+
+use rustc_hash::FxHashMap;
+
+use super::{Comparison, Compound, Expr, Formula, Function, Model, Node, Shared, Var};
+use crate::base::deep;
+
+impl Model {
+    /// The result has no names and no objective. Its size is that of the constraints, however large this model is.
+    pub(crate) fn subset(&self, constraints: impl Iterator<Item = usize>) -> Model {
+        let mut copier = Copier {
+            from: self,
+            to: Model::new(),
+            vars: FxHashMap::default(),
+            compounds: FxHashMap::default(),
+            functions: FxHashMap::default(),
+        };
+        copier.to.variable_names.begin(String::new(), 0, None, None);
+        copier.to.constraint_names.begin(String::new(), 0, None, None);
+        for index in constraints {
+            let formula = copier.formula(&self.constraints[index]);
+            copier.to.constraints.push(formula);
+        }
+        copier.to
+    }
+}
+
+/// A node that is shared is copied once.
+struct Copier<'a> {
+    from: &'a Model,
+    to: Model,
+    vars: FxHashMap<Var, Var>,
+    compounds: FxHashMap<Shared<Compound>, Shared<Compound>>,
+    functions: FxHashMap<Shared<Function>, Shared<Function>>,
+}
+
+impl Copier<'_> {
+    fn var(&mut self, var: Var) -> Var {
+        *self.vars.entry(var).or_insert_with(|| {
+            self.to.domains.push(self.from.domains[var.index()]);
+            self.to.var(self.to.domains.len() - 1)
+        })
+    }
+
+    fn formula(&mut self, formula: &Formula) -> Formula {
+        Formula(match &formula.0 {
+            Node::Constant(truth) => Node::Constant(*truth),
+            Node::Literal(var, sign) => Node::Literal(self.var(*var), *sign),
+            Node::Compound(node, sign) => Node::Compound(self.compound(node), *sign),
+        })
+    }
+
+    fn compound(&mut self, node: &Shared<Compound>) -> Shared<Compound> {
+        let is_shared = node.address_if_shared().is_some();
+        if let Some(known) = self.compounds.get(node) {
+            return known.clone();
+        }
+        let copy = Shared::new(deep(|| match &**node {
+            Compound::Compare(comparison) => {
+                Compound::Compare(Comparison { left: self.expr(&comparison.left), ..*comparison })
+            }
+            Compound::All(items) => Compound::All(items.iter().map(|item| self.formula(item)).collect()),
+            Compound::Any(items) => Compound::Any(items.iter().map(|item| self.formula(item)).collect()),
+            Compound::Iff(left, right) => Compound::Iff(self.formula(left), self.formula(right)),
+            Compound::AllDifferent(items) => {
+                Compound::AllDifferent(items.iter().map(|item| self.expr(item)).collect())
+            }
+        }));
+        if is_shared {
+            self.compounds.insert(node.clone(), copy.clone());
+        }
+        copy
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Expr {
+        let terms = expr.terms.iter().map(|&(var, a)| (self.var(var), a)).collect();
+        let functions = expr.functions.iter().map(|(function, a)| (self.function(function), *a)).collect();
+        Expr { terms, functions, constant: expr.constant }.merged()
+    }
+
+    fn function(&mut self, node: &Shared<Function>) -> Shared<Function> {
+        if let Some(known) = self.functions.get(node) {
+            return known.clone();
+        }
+        let copy = Shared::new(deep(|| match &**node {
+            Function::Truth(formula) => Function::Truth(self.formula(formula)),
+            Function::Max(pieces) => Function::Max(pieces.iter().map(|piece| self.expr(piece)).collect()),
+            Function::If(condition, branches) => Function::If(
+                self.formula(condition),
+                Box::new(branches.each_ref().map(|branch| self.expr(branch))),
+            ),
+            Function::Nonlinear => Function::Nonlinear,
+        }));
+        self.functions.insert(node.clone(), copy.clone());
+        copy
+    }
+}
