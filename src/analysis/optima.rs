@@ -5,15 +5,21 @@
 //!
 //! One row can ask for a second solution only by asking it to leave the bounds and rows that the known one lies
 //! on. If none does, those become equations, and often that leaves no variable free. Else the box is split at the
-//! known solution, which gives it one more bound to lie on.
+//! known solution, which gives it one more bound to lie on. Rows over continuous variables are asked about once,
+//! at the start, and are left by [`LEEWAY`].
 
 use super::decide;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::tolerance::is_whole;
+use crate::base::tolerance::{ABSOLUTE, is_whole};
 use crate::model::{Domain, Model};
 use crate::reformulate::{Linear, Mip, Origin, Ranges, RowSense};
 use crate::solve::{Solution, gain, is_in_range, lp_gap, tie};
+
+/// An implied bound is kept if it is this close to the known solution.
+const NEAR: f64 = 1e3;
+/// Far above the solver's tolerance, and far below the step of an integer.
+const LEEWAY: f64 = 0.01;
 
 pub struct Optima {
     pub solutions: Vec<Solution>,
@@ -47,11 +53,12 @@ pub fn optima(
         .boxes
         .push(Region { mip: if is_in_range(&limited) { limited } else { mip.clone() }, known: Some(0) });
 
-    let (complete, doubt) = match search.run(most.unwrap_or(usize::MAX)) {
-        Ok(complete) => (complete, None),
-        Err(error) if error.is_undecided() => (false, (!error.is_stop()).then_some(error)),
-        Err(error) => return Err(error),
-    };
+    let (complete, doubt) =
+        match search.hold_soft_rows().and_then(|()| search.run(most.unwrap_or(usize::MAX))) {
+            Ok(complete) => (complete, None),
+            Err(error) if error.is_undecided() => (false, (!error.is_stop()).then_some(error)),
+            Err(error) => return Err(error),
+        };
     Ok(Optima { solutions: search.solutions, complete, doubt })
 }
 
@@ -102,6 +109,46 @@ impl Search<'_> {
             self.solutions.push(found);
         }
         Ok(true)
+    }
+
+    /// If every optimum stays near the rows and bounds that the first lies on, says so in the first box.
+    fn hold_soft_rows(&mut self) -> Result<()> {
+        let mip = &self.boxes[0].mip;
+        let point = &self.solutions[0].values;
+        let is_continuous = |column: u32| !mip.columns[column as usize].integer;
+        let is_selector = |column: u32| !is_continuous(column) && column as usize >= self.model.domains.len();
+        if self.inner_column(mip, point).is_none() {
+            return Ok(());
+        }
+        let rows = mip
+            .rows()
+            .filter(|row| row.sense != RowSense::Eq)
+            .map(|row| row.difference().scaled(-row.sense.signs()[0]));
+        let bounds = (0..).zip(&mip.columns).flat_map(|(column, domain)| {
+            [
+                Linear::column(column).shifted(-domain.lower),
+                Linear::column(column).shifted(-domain.upper).scaled(-1.0),
+            ]
+        });
+        let is_tight = |slack: &Linear| {
+            let columns = || slack.terms.iter().map(|term| term.0);
+            columns().any(is_continuous)
+                && !columns().any(is_selector)
+                && slack.value(point).abs() <= ABSOLUTE
+        };
+        let slacks: Vec<Linear> = rows.chain(bounds).filter(is_tight).collect();
+        let mut total = Linear::constant(-LEEWAY);
+        for slack in &slacks {
+            total.add(1.0, slack);
+        }
+        let mut query = mip.clone();
+        query.add_row(&total.merged(), RowSense::Ge, Origin::EXTRA);
+        if !slacks.is_empty() && is_in_range(&query) && self.optimum_in(&query)?.is_none() {
+            for slack in slacks {
+                self.boxes[0].mip.add_row(&slack.shifted(-LEEWAY), RowSense::Le, Origin::EXTRA);
+            }
+        }
+        Ok(())
     }
 
     fn limited(&self, mip: &Mip) -> Mip {
@@ -227,9 +274,6 @@ impl Search<'_> {
         Ok(())
     }
 }
-
-/// An implied bound is kept if it is this close to the known solution.
-const NEAR: f64 = 1e3;
 
 fn is_inside(domain: Domain, value: f64) -> bool {
     domain.lower < value && value < domain.upper

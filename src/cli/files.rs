@@ -11,8 +11,9 @@ use flate2::read::MultiGzDecoder;
 use same_file::{Handle, is_same_file};
 
 use super::output::{Destination, is_open_as};
-use super::report::stdout_failed;
+use super::report::{Exit, stdout_failed};
 use super::run_context::is_interrupted;
+use super::worker::Backstop;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Source;
@@ -106,7 +107,7 @@ impl Files {
             Some("it is an input of this command")
         } else if is_file && is_open_as(path, Handle::stdin) {
             Some("stdin comes from it")
-        } else if self.outputs.contains(destination) {
+        } else if self.outputs.iter().any(|earlier| earlier.collides_with(destination)) {
             Some("it is named for two outputs")
         } else if is_file && is_read_only(path) {
             Some("it is read-only")
@@ -131,7 +132,14 @@ impl Files {
     ) -> Result<()> {
         let cannot_write = |error: io::Error| failure("write", path, &error);
         let destination = Destination::of(path).map_err(cannot_write)?;
-        match destination.write(fill) {
+        // A pipe that nobody reads blocks for ever, and Ctrl-C must still end that.
+        let backstop = Backstop::default();
+        if !matches!(destination, Destination::File(_)) {
+            backstop.arm(None, || std::process::exit(Exit::Undecided as i32));
+        }
+        let written = destination.write(fill);
+        backstop.disarm();
+        match written {
             Err(error) if destination == Destination::Stdout => {
                 stdout_failed(&error);
                 self.is_unread.set(true);

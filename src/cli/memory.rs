@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use mimalloc::MiMalloc;
 
-use super::output::discard_draft;
+use super::output::discard_draft_without_waiting;
 use super::report::Exit;
 
 const MESSAGE: &str = "error: out of memory
@@ -75,7 +75,7 @@ extern "C" fn out_of_memory() {
     while IS_ENDING.swap(true, Ordering::Relaxed) {
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
-    discard_draft();
+    discard_draft_without_waiting();
     _ = std::io::stderr().write_all(MESSAGE.as_bytes());
     if AS_JSON.load(Ordering::Relaxed) {
         _ = std::io::stdout().write_all(JSON.as_bytes());

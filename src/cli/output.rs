@@ -35,7 +35,7 @@ impl Destination {
         for _ in 0..MOST_LINKS {
             let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
             let folder = fs::canonicalize(folder.unwrap_or(Path::new(".")))?;
-            let is_folder = target.file_name().is_none() || target.is_dir();
+            let is_folder = target.as_os_str().as_encoded_bytes().ends_with(b"/") || target.is_dir();
             let name = target.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
             target = folder.join(name);
             if target == Path::new(&format!("/proc/{}/fd/1", std::process::id())) {
@@ -55,6 +55,14 @@ impl Destination {
             }
         }
         Err(io::Error::other("too many levels of links"))
+    }
+
+    /// Whether one of the two outputs would be lost.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(a), Self::File(b)) => a == b || same_file::is_same_file(a, b).unwrap_or(false),
+            _ => *self == Self::Stdout && *other == Self::Stdout,
+        }
     }
 
     /// The inner result is the writer's own: if that is an error, no file appears.
@@ -96,8 +104,19 @@ fn replace(
         _ if result.is_err() => {}
         // A new file under this name would leave its other names with the old text.
         Ok(old) if has_other_names(&old) => {
+            // While this is held, no signal ends the process.
+            let mut noted = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
             draft.rewind()?;
-            io::copy(draft.as_file_mut(), &mut File::create(path)?)?;
+            let mut target = File::create(path)?;
+            if let Err(error) = io::copy(draft.as_file_mut(), &mut target) {
+                *noted = None;
+                let (_, kept) = draft.keep()?;
+                return Err(io::Error::other(format!(
+                    "{}; the whole text is in `{}`",
+                    error.kind(),
+                    kept.display()
+                )));
+            }
         }
         old => {
             if let Ok(old) = old {
@@ -124,27 +143,46 @@ fn take_over(draft: &File, old: &Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        _ = fchown(draft, Some(old.uid()), Some(old.gid()));
+        _ = fchown(draft, None, Some(old.gid()));
+        _ = fchown(draft, Some(old.uid()), None);
     }
     draft.set_permissions(old.permissions())
 }
 
-/// For an exit that runs no destructor.
+/// For an exit that runs no destructor. No draft is begun or copied from here on.
 pub fn discard_draft() {
-    if let Some(path) = DRAFT.try_lock().ok().as_ref().and_then(|draft| draft.as_ref()) {
+    let noted = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(path) = noted.as_ref() {
+        _ = fs::remove_file(path);
+    }
+    std::mem::forget(noted);
+}
+
+/// The same, for a caller that may itself be in the middle of writing.
+pub fn discard_draft_without_waiting() {
+    if let Some(path) = DRAFT.try_lock().ok().as_ref().and_then(|noted| noted.as_ref()) {
         _ = fs::remove_file(path);
     }
 }
 
-/// SIGTERM still ends the process at once, but takes the draft along.
+/// These signals still end the process, but take the draft along.
+#[cfg(unix)]
 pub fn discard_draft_on_termination() {
-    #[cfg(unix)]
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
-        std::thread::spawn(move || {
-            for signal in signals.forever() {
+    use std::io::IsTerminal;
+
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+
+    // `nohup` takes the terminal away, and its wish to ignore a hang-up stands.
+    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up)) {
+        _ = std::thread::Builder::new().spawn(move || {
+            if let Some(signal) = signals.forever().next() {
                 discard_draft();
                 _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         });
     }
 }
+
+#[cfg(not(unix))]
+pub fn discard_draft_on_termination() {}

@@ -116,7 +116,6 @@ pub fn diagnostic(error: &Error, renderer: &Renderer) -> String {
 
 /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
 pub fn finish(result: Result<Report>, as_json: bool) -> ! {
-    discard_draft();
     let exit = match result.or_else(Report::undecided) {
         Ok(mut report) => {
             report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
@@ -136,6 +135,7 @@ pub fn finish(result: Result<Report>, as_json: bool) -> ! {
             if error.kind() == ErrorKind::Unverified { Exit::CheckFailed } else { Exit::BadInput }
         }
     };
+    discard_draft();
     std::process::exit(exit as i32)
 }
 

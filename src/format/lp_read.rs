@@ -379,7 +379,7 @@ impl<'a> Reader<'a> {
         let index = self.variable()?;
         let column = &mut self.problem.columns[index];
         match section {
-            Section::Binary => column.make_binary(),
+            Section::Binary => column.binary = true,
             Section::Semicontinuous => column.semicontinuous = true,
             _ => column.domain.integer = true,
         }

@@ -34,7 +34,11 @@ pub fn heading(words: &[Word]) -> Option<(Section, usize)> {
         "subject" if next_is("to") => return Some((Section::Constraints, 2)),
         "such" if next_is("that") => return Some((Section::Constraints, 2)),
         // A lazy constraint binds like any other, and a cut is promised to change nothing.
-        "lazy" if follows(0, "constraints") => return Some((Section::Constraints, 2)),
+        // Gurobi adds a level of laziness.
+        "lazy" if follows(0, "constraints") => {
+            let has_level = matches!(on_its_line[1..], [level] if level.token == Token::Number);
+            return Some((Section::Constraints, 2 + usize::from(has_level)));
+        }
         "user" if follows(0, "cuts") => return Some((Section::Constraints, 2)),
         "semi" if follows(0, "-") && follows(1, "continuous") => return Some((Section::Semicontinuous, 3)),
         "semi" if follows(0, "-") && follows(1, "integer") => return Some((Section::Unsupported, 3)),

@@ -58,13 +58,13 @@ pub fn first_word(text: &str) -> Option<&str> {
     text.get(range)
 }
 
-/// A comment ends with its line. One that starts `\*` runs on to `*\`, if no other starts before that.
+/// A comment ends with its line. One that starts `\*` runs on to `*\`, if no other comment starts before that.
 fn finish_comment(lexer: &mut Lexer<Token>) {
     let rest = lexer.remainder();
     let line = rest.find('\n').unwrap_or(rest.len());
     let block = rest.strip_prefix('*').and_then(|inner| {
-        let mut marks = inner.match_indices('\\').map(|(at, _)| at);
-        let mark = marks.find(|&at| inner[..at].ends_with('*') || inner[at + 1..].starts_with('*'))?;
+        let is_last = |at: usize| inner[..at].ends_with('*') || at + 1 >= line;
+        let mark = inner.match_indices('\\').map(|(at, _)| at).find(|&at| is_last(at))?;
         inner[..mark].ends_with('*').then_some(mark + 2)
     });
     lexer.bump(block.unwrap_or(line));

@@ -107,6 +107,7 @@ impl<'a> Reader<'a> {
             self.drop_comment(section, line, &mut fields);
             let Some(&first) = fields.first().filter(|_| !line.starts_with('*')) else { continue };
             let is_header = fields.len() == 1
+                || (line.starts_with("LAZYCONS") && fields.len() == 2)
                 || (!line.starts_with(char::is_whitespace) && matches!(section, "" | "NAME" | "OBJSENSE"));
             if let Some(next) =
                 SECTIONS.into_iter().find(|name| is_header && name.eq_ignore_ascii_case(first))
@@ -125,6 +126,8 @@ impl<'a> Reader<'a> {
                     return self.after_the_end(lines.map(|(_, line)| line)).map(|()| self.finish());
                 }
                 (_, []) => {}
+                // Gurobi adds a level of laziness.
+                ("LAZYCONS", [_]) if first == "LAZYCONS" => {}
                 ("NAME", _) if first.eq_ignore_ascii_case("NAME") => {}
                 ("OBJSENSE", [word]) => self.problem.sense = self.sense(word)?,
                 ("OBJNAME", [name]) => self.problem.objective_name = Some(name),
@@ -136,6 +139,9 @@ impl<'a> Reader<'a> {
                 ("SOS" | "SETS", _) => self.ordered_set(line, &fields)?,
                 ("INDICATORS", ["IF", row, column, value @ ("0" | "1")]) => {
                     self.indicator(row, column, *value == "1")?
+                }
+                ("INDICATORS", [kind @ ("OI" | "FF"), ..]) => {
+                    return Err(self.error(kind, &format!("indicators of the type {kind} are not supported")));
                 }
                 ("COLUMNS", [_, "'MARKER'", marker @ ("'INTORG'" | "'INTEND'")]) => {
                     self.in_integers = *marker == "'INTORG'"
@@ -187,8 +193,15 @@ impl<'a> Reader<'a> {
         Some(self.error(first, &format!("the section `{first}` is not supported")))
     }
 
-    /// Some files give a quadratic objective as a second model, after the first has ended.
+    /// The last checks. Some files give a quadratic objective as a second model, after the first has ended.
     fn after_the_end(&mut self, lines: impl Iterator<Item = &'a str>) -> Result<()> {
+        if let Some(name) = self
+            .problem
+            .objective_name
+            .filter(|name| !matches!(self.targets.get(name), Some(Target::Objective)))
+        {
+            return Err(self.error(name, &format!("there is no row `{name}` of type N to be the objective")));
+        }
         let mut ignored = None;
         for line in lines {
             if let Some(error) = self.unsupported(line) {
@@ -374,7 +387,7 @@ impl<'a> Reader<'a> {
             "FR" => column.domain = Domain { integer: column.domain.integer, ..Domain::FREE },
             "MI" => column.domain.lower = f64::NEG_INFINITY,
             "PL" => column.domain.upper = f64::INFINITY,
-            "BV" => column.make_binary(),
+            "BV" => column.binary = true,
             "SC" | "SI" => {
                 column.semicontinuous = true;
                 column.domain.upper = value;

@@ -28,6 +28,8 @@ pub struct Column {
     pub domain: Domain,
     /// It may also be 0, outside its bounds.
     pub semicontinuous: bool,
+    /// It is 0 or 1, and within its bounds as well.
+    pub binary: bool,
     pub span: Span,
 }
 
@@ -75,13 +77,6 @@ impl OrderedSet {
     }
 }
 
-impl Column {
-    /// Makes it 0 or 1, within the bounds that it already has.
-    pub fn make_binary(&mut self) {
-        self.domain = Domain::integer(self.domain.lower.max(0.0), self.domain.upper.min(1.0));
-    }
-}
-
 pub fn number(source: &Source, text: &str) -> Result<f64> {
     let parsed = text
         .parse()
@@ -101,13 +96,17 @@ impl<'a> Problem<'a> {
         entry.or_insert(Column {
             domain: Domain::continuous(0.0, f64::INFINITY),
             semicontinuous: false,
+            binary: false,
             span: source.span_of(name),
         });
         index as u32
     }
 
-    pub fn into_model(self, options: &Options) -> Result<Model> {
+    pub fn into_model(mut self, options: &Options) -> Result<Model> {
         options.limits.check(Limit::Variables, self.columns.len().max(self.rows.len()))?;
+        for column in self.columns.values_mut().filter(|column| column.binary) {
+            column.domain = Domain::integer(column.domain.lower.max(0.0), column.domain.upper.min(1.0));
+        }
         let mut model = Model::new();
         for (index, (name, column)) in self.columns.iter().enumerate() {
             let Domain { lower, upper, .. } = column.domain;

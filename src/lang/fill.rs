@@ -52,7 +52,7 @@ impl Filler<'_> {
         for item in items {
             let is_new = match (&item.datum, item.datum.as_integer()) {
                 (_, Some(integer)) if all_integers => integers.insert(integer),
-                (Datum::Number(_), None) => {
+                (Datum::Number(_), None) if self.file.is_none() => {
                     return Err(self.error(item.at, "an element is a whole number or a name"));
                 }
                 (datum, _) => names.insert(datum.label()),

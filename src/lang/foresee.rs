@@ -2,17 +2,17 @@
 
 use super::builtins::Builtin;
 use super::evaluate::Evaluator;
-use super::syntax::{Binder, Indices, Kind, Node, Statement};
+use super::syntax::{Binder, Indices, Kind, Node, Slot, Statement};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 
 impl<'a> Evaluator<'a> {
-    /// For `body`, this many times.
-    pub fn foresee_repeated(&mut self, count: usize, body: Option<&'a Node>, span: Span) -> Result<()> {
-        let each = body.filter(|_| count > 0).map_or(0, |body| self.least_steps_in(body));
-        self.check_steps(each.saturating_add(1).saturating_mul(count as u64), span)
+    /// For these nodes, each this many times.
+    pub fn foresee_repeated(&mut self, count: usize, nodes: &'a [Node], span: Span) -> Result<()> {
+        let each = if count > 0 { self.total(nodes.iter()) } else { 0 };
+        self.check_steps(each.saturating_mul(count as u64), span)
     }
 
     /// For `body` at each combination of the indices.
@@ -36,17 +36,25 @@ impl<'a> Evaluator<'a> {
         self.options.limits.check(Limit::Steps, total).map_err(|error| self.located(error, span))
     }
 
-    /// A relation, or a range that may depend on an index, could be empty. Nothing beyond it is counted.
+    /// A selection from a relation, or a range that may depend on an index, could be empty. Nothing beyond it is counted.
     fn least_steps(&mut self, indices: &'a Indices, body: impl FnOnce(&mut Self) -> u64) -> u64 {
         let mut count: u64 = 1;
+        // Each level is walked, even if a later one is empty.
+        let mut walked: u64 = 0;
         for binder in &indices.binders {
             let length = match binder {
                 Binder::Set { set, .. } => self.set(*set).len(),
                 Binder::Range { ends, .. } if ends.iter().all(Node::is_free_of_indices) && count > 0 => {
                     self.range(ends).map_or(0, |range| range.len())
                 }
-                _ => return count,
+                Binder::Relation { relation, slots }
+                    if slots.iter().all(|slot| matches!(slot, Slot::Binds(_))) =>
+                {
+                    self.table(*relation).0.len()
+                }
+                _ => return walked.max(count),
             };
+            walked = walked.max(count);
             count = count.saturating_mul(length as u64);
         }
         let each = match &indices.condition {
@@ -54,7 +62,7 @@ impl<'a> Evaluator<'a> {
             Some(condition) => self.least_steps_in(condition),
             None => body(self),
         };
-        count.saturating_mul(each.saturating_add(u64::from(!indices.binders.is_empty())))
+        count.saturating_mul(each.saturating_add(u64::from(!indices.binders.is_empty()))).max(walked)
     }
 
     fn least_steps_in(&mut self, node: &'a Node) -> u64 {

@@ -37,6 +37,7 @@ impl Program {
                 Filler { evaluator, declaration, id, file: None }.fill(list)?
             }
             (_, _, Some(Definition::Range(ends))) => {
+                evaluator.foresee_repeated(1, &ends[..], declaration.span)?;
                 let set = evaluator.range(ends)?;
                 evaluator.declared_set(set, declaration)?
             }
@@ -152,8 +153,11 @@ impl<'a> Evaluator<'a> {
         let Declaration { indices, definition, span, .. } = declaration;
         let shape = self.shape(declaration, None)?;
         self.spend(limit, shape.len(), *span)?;
-        let body = if let Some(Definition::Formula(node)) = definition { Some(node) } else { None };
-        self.foresee_repeated(shape.len(), body, *span)?;
+        let nodes = match (definition, &declaration.bounds) {
+            (Some(Definition::Formula(node)), _) => std::slice::from_ref(node),
+            (_, bounds) => bounds.as_ref().map_or(&[][..], |bounds| &bounds[..]),
+        };
+        self.foresee_repeated(shape.len(), nodes, *span)?;
         let mut entries = Vec::with_capacity(shape.len());
         let names = index_names(&indices.binders);
         for position in 0..shape.len() {

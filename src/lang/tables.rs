@@ -97,7 +97,11 @@ impl Set {
         if let Some(values) = values.filter(|values| values.len() == labels.len()) {
             return Set::Padded(id, values, labels.into_iter().collect());
         }
-        let is_number = |label: &&Arc<str>| label.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite);
+        let is_number = |label: &&Arc<str>| {
+            label.contains(|c: char| c.is_ascii_digit())
+                && label.chars().all(|c| c.is_ascii_digit() || " .,'%+-".contains(c))
+                && !label[1..].contains('-')
+        };
         let looks_numeric = 2 * labels.iter().filter(is_number).count() >= labels.len();
         let first_not = |read: fn(&str) -> Option<i64>| labels.iter().position(|label| read(label).is_none());
         let spoiler = first_not(padded_integer).or_else(|| first_not(integer_label));

@@ -198,7 +198,7 @@ impl Generator {
                 left.1 += RBig::from(self.rng.i64(0..=20));
                 Claim::AtMostZero(left)
             };
-            let bounds = vec![bound(), bound()];
+            let bounds = [bound(), bound()];
             branches.push(Claim::All(bounds[..self.rng.usize(1..=2)].to_vec()));
         }
         branches.extend(self.literal().filter(|_| self.rng.bool()));

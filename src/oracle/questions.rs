@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 pub enum Judgement {
     Right,
-    /// Right only because comparisons over continuous variables have a tolerance.
+    /// Right only within the tolerance of comparisons, or within what their rounding error is worth.
     Tolerated,
     Unproved(String),
     Refused(String),
@@ -129,9 +129,16 @@ impl Examiner<'_> {
             ),
         };
         if let (false, Status::Optimal, Some((cost, point))) = (is_right, status, &best) {
-            let is_better = !matches!(&self.truth, Truth::Least(least) if *cost > double(least));
-            let is_reachable = matches!(self.loosened(), Truth::Least(loose) if *cost >= double(&loose) - self.cost_tolerance(point));
-            if is_better && is_reachable {
+            let reach =
+                |loose: Truth| if let Truth::Least(loose) = loose { double(&loose) } else { f64::INFINITY };
+            let lowest = reach(self.loosened(&|_| 1e-6));
+            let highest = match &self.truth {
+                Truth::Least(least) => {
+                    2.0 * double(least) - reach(self.loosened(&|left| self.rounding(left, point)))
+                }
+                _ => f64::INFINITY,
+            };
+            if lowest - self.cost_tolerance(point) <= *cost && *cost <= highest + self.cost_tolerance(point) {
                 return Judgement::Tolerated;
             }
         }
@@ -145,8 +152,13 @@ impl Examiner<'_> {
         })
     }
 
-    /// The truth if comparisons over continuous variables are loosened by their tolerance.
-    fn loosened(&self) -> Truth {
+    /// A row's rounding error goes with its terms. An M of up to a million may be among them.
+    fn rounding(&self, left: &Affine, point: &[RBig]) -> f64 {
+        1e-15 * (size(left, point) + 1e6)
+    }
+
+    /// The truth if each comparison over continuous variables is loosened by this much.
+    fn loosened(&self, by: &dyn Fn(&Affine) -> f64) -> Truth {
         fn loosen(claim: &mut Claim, slack: &dyn Fn(&Affine) -> Affine) {
             match claim {
                 Claim::AtMostZero(left) | Claim::Switched(_, left, _) => *left = slack(left),
@@ -163,8 +175,12 @@ impl Examiner<'_> {
             }
         }
         let mut loose = self.spec.clone();
-        let slack =
-            |left: &Affine| Affine(left.0.clone(), &left.1 - decimal(self.is_continuous(left).into(), 6));
+        let slack = |left: &Affine| {
+            Affine(
+                left.0.clone(),
+                &left.1 - RBig::try_from(if self.is_continuous(left) { by(left) } else { 0.0 }).unwrap(),
+            )
+        };
         for claim in &mut loose.claims {
             loosen(claim, &slack);
         }

@@ -105,7 +105,12 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
     std::thread::Builder::new()
         .stack_size(64 << 20)
         .spawn(move || sender.send(solve(&shared)).ok())
-        .map_err(|error| Error::new(ErrorKind::Unverified, format!("cannot start the solver: {error}")))?;
+        .map_err(|error| {
+            Error::new(
+                ErrorKind::TooLarge,
+                format!("out of memory or threads, so the solver cannot start: {error}"),
+            )
+        })?;
 
     let mut interrupted: Option<Instant> = None;
     while interrupted.is_none_or(|since| since.elapsed() < GRACE) {

@@ -12,7 +12,7 @@ use super::engine::{self, Claim, Reply, Tuning};
 use super::lp::has_open_objective;
 use super::narrow::Posed;
 use super::outcome::{Proof, Solved};
-use super::range::is_delicate;
+use super::range::{integer_tolerance, is_delicate};
 use super::{Outcome, Solution};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -29,8 +29,7 @@ const SECOND_LOOK: Duration = Duration::from_secs(2);
 
 /// What the solver says of `posed`, which stands for `original`. It is a proof only if `posed` is trusted.
 pub fn search(model: &Model, original: &Mip, posed: &Posed, options: &Options) -> Result<Solved> {
-    let mut search =
-        Search { model, original, posed, options, nodes: 0, splits: 0, bound: None, tight: false };
+    let mut search = Search::new(model, original, posed, options);
     let root = search.root(&posed.mip)?;
     let relaxation = root.bound;
     let mut solved = match root.solution.filter(|_| options.takes(Shortcut::WholeLp)) {
@@ -64,9 +63,7 @@ pub fn search(model: &Model, original: &Mip, posed: &Posed, options: &Options) -
 /// The LP optimum of a MIP within the solver's range, if that is a solution and its duals prove it optimal.
 pub fn whole_lp_optimum(model: &Model, mip: &Mip, options: &Options) -> Result<Option<Solution>> {
     let posed = &Posed::unchanged(mip);
-    let mut search =
-        Search { model, original: mip, posed, options, nodes: 0, splits: 0, bound: None, tight: false };
-    Ok(search.root(mip)?.solution)
+    Ok(Search::new(model, mip, posed, options).root(mip)?.solution)
 }
 
 struct Root {
@@ -88,9 +85,25 @@ struct Search<'a> {
     bound: Option<f64>,
     /// The usual tolerances have already proved too coarse.
     tight: bool,
+    /// Some run had tight tolerances, under which presolve errs more often.
+    was_tight: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(model: &'a Model, original: &'a Mip, posed: &'a Posed, options: &'a Options) -> Self {
+        Self {
+            model,
+            original,
+            posed,
+            options,
+            nodes: 0,
+            splits: 0,
+            bound: None,
+            tight: false,
+            was_tight: false,
+        }
+    }
+
     fn root(&mut self, mip: &Mip) -> Result<Root> {
         // Under a time limit, a quarter of it is kept for finding an incumbent.
         let share = self.options.control.remaining().map(|remaining| remaining / 4 * 3);
@@ -125,8 +138,10 @@ impl Search<'_> {
         let started = Instant::now();
         let outcome = self.attempt(mip, false, self.options)?;
         let is_doubtful = match outcome {
-            Outcome::Infeasible => self.posed.is_narrowed() || is_delicate(mip) || has_open_objective(mip),
-            Outcome::Optimal(_) => is_delicate(mip) && !mip.objective.terms.is_empty(),
+            Outcome::Infeasible => {
+                self.posed.is_narrowed() || self.was_tight || is_delicate(mip) || has_open_objective(mip)
+            }
+            Outcome::Optimal(_) => (is_delicate(mip) || self.was_tight) && !mip.objective.terms.is_empty(),
             _ => false,
         };
         if !is_doubtful || !self.posed.is_trusted && outcome.solution().is_some() {
@@ -160,6 +175,7 @@ impl Search<'_> {
             let tuning = Tuning { without_presolve, tight_tolerances, with_sensitivity: false };
             let Reply { claim, values, bound, nodes, .. } = engine::run(mip, tuning, options)?;
             self.nodes += nodes;
+            self.was_tight |= tight_tolerances || integer_tolerance(mip) < NEARLY_WHOLE / 10.0;
             if let Some(values) = &values {
                 best = better(self.original, self.polish(mip, values)?, best);
                 suspect = nearly_whole(mip, values).or(suspect);
@@ -184,12 +200,10 @@ impl Search<'_> {
                 (Claim::Stopped, ..) => return Ok(best.map_or(Outcome::Unknown, Outcome::Feasible)),
                 // Tight tolerances cause false claims of infeasibility.
                 (Claim::Infeasible, None, _) if !tight_tolerances => return Ok(Outcome::Infeasible),
-                (Claim::UnboundedOrInfeasible, None, _) if !tight_tolerances => {
-                    if !has_open_objective(mip)
-                        || matches!(self.settle(&mip.without_objective())?, Outcome::Infeasible)
-                    {
-                        return Ok(Outcome::Infeasible);
-                    }
+                (Claim::UnboundedOrInfeasible, None, _)
+                    if !tight_tolerances && self.is_not_unbounded(mip)? =>
+                {
+                    return Ok(Outcome::Infeasible);
                 }
                 _ => {}
             }
@@ -205,6 +219,11 @@ impl Search<'_> {
             Some(best) => self.either(outcome, Outcome::Optimal(best), false),
             None => outcome,
         })
+    }
+
+    /// Whether the bounds hold the objective, or there is no solution at all.
+    fn is_not_unbounded(&mut self, mip: &Mip) -> Result<bool> {
+        Ok(!has_open_objective(mip) || matches!(self.settle(&mip.without_objective())?, Outcome::Infeasible))
     }
 
     /// A bound holds exactly where integrality holds only within a tolerance.

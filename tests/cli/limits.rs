@@ -57,6 +57,8 @@ fn each_limit_is_named_when_it_is_passed() {
         ("parameter n := 1e5; p := sum{i in 1..n, j in 1..n} i*j;", "", "steps"),
         ("set i, j := 1..100000; Write('%d', sum{i,j} 1);", "", "steps"),
         ("set i, j := 1..35000; parameter w{i} := i; p := Abs(sum{i,j} w[i]*w[j]);", "", "steps"),
+        ("set i, j := 1..100000; variable x{i} [0..sum{j} 1];", "", "steps"),
+        ("set i, j := 1..100000; k := 1..sum{i,j} 1;", "", "steps"),
         ("set i, j := 1..1000000; variable x; constraint C{i}: sum{j} x <= 1;", "", "steps"),
         ("set i := 1..1000; parameter p := sum{i, k in 1..i} 1;", "--limit steps=1000", "steps"),
         (

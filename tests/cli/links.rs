@@ -86,6 +86,17 @@ fn ctrl_c_ends_a_wait_for_input() {
 }
 
 #[test]
+fn ctrl_c_ends_a_wait_for_a_reader() {
+    let folder = Folder::new();
+    assert!(Command::new("mkfifo").arg(folder.path("out")).status().unwrap().success());
+    let mut child =
+        folder.command("hanoi 12 --method formula --moves out").stdout(Stdio::null()).spawn().unwrap();
+    let _stalled = File::open(folder.path("out")).unwrap();
+    send("INT", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
 fn a_lack_of_memory_ends_with_a_message() {
     let folder = Folder::new();
     folder.write("large.lpl", "model m; set i := 1..9e6; variable x{i}; constraint C{i}: x >= 1; solve; end");

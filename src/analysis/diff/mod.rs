@@ -70,7 +70,8 @@ fn margin(sides: &[Side; 2]) -> f64 {
 fn blur(sides: &[Side; 2]) -> f64 {
     let rows = sides.iter().flat_map(|side| side.mip.rows());
     let numbers = rows.flat_map(|row| row.coefficients.iter().copied().chain([row.rhs]));
-    let merged = numbers.filter(|&number| !is_short(number));
+    let constants = sides.iter().map(|side| side.mip.objective.constant);
+    let merged = numbers.chain(constants).filter(|&number| !is_short(number));
     // A large M can swallow a fraction whole.
     let unmerged = sides.iter().flat_map(|side| &side.mip.trace.unmerged).flat_map(|row| &row.switched);
     let swallowing = unmerged.map(|part| part.0).filter(|m| ROUNDING * m.abs() > WIDEST_BLUR);

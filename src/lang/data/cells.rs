@@ -29,6 +29,9 @@ impl Reader<'_> {
                             .error(at, "the cell holds a formula that was never calculated")
                             .advise(RECALCULATE));
                     }
+                    Some(Flaw::NoResult) => {
+                        return Err(self.error(at, "the cell holds a formula without a result: it is empty, has failed, or was never calculated").advise(RECALCULATE));
+                    }
                     _ => doubtful = doubtful.or(Some(at)),
                 }
             }
@@ -71,6 +74,9 @@ impl Reader<'_> {
             _ if self.script.declarations[id].value_type == Type::Text => Ok(item),
             Reading::Number(value) => Ok(Item { datum: Datum::Number(value), at: item.at }),
             Reading::Text => Err(fault("is not a number")),
+            Reading::Ambiguous if text.ends_with('%') => {
+                Err(fault("is ambiguous").advise("write it with one decimal more"))
+            }
             Reading::Ambiguous => Err(fault("is ambiguous").with_hint(format!(
                 "write {} if the mark separates thousands, or {text}0 if it is a decimal mark",
                 text.replace(['.', ','], "")

@@ -50,7 +50,7 @@ pub fn read(source: &Source, names_in: impl Fn(&Row) -> usize) -> Result<Sheet> 
         }
         rows.extend(Some(row(line, &record)).filter(|row| !row.cells.is_empty()));
     }
-    Ok(Sheet { rows, comma_separated: separator == b',' })
+    Ok(Sheet { rows, comma_separated: separator == b',', is_hidden: false })
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {

@@ -49,6 +49,8 @@ impl Reader<'_> {
         self.check_not_total(columns.last().and_then(|last| head.item(last - shift)))?;
         self.check_not_total(rows[rows.len() - 1].item(side))?;
 
+        self.warn_of_odd_labels(id, head, rows, (shift == 0).then_some(side));
+
         let label = |row: &Row, column: usize| {
             row.item(column).ok_or_else(|| self.error(row.at(column), "a label of the matrix is missing"))
         };
@@ -74,5 +76,35 @@ impl Reader<'_> {
             self.warn(at, &format!("the matrix has {empty_cells}, read as 0; the first is `{first}`"));
         }
         self.supply(id, List::Keyed(entries))
+    }
+
+    /// Labels that fill a set are never found wrong later, so here is the only chance to doubt them.
+    fn warn_of_odd_labels(&mut self, id: Id, head: &Row, rows: &[Row], corner: Option<usize>) {
+        let [down, across] = [0, 1].map(|place| self.symbols.axes[id][place].set);
+        let is_open = |set: Option<Id>| {
+            set.is_some_and(|set| {
+                self.script.declarations[set].definition.is_none() && self.supplied[set].is_none()
+            })
+        };
+        let firsts = || rows.iter().filter_map(|row| row.cells.first()).map(|cell| &cell.datum);
+        let tops = || head.cells.iter().filter(|cell| Some(cell.column) != corner).map(|cell| &cell.datum);
+        let top_labels: BTreeSet<_> = tops().map(Datum::label).collect();
+        let has_odd_corner =
+            corner.is_some_and(|corner| head.datum(corner).is_some() && self.column(head, corner).is_none());
+        let doubt = if down == across
+            && is_open(down)
+            && !firsts().any(|label| top_labels.contains(&label.label()))
+        {
+            "but no label of a row is also that of a column, though both are elements of one set"
+        } else if (is_open(down) || is_open(across))
+            && has_odd_corner
+            && firsts().all(is_number)
+            && !tops().any(is_number)
+        {
+            "so the numbers in the first column are taken as labels, and the first row's names as elements"
+        } else {
+            return;
+        };
+        self.warn(head.at(corner.unwrap_or(0)), &format!("`{}` is read as a matrix, {doubt}", self.name(id)));
     }
 }

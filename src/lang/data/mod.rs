@@ -137,6 +137,9 @@ impl Reader<'_> {
             if several {
                 self.file = format!("{workbook}, sheet {name}");
             }
+            if sheet.is_hidden && (self.header(&sheet).is_some() || self.named(name.trim()).is_some()) {
+                self.warn(Location::Unknown, "this sheet is hidden, and is read all the same");
+            }
             if let Some(table) = self.table_named_by(&name, &sheet).filter(|_| target.is_none()) {
                 self.named_sheets.push(NamedSheet {
                     table,

@@ -39,6 +39,10 @@ impl Convention {
         Self::of(texts, sheet.comma_separated)
     }
 
+    pub fn is_comma_separated(self) -> bool {
+        self.comma_separated
+    }
+
     pub fn read(self, cell: &str) -> Reading {
         match readings(cell) {
             [Some(value), None] | [None, Some(value)] => Reading::Number(value),

@@ -11,6 +11,7 @@ pub struct Sheet {
     pub rows: Vec<Row>,
     /// Commas separate the cells, so a point is surely a decimal point.
     pub comma_separated: bool,
+    pub is_hidden: bool,
 }
 
 pub struct Row {
@@ -31,14 +32,15 @@ pub struct Cell {
 pub enum Flaw {
     ErrorValue,
     Uncalculated,
+    /// In an xls or ods file, an empty result cannot be told from a failed or missing one.
+    NoResult,
     /// A formula's result is 0, in a workbook that still waits to be calculated.
     PerhapsUncalculated,
 }
 
 impl Cell {
     pub fn new(column: usize, datum: Datum) -> Self {
-        let is_error =
-            matches!(&datum, Datum::Text(text) if text.starts_with('#') && ERROR_VALUES.contains(&&**text));
+        let is_error = matches!(&datum, Datum::Text(text) if is_error_value(text));
         Self { column, datum, flaw: is_error.then_some(Flaw::ErrorValue) }
     }
 }
@@ -65,6 +67,12 @@ impl Row {
     pub fn width(&self) -> usize {
         self.cells.last().map_or(0, |cell| cell.column + 1)
     }
+}
+
+/// LibreOffice has codes of its own, such as `Err:502`.
+fn is_error_value(text: &str) -> bool {
+    (text.starts_with('#') && ERROR_VALUES.contains(&text))
+        || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
 pub fn text_cell(text: &str) -> Option<Datum> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Reader, SheetType, Sheets, Xlsx, open_workbook_auto_from_rs};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx, open_workbook_auto_from_rs};
 
 use super::dates;
 use super::sheet::{Cell, Flaw, Row, Sheet, text_cell};
@@ -25,7 +25,8 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<(String, Sheet)>> {
         Error::invalid("cannot read the workbook: it is damaged, encrypted, or no xlsx, xls or ods file")
     })?;
     let worksheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let names: Vec<_> =
+        worksheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
     let mut collector = Collector {
         limits,
         rows: BTreeMap::new(),
@@ -34,12 +35,12 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<(String, Sheet)>> {
         has_results: false,
     };
     let mut sheets = Vec::new();
-    for name in names {
+    for (name, is_hidden) in names {
         match &mut book {
             Sheets::Xlsx(book) => collector.stream(book, &name)?,
             other => collector.load(other, &name)?,
         }
-        sheets.extend(collector.take_sheet().map(|sheet| (name, sheet)));
+        sheets.extend(collector.take_sheet(is_hidden).map(|sheet| (name, sheet)));
     }
     if !collector.has_results {
         let cells = sheets.iter_mut().flat_map(|(_, sheet)| &mut sheet.rows).flat_map(|row| &mut row.cells);
@@ -55,7 +56,8 @@ fn awaits_calculation(bytes: &[u8]) -> Option<bool> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
     let mut settings = String::new();
     archive.by_name("xl/workbook.xml").ok()?.take(1 << 24).read_to_string(&mut settings).ok()?;
-    Some(settings.contains("fullCalcOnLoad=\"1\"") || settings.contains("fullCalcOnLoad=\"true\""))
+    let signs = [r#"fullCalcOnLoad="1""#, r#"fullCalcOnLoad="true""#, r#"calcOnSave="0""#];
+    Some(signs.iter().any(|sign| settings.contains(sign)))
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
@@ -91,8 +93,15 @@ impl Collector<'_> {
         let (top, left) = formulas.start().unwrap_or_default();
         for (row, column, _) in formulas.used_cells() {
             let position = (top + row as u32, left + column as u32);
-            if values.get_value(position).is_none_or(|value| *value == Data::Empty) {
-                self.add(position, &Data::Empty, true)?;
+            if values.get_value(position).and_then(datum).is_none() {
+                self.put(
+                    position.0,
+                    Cell {
+                        column: position.1 as usize,
+                        datum: Datum::Text("=".into()),
+                        flaw: Some(Flaw::NoResult),
+                    },
+                )?;
             }
         }
         Ok(())
@@ -116,18 +125,22 @@ impl Collector<'_> {
                 Cell::new(column, datum)
             }
         };
+        self.put(row, cell)
+    }
+
+    fn put(&mut self, row: u32, cell: Cell) -> Result<()> {
         self.rows.entry(row as usize + 1).or_default().push(cell);
         self.cells += 1;
         self.limits.check(Limit::Entries, self.cells)
     }
 
-    fn take_sheet(&mut self) -> Option<Sheet> {
+    fn take_sheet(&mut self, is_hidden: bool) -> Option<Sheet> {
         let in_order = |(number, mut cells): (usize, Vec<Cell>)| {
             cells.sort_by_key(|cell| cell.column);
             Row { number, cells }
         };
         let rows: Vec<Row> = std::mem::take(&mut self.rows).into_iter().map(in_order).collect();
-        (!rows.is_empty()).then_some(Sheet { rows, comma_separated: false })
+        (!rows.is_empty()).then_some(Sheet { rows, comma_separated: false, is_hidden })
     }
 }
 

@@ -24,7 +24,10 @@ pub fn read(number: f64) -> Reading {
     }
     match as_decimal(number).or_else(|| as_fraction(number)) {
         Some(value) => Reading { value, doubt: RBig::ZERO },
-        None => Reading { value: exactly(number), doubt: exactly(short(0.75 * ROUNDING * number.abs())) },
+        None => Reading {
+            value: as_typed(number).unwrap_or_else(|| exactly(number)),
+            doubt: exactly(short(0.75 * ROUNDING * number.abs())),
+        },
     }
 }
 
@@ -71,6 +74,13 @@ fn as_decimal(number: f64) -> Option<RBig> {
         scale *= 10.0;
     }
     None
+}
+
+/// A large amount with cents is the likeliest reading of its double, if no sure one.
+fn as_typed(number: f64) -> Option<RBig> {
+    let cents = (number * 100.0).round();
+    (is_whole(cents) && cents / 100.0 == number)
+        .then(|| RBig::from_parts(IBig::from(cents as i64), UBig::from(100u8)))
 }
 
 fn as_fraction(number: f64) -> Option<RBig> {
