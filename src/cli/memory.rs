@@ -16,6 +16,7 @@ const MESSAGE: &str = "error: out of memory
 const JSON: &str = r#"{"error":{"message":"out of memory","file":null,"line":null,"column":null,"hint":null}}
 "#;
 
+static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 static AS_JSON: AtomicBool = AtomicBool::new(false);
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
@@ -26,6 +27,9 @@ pub struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if !IS_SET_UP.load(Ordering::Relaxed) {
+            reserve_little();
+        }
         granted(unsafe { MiMalloc.alloc(layout) })
     }
 
@@ -51,6 +55,15 @@ fn granted(block: *mut u8) -> *mut u8 {
         out_of_memory();
     }
     block
+}
+
+/// mimalloc would set 1 GB aside at its first use, which is before `main`, and that counts against a cap on memory.
+#[cold]
+fn reserve_little() {
+    const KIB: std::ffi::c_long = 64 << 10;
+    IS_SET_UP.store(true, Ordering::Relaxed);
+    // SAFETY: at the first allocation no other thread has started.
+    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_arena_reserve, KIB) };
 }
 
 /// Takes over for the solver's C++ too, and chooses the form of the message.

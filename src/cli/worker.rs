@@ -52,8 +52,6 @@ impl Job {
         let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
         let mut child = command
             .arg("worker")
-            // The allocator would set 1 GB aside at once, and that counts against the cap.
-            .env("MIMALLOC_ARENA_RESERVE", "64MiB")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
