@@ -54,6 +54,9 @@ pub struct Work {
     pub selections: FxHashMap<(Id, Vec<usize>), Selection>,
     /// The binaries that the constraint at hand has as `M*(1 - y)`.
     pub complemented: Vec<u32>,
+    /// The largest such M in the comparison at hand.
+    pub largest_m: f64,
+    pub keeps_large_ms_apart: bool,
     warned: FxHashSet<Span>,
     spent: [u64; 6],
 }

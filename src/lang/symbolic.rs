@@ -9,7 +9,11 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::text::abridged;
+use crate::base::tolerance::is_whole;
 use crate::model::{Expr, Formula, Relation, Var};
+
+/// From this size on, a constant that is added to an M is rounded by more than the tolerance.
+const LARGE_M: f64 = 1e10;
 
 impl<'a> Evaluator<'a> {
     pub fn expr(&mut self, node: &'a Node) -> Result<Expr> {
@@ -106,6 +110,11 @@ impl<'a> Evaluator<'a> {
             }
         }
         if let [only] = symbolic[..] {
+            if self.work.keeps_large_ms_apart && (factor * scale).abs() >= LARGE_M {
+                let switch = self.expr(only)?.merged().with_complements_apart();
+                sum.add_scaled(&switch, factor * scale);
+                return Ok(());
+            }
             let first = sum.terms.len();
             self.add(only, factor * scale, sum)?;
             if matches!(only.kind, Kind::Sum(_) | Kind::Not(_)) {
@@ -131,6 +140,7 @@ impl<'a> Evaluator<'a> {
         for &(var, a) in added {
             if var.is_zero_one() && count_sign.is_some_and(|sign| a == -sign * m) {
                 self.work.complemented.push(var.index() as u32);
+                self.work.largest_m = self.work.largest_m.max(m.abs());
             }
         }
     }
@@ -230,7 +240,14 @@ impl<'a> Evaluator<'a> {
     fn comparison(&mut self, operands: &'a [Node], relations: &[Relation], span: Span) -> Result<Formula> {
         self.spend(Limit::Nonzeros, 2 * relations.len(), span)?;
         if let ([left, right], [relation]) = (operands, relations) {
-            return Ok(Formula::compare(self.expr(left)?, *relation, self.expr(right)?));
+            self.work.largest_m = 0.0;
+            let sides = [self.expr(left)?, self.expr(right)?];
+            let [left, right] = if self.work.largest_m >= LARGE_M {
+                self.sparing_digits(left, right)?.unwrap_or(sides)
+            } else {
+                sides
+            };
+            return Ok(Formula::compare(left, *relation, right));
         }
         // In `3 <= x <= 9` both numbers count as right sides, so that the dual is that of the binding one.
         let sides = self.exprs(operands)?;
@@ -239,6 +256,19 @@ impl<'a> Evaluator<'a> {
             None => Formula::compare(pair[0].clone(), *relation, pair[1].clone()),
         });
         Ok(Formula::all(links))
+    }
+
+    /// The sides of a comparison with each large `M*(1 - y)` kept in one piece, if multiplying it out would round
+    /// the constant beside it: `0.01 + 1e15*(1 - y)` has no hundredth left.
+    fn sparing_digits(&mut self, left: &'a Node, right: &'a Node) -> Result<Option<[Expr; 2]>> {
+        let m = self.work.largest_m;
+        let outer = std::mem::replace(&mut self.work.keeps_large_ms_apart, true);
+        let sides = [self.expr(left), self.expr(right)];
+        self.work.keeps_large_ms_apart = outer;
+        let [left, right] = sides;
+        let sides = [left?, right?];
+        let is_safe = |side: &Expr| side.constant == 0.0 || (is_whole(side.constant) && is_whole(8.0 * m));
+        Ok((!sides.iter().all(is_safe)).then_some(sides))
     }
 
     /// Stops at an operand that decides the result, so that `i > 1 and x[i-1]` stays inside its set.

@@ -104,6 +104,19 @@ impl Expr {
         self
     }
 
+    /// `2 - y - z` as `(not y) + (not z)`, which has no constant for a large factor to blow up.
+    pub(crate) fn with_complements_apart(mut self) -> Expr {
+        for (var, a) in std::mem::take(&mut self.terms) {
+            if var.is_zero_one() && a * self.constant < 0.0 {
+                self.functions.push((Shared::new(Function::Truth(!var)), -a));
+                self.constant += a;
+            } else {
+                self.terms.push((var, a));
+            }
+        }
+        self
+    }
+
     /// The product, if one side is a constant or made of 0/1 values.
     pub(crate) fn times(self, other: Expr) -> Option<Expr> {
         let (left, right) = (self.merged(), other.merged());

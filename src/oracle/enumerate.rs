@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::spec::{Affine, Claim, Cost, Spec, decimal};
+use super::spec::{Affine, Claim, Cost, Spec};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Truth {
@@ -177,10 +177,6 @@ pub fn holds(claim: &Claim, point: &[RBig], slack: &dyn Fn(&Affine) -> RBig) -> 
         Claim::Is(index, truth) => point[*index].is_one() == *truth,
         Claim::All(claims) => claims.iter().all(|claim| holds(claim, point, slack)),
         Claim::Any(claims) => claims.iter().any(|claim| holds(claim, point, slack)),
-        Claim::Switched(index, left, m) => {
-            // A written M is added to the constant, and the sum has only a double's digits.
-            let lost = m.as_ref().filter(|_| !left.1.is_int()).map_or(RBig::ZERO, |m| m * decimal(2, 15));
-            point[*index].is_zero() || left.at(point) <= slack(left) + lost
-        }
+        Claim::Switched(index, left, _) => point[*index].is_zero() || at_most_zero(left),
     }
 }

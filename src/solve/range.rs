@@ -4,6 +4,7 @@
 //! rows, and it drops branches that hold the optimum. A binary at 1e-6 passes for 0, and that matters sooner.
 
 use super::leak::{Leverage, leverage};
+use super::scaling::extremes;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::options::{Exact, Options};
 use crate::base::text::number;
@@ -14,6 +15,9 @@ use crate::reformulate::Mip;
 /// For coefficients, right sides and bounds.
 pub const LARGEST: f64 = 1e6;
 const LARGEST_COST: f64 = 1e9;
+/// For a cost times its variable's bound.
+const LARGEST_SPENDING: f64 = 1e11;
+/// A coefficient beyond this, or below its inverse, makes a model delicate.
 const ORDINARY: f64 = 5e3;
 /// For an M over the least amount that it switches. The tightest tolerance lets a hundredth of that amount through.
 const LARGEST_LEVERAGE: f64 = 1e7;
@@ -45,8 +49,12 @@ pub fn excess(mip: &Mip) -> Option<Excess> {
         })
     };
     let cost = || {
-        let mut costs = mip.objective.terms.iter().map(|term| term.1);
-        Some(Excess::Part(Part::Objective, costs.find(|cost| cost.abs() > LARGEST_COST)?))
+        let is_large = |&&(column, cost): &&(u32, f64)| {
+            let domain = mip.columns[column as usize];
+            let bounds = [domain.lower, domain.upper].into_iter().filter(|bound| bound.is_finite());
+            cost.abs() > LARGEST_COST || cost.abs() * extremes(bounds).1 > LARGEST_SPENDING
+        };
+        Some(Excess::Part(Part::Objective, mip.objective.terms.iter().find(is_large)?.1))
     };
     let lever = || Some(leverage(mip)).filter(|found| found.ratio > LARGEST_LEVERAGE).map(Excess::Leverage);
     bound.or_else(in_row).or_else(cost).or_else(lever)

@@ -22,6 +22,8 @@ use crate::model::Model;
 use crate::reformulate::Mip;
 
 const MOST_SPLITS: u32 = 500;
+/// The share of a bound that rows broken within the tolerance can account for.
+const DRIFT: f64 = 1e-4;
 /// The time that the last incumbent gets to be polished after a stop.
 const OVERTIME: Duration = Duration::from_millis(300);
 /// A second look at "infeasible" takes as long as the first, or this long. One at "optimal" gets a tenth of that.
@@ -171,11 +173,19 @@ impl<'a> Search<'a> {
     fn attempt(&mut self, mip: &Mip, without_presolve: bool, options: &Options) -> Result<Outcome> {
         let mut suspect = None;
         let mut best = None;
+        let mut first_bound: Option<f64> = None;
         for tight_tolerances in [false, true].into_iter().skip(usize::from(self.tight)) {
             let tuning = Tuning { without_presolve, tight_tolerances, with_sensitivity: false };
             let Reply { claim, values, bound, nodes, .. } = engine::run(mip, tuning, options)?;
             self.nodes += nodes;
             self.was_tight |= tight_tolerances || integer_tolerance(mip) < NEARLY_WHOLE / 10.0;
+            // Tight tolerances err too. They may move the bound far only where a leak explains the first one.
+            let has_moved =
+                |(first, second): (f64, f64)| (first - second).abs() > DRIFT * first.abs().max(1.0);
+            let is_credible = suspect.is_some() || !first_bound.zip(bound).is_some_and(has_moved);
+            let claim = if is_credible || claim == Claim::Stopped { claim } else { Claim::Failed };
+            let bound = bound.filter(|_| is_credible);
+            first_bound = bound;
             if let Some(values) = &values {
                 best = better(self.original, self.polish(mip, values)?, best);
                 suspect = nearly_whole(mip, values).or(suspect);
