@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::spec::{Affine, Claim, Cost, Spec};
+use super::spec::{Affine, Claim, Cost, Spec, decimal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Truth {
@@ -177,6 +177,11 @@ pub fn holds(claim: &Claim, point: &[RBig], slack: &dyn Fn(&Affine) -> RBig) -> 
         Claim::Is(index, truth) => point[*index].is_one() == *truth,
         Claim::All(claims) => claims.iter().all(|claim| holds(claim, point, slack)),
         Claim::Any(claims) => claims.iter().any(|claim| holds(claim, point, slack)),
-        Claim::Switched(index, left, _) => point[*index].is_zero() || at_most_zero(left),
+        Claim::Switched(index, left, m) => {
+            // A written M below 1e10 is added to the constant, and that sum has its own rounding error.
+            let added = m.as_ref().filter(|m| !left.1.is_int() && **m < decimal(10_000_000_000, 0));
+            point[*index].is_zero()
+                || left.at(point) <= slack(left) + added.map_or(RBig::ZERO, |m| m * decimal(1, 15))
+        }
     }
 }
