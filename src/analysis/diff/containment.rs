@@ -77,13 +77,16 @@ fn key(row: &Linear) -> Vec<u64> {
 
 impl<'a> Containment<'a> {
     pub fn new(inner: &'a Side, outer: &'a Side, tolerance: f64) -> Self {
-        let (mut master, mut bounded) = (Model::new(), inner.mip.clone());
+        let mut bounded = inner.mip.clone();
         // A function's helper can always take its true value, which is also its best.
         for column in inner.model.domains.len()..bounded.columns.len() {
             [bounded.columns[column].lower, bounded.columns[column].upper] =
                 inner.mip.trace.ranges.of(column as u32);
         }
-        bounded.columns.iter().for_each(|&domain| _ = master.variable("", domain));
+        let mut master = Model::new();
+        for &domain in &bounded.columns {
+            master.variable("", domain);
+        }
         let margin = master.variable("", Domain::continuous(tolerance, tolerance.max(1.0)));
         master.optimize(Sense::Maximize, margin.into());
         for row in inner.mip.rows() {
@@ -172,11 +175,16 @@ impl<'a> Containment<'a> {
             rows[row].terms.iter().map(|term| term.0).filter(|column| !self.images.contains_key(column))
         };
         let mut rows_of = FxHashMap::<u32, Vec<usize>>::default();
-        (0..rows.len())
-            .for_each(|row| helpers(row).for_each(|helper| rows_of.entry(helper).or_default().push(row)));
-        let (mut blocks, mut taken) = (Vec::new(), vec![false; rows.len()]);
+        for row in 0..rows.len() {
+            for helper in helpers(row) {
+                rows_of.entry(helper).or_default().push(row);
+            }
+        }
+        let mut blocks = Vec::new();
+        let mut taken = vec![false; rows.len()];
         for first in 0..rows.len() {
-            let (mut block, mut pending) = (Block::default(), vec![first]);
+            let mut block = Block::default();
+            let mut pending = vec![first];
             while let Some(row) = pending.pop() {
                 if !std::mem::replace(&mut taken[row], true) {
                     block.rows.push(rows[row].clone());
@@ -233,7 +241,9 @@ impl<'a> Containment<'a> {
 
     fn point_in(&self, cell: &[Formula]) -> Result<Option<Vec<f64>>> {
         let mut master = self.master.clone();
-        cell.iter().for_each(|formula| master.require("", formula));
+        for formula in cell {
+            master.require("", formula);
+        }
         self.solve(&master)
     }
 
@@ -257,9 +267,9 @@ impl<'a> Containment<'a> {
     /// Values of all the outer columns that satisfy the block at this inner point, to within the tolerance.
     fn witness(&self, block: &Block, point: &[f64]) -> Result<Option<Vec<f64>>> {
         let mut values = vec![0.0; self.outer_columns.len()];
-        block.rows.iter().flat_map(|row| &row.terms).for_each(|&(column, _)| {
-            values[column as usize] = self.images.get(&column).map_or(0.0, |image| image.value(point))
-        });
+        for &(column, _) in block.rows.iter().flat_map(|row| &row.terms) {
+            values[column as usize] = self.images.get(&column).map_or(0.0, |image| image.value(point));
+        }
         let mut model = Model::new();
         let helpers: FxHashMap<u32, Var> = block
             .helpers
@@ -282,7 +292,9 @@ impl<'a> Containment<'a> {
             model.require("", (Expr::linear(free) + known).le(allowance * slack));
         }
         let Some(solution) = self.solve(&model)? else { return Ok(None) };
-        helpers.iter().for_each(|(&column, var)| values[column as usize] = solution[var.index()]);
+        for (&column, var) in &helpers {
+            values[column as usize] = solution[var.index()];
+        }
         Ok(Some(values))
     }
 
