@@ -1,28 +1,50 @@
-//! Turns a triangle of ten coins upside down, with a binary for each cell and a disjunction over placements.
+//! Turns a triangle of ten coins upside down, with a binary for each cell and a disjunction over
+//! placements. It prints the fewest coins that must move.
 
 use std::collections::BTreeMap;
 
 use puzzlemip::{Error, Expr, Formula, Model};
 
-const ROWS: i32 = 4;
+/// A row and a column. Neighbours in a row are two columns apart, so that rows can interlock.
+type Cell = (i32, i32);
 
-/// The cells of a triangle with its tip at (row, column) that widens downwards (1) or upwards (-1).
-fn triangle((row, column): (i32, i32), direction: i32) -> impl Iterator<Item = (i32, i32)> {
-    (0..ROWS)
-        .flat_map(move |depth| (0..=depth).map(move |k| (row + direction * depth, column - depth + 2 * k)))
+const ROWS: i32 = 4;
+const DOWNWARDS: i32 = 1;
+const UPWARDS: i32 = -1;
+
+/// The cells of a triangle that widens from its tip in this direction.
+fn triangle(tip: Cell, direction: i32) -> Vec<Cell> {
+    let (row, column) = tip;
+    let mut cells = Vec::new();
+    for depth in 0..ROWS {
+        for place in 0..=depth {
+            cells.push((row + direction * depth, column - depth + 2 * place));
+        }
+    }
+    cells
 }
 
 fn main() -> Result<(), Error> {
     let mut model = Model::new();
-    let cells = (0..3 * ROWS).flat_map(|row| (0..5 * ROWS).map(move |column| (row, column)));
-    let coin: BTreeMap<_, _> = cells.map(|cell| (cell, model.binary(format!("coin{cell:?}")))).collect();
-    let start: Vec<_> = triangle((ROWS, 2 * ROWS), 1).collect();
+    // Whether a coin lies on the cell in the end.
+    let mut coin = BTreeMap::new();
+    for row in 0..3 * ROWS {
+        for column in 0..5 * ROWS {
+            let cell: Cell = (row, column);
+            coin.insert(cell, model.binary(format!("coin{cell:?}")));
+        }
+    }
+    let start = triangle((ROWS, 2 * ROWS), DOWNWARDS);
 
-    // A placement that sticks out of the grid is dropped.
-    let placements = coin
-        .keys()
-        .filter_map(|&tip| triangle(tip, -1).map(|cell| coin.get(&cell)).collect::<Option<Vec<_>>>());
-    model.require("upside down", Formula::any(placements.map(Formula::all)));
+    let mut placements = Vec::new();
+    for &tip in coin.keys() {
+        let goal = triangle(tip, UPWARDS);
+        let is_on_the_grid = goal.iter().all(|cell| coin.contains_key(cell));
+        if is_on_the_grid {
+            placements.push(Formula::all(goal.iter().map(|cell| coin[cell])));
+        }
+    }
+    model.require("upside down", Formula::any(placements));
     model.require("no coin is lost", coin.values().sum::<Expr>().equals(start.len() as f64));
     model.maximize(start.iter().map(|cell| coin[cell]).sum::<Expr>());
 

@@ -9,7 +9,8 @@ use puzzlemip::{ErrorKind, Expr, Formula, Model, Options, Outcome};
 fn faults_are_errors_that_name_their_constraint() {
     let foreign = Model::new().binary("foreign");
     let mut base = Model::new();
-    let (x, open) = (base.continuous("x", 0.0..=9.0), base.continuous("open", 0.0..));
+    let x = base.continuous("x", 0.0..=9.0);
+    let open = base.continuous("open", 0.0..);
     for (formula, kind) in [
         ((x * f64::NAN).le(1), ErrorKind::Invalid),
         ((x / 0).le(1), ErrorKind::Invalid),
@@ -34,9 +35,10 @@ fn infeasible_unbounded_and_stopped_are_answers() {
     let k = model.integer("k", 0..);
     model.maximize(k);
     assert!(matches!(model.solve(), Ok(Outcome::Unbounded)));
-    for stop in
-        [Options::new().time_limit(Duration::ZERO), Options::new().on_progress(|_| ControlFlow::Break(()))]
-    {
+    for stop in [
+        Options::new().time_limit(Duration::ZERO),
+        Options::new().on_progress(|_| ControlFlow::Break(())),
+    ] {
         assert!(matches!(model.solve_with(&stop), Ok(Outcome::Unknown)));
     }
     model.require("odd and even", (2 * k).equals(7));
@@ -55,7 +57,8 @@ fn a_formula_grown_in_a_long_loop_overflows_no_stack() {
 #[test]
 fn ranges_give_the_bounds_that_rust_means() {
     let mut model = Model::new();
-    let (below, up_to) = (model.integer("below", 2..5), model.integer("up_to", ..=5));
+    let below = model.integer("below", 2..5);
+    let up_to = model.integer("up_to", ..=5);
     model.maximize(below + up_to);
     let best = model.solve().unwrap().optimal().unwrap();
     assert_eq!((best.value(below), best.value(up_to), best.bound()), (4.0, 5.0, Some(9.0)));

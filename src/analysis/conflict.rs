@@ -1,11 +1,16 @@
-//! Why a model is infeasible: a deletion filter over its constraints. Each subset is reformulated afresh, since
-//! an M may rest on a constraint that has gone.
+//! Says why a model is infeasible, by finding a few of its constraints that cannot hold together.
+//!
+//! This is a deletion filter: a constraint is dropped if the rest are infeasible without it. Each
+//! subset is reformulated afresh, since an M may rest on a constraint that has gone.
 
 use super::decide_model;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::model::{Domain, Model};
 use crate::solve::Outcome;
+
+/// How large a variable may be in [`has_moderate_solution`].
+const MODERATE: f64 = 1e5;
 
 pub struct Conflict {
     /// These cannot hold together within the declared bounds.
@@ -14,16 +19,6 @@ pub struct Conflict {
     pub for_bounds: Vec<usize>,
     /// False if time ran out, or a proof was lacking, while some could still be dropped.
     pub minimal: bool,
-}
-
-/// A solution within bounds of our own choosing is a solution all the same. Finding none proves nothing.
-fn has_moderate_solution(model: &Model, options: &Options) -> bool {
-    const MODERATE: f64 = 1e5;
-    let mut boxed = model.clone();
-    boxed.domains.iter_mut().for_each(|domain| {
-        (domain.lower, domain.upper) = (domain.lower.max(-MODERATE), domain.upper.min(MODERATE))
-    });
-    matches!(decide_model(&boxed, options), Ok(Outcome::Optimal(_)))
 }
 
 /// The model must be infeasible.
@@ -39,30 +34,13 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
     // Whole blocks go first, so that a small conflict in a large model takes few solves.
     let mut block = conflict.constraints.len().div_ceil(2).max(1);
     loop {
-        let (mut position, before) = (0, conflict.constraints.len());
-        conflict.for_bounds.clear();
-        while position < conflict.constraints.len() {
-            let tried = position..(position + block).min(conflict.constraints.len());
-            let others = conflict.constraints[..tried.start].iter().chain(&conflict.constraints[tried.end..]);
-            let subset = model.subset(others.copied());
-            match decide_model(&subset, options) {
-                Ok(Outcome::Infeasible) => {
-                    conflict.constraints.drain(tried);
-                    continue;
-                }
-                Ok(_) => {}
-                Err(error) if error.is_stop() => {
-                    return Ok(Conflict { minimal: false, for_bounds: Vec::new(), ..conflict });
-                }
-                Err(error) if error.is_undecided() => conflict.minimal &= block > 1,
-                Err(error) if matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon) => {
-                    if block == 1 && !has_moderate_solution(&subset, options) {
-                        conflict.for_bounds.push(conflict.constraints[position]);
-                    }
-                }
-                Err(error) => return Err(error),
+        let before = conflict.constraints.len();
+        match conflict.drop_blocks(model, block, options) {
+            Ok(()) => {}
+            Err(error) if error.is_stop() => {
+                return Ok(Conflict { minimal: false, for_bounds: Vec::new(), ..conflict });
             }
-            position = tried.end;
+            Err(error) => return Err(error),
         }
         // The constraint that needed a bound may itself have gone since.
         if block == 1 && (conflict.for_bounds.is_empty() || conflict.constraints.len() == before) {
@@ -70,4 +48,53 @@ pub fn conflict(model: &Model, options: &Options) -> Result<Conflict> {
         }
         block = block.div_ceil(2);
     }
+}
+
+impl Conflict {
+    /// One pass, which drops each run of `block` constraints that the conflict can do without.
+    fn drop_blocks(&mut self, model: &Model, block: usize, options: &Options) -> Result<()> {
+        self.for_bounds.clear();
+        let mut start = 0;
+        while start < self.constraints.len() {
+            let end = (start + block).min(self.constraints.len());
+            let others = self.constraints[..start].iter().chain(&self.constraints[end..]);
+            let subset = model.subset(others.copied());
+            match decide_model(&subset, options) {
+                Ok(Outcome::Infeasible) => {
+                    self.constraints.drain(start..end);
+                    continue;
+                }
+                Ok(_) => {}
+                Err(error) if error.is_stop() => return Err(error),
+                Err(error) if error.is_undecided() => {
+                    if block == 1 {
+                        self.minimal = false;
+                    }
+                }
+                Err(error) if cannot_be_reformulated(&error) => {
+                    if block == 1 && !has_moderate_solution(&subset, options) {
+                        self.for_bounds.push(self.constraints[start]);
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+            start = end;
+        }
+        Ok(())
+    }
+}
+
+fn cannot_be_reformulated(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon)
+}
+
+/// A solution within bounds of our own choosing is a solution all the same. Finding none proves
+/// nothing.
+fn has_moderate_solution(model: &Model, options: &Options) -> bool {
+    let mut boxed = model.clone();
+    for domain in &mut boxed.domains {
+        domain.lower = domain.lower.max(-MODERATE);
+        domain.upper = domain.upper.min(MODERATE);
+    }
+    matches!(decide_model(&boxed, options), Ok(Outcome::Optimal(_)))
 }

@@ -1,15 +1,19 @@
 //! Whether an inequality holds for every solution, and whether it cuts off the LP optimum.
+//!
+//! To test `x + y <= 3`, maximise `x + y - 3` over the model. That needs no epsilon, where asking for a
+//! solution with `x + y > 3` would.
 
-use super::proved;
+use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::tolerance::CLEAR_VIOLATION;
 use crate::model::{Comparison, Compound, Expr, Formula, Model, Node, Point, Relation, Sense};
 use crate::reformulate::reformulate;
-use crate::solve::{Lp, Outcome, Presolve, Solved, solve_lp, solve_mip};
+use crate::solve::{Lp, Outcome, Presolve, Solution, Verdict, solve_lp, solve_mip};
 
 pub struct CutTest {
-    /// A verified solution of the model that breaks the inequality.
-    pub counterexample: Option<Vec<f64>>,
+    /// A solution of the model that breaks the inequality.
+    pub counterexample: Option<Solution>,
     pub model_is_infeasible: bool,
     /// None if it got no proved answer.
     pub relaxation: Option<Lp>,
@@ -25,40 +29,38 @@ pub fn test_cut(model: &Model, cut: &Formula, options: &Options) -> Result<CutTe
     let mut model_is_infeasible = false;
     let mut open = None;
     for violation in comparisons.iter().flat_map(violations) {
-        let solved = worst_case(model, violation, options)?;
+        let verdict = worst_case(model, violation, options)?;
         // A counterexample is one whether or not it is the worst.
-        if let Some(worst) = solved.outcome.solution().filter(|worst| !worst.holds(cut)) {
-            counterexample = Some(worst.values.clone());
+        if let Some(worst) = verdict.solution().filter(|worst| !worst.holds(cut)) {
+            counterexample = Some(worst.clone().valued_by(model));
             break;
         }
-        match proved(solved) {
+        match verdict.into_proved() {
             Ok(outcome) => model_is_infeasible = matches!(outcome, Outcome::Infeasible),
             Err(error) => open = Some(error),
         }
     }
-    if let Some(error) = open.filter(|_| counterexample.is_none()) {
+    if let (Some(error), None) = (open, &counterexample) {
         return Err(error);
     }
 
-    let relax = |model: &Model| solve_lp(model, &reformulate(model, options)?, Presolve::On, options);
-    let relaxation = match relax(model) {
+    let relaxation = match relax(model, options) {
         Err(error) if error.is_undecided() => None,
         result => Some(result?),
     };
-    let mut with_cut = model.clone();
     let cuts_relaxation = match &relaxation {
         Some(Lp::Optimal { values, .. }) => !Point::relaxed(values).holds(cut),
         _ => false,
     };
-    with_cut.require("the inequality", cut);
     let is_linear = comparisons.iter().all(|comparison| comparison.left.functions.is_empty());
-    Ok(CutTest {
-        counterexample,
-        model_is_infeasible,
-        relaxation,
-        cuts_relaxation,
-        tightened: is_linear.then(|| relax(&with_cut).ok()).flatten(),
-    })
+    let mut with_cut = model.clone();
+    with_cut.require("the inequality", cut);
+    let tightened = if is_linear { relax(&with_cut, options).ok() } else { None };
+    Ok(CutTest { counterexample, model_is_infeasible, relaxation, cuts_relaxation, tightened })
+}
+
+fn relax(model: &Model, options: &Options) -> Result<Lp> {
+    solve_lp(model, &reformulate(model, options)?, Presolve::On, options)
 }
 
 /// By how much a point breaks the comparison, on each side that it can be broken on.
@@ -71,16 +73,17 @@ fn violations(Comparison { left, relation, right }: &Comparison) -> Vec<Expr> {
     }
 }
 
-/// Maximising the violation needs no epsilon, where negating the inequality would.
-fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Solved> {
-    let solve = |probe: &Model| solve_mip(probe, &reformulate(probe, options)?, options);
+/// The solution with the largest violation. If they grow without end, one with a clear violation.
+fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Verdict> {
+    let solve =
+        |probe: &Model| Ok(solve_mip(probe, &reformulate(probe, options)?, options)?.verdict);
     let mut probe = model.clone();
     probe.optimize(Sense::Maximize, violation.clone());
-    let solved = solve(&probe)?;
-    if !matches!(solved.outcome, Outcome::Unbounded) {
-        return Ok(solved);
+    let verdict = solve(&probe)?;
+    if !matches!(verdict, Verdict::Unbounded(_)) {
+        return Ok(verdict);
     }
-    let clearly = 1.0 + 0.001 * violation.constant.abs();
+    let clearly = 1.0 + CLEAR_VIOLATION * violation.constant.abs();
     probe.objective = None;
     probe.require("the violation", violation.ge(clearly));
     solve(&probe)
@@ -90,13 +93,18 @@ fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Solve
 fn comparisons(formula: &Formula) -> Option<Vec<Comparison>> {
     match &formula.0 {
         Node::Constant(truth) => {
-            Some(vec![Comparison { left: 0.into(), relation: Relation::Le, right: f64::from(*truth) - 1.0 }])
+            let right = if *truth { 0.0 } else { -1.0 };
+            Some(vec![Comparison { left: 0.into(), relation: Relation::Le, right }])
         }
         Node::Compound(node, true) => match &**node {
             Compound::Compare(comparison) if comparison.relation != Relation::Ne => {
                 Some(vec![comparison.clone()])
             }
-            Compound::All(links) => Some(links.iter().map(comparisons).collect::<Option<Vec<_>>>()?.concat()),
+            Compound::All(links) => {
+                let links: Option<Vec<_>> =
+                    links.iter().map(|link| deep(|| comparisons(link))).collect();
+                Some(links?.concat())
+            }
             _ => None,
         },
         _ => None,

@@ -1,10 +1,12 @@
+//! Checks the analyses against enumeration on small random models, and on a few made by hand.
+
 use std::collections::BTreeMap;
 
-use super::diff::{Verdict, diff};
+use super::diff::{Equivalence, diff};
 use super::tree::{Branching, Order, grow};
 use super::*;
 use crate::model::{Domain, Formula, Part};
-use crate::random_models::{Generator, Values, whole};
+use crate::random_models::{Generator, Values, all_points, whole};
 use crate::solve::Status;
 
 fn options() -> Options {
@@ -29,7 +31,8 @@ fn all_optima_are_those_that_enumeration_finds() {
     }
 }
 
-/// On an edge of optima, each cost can move only the way that favours the vertex which is shown.
+/// On an edge of optima, each cost can move only the way that favours the vertex which is
+/// shown.
 #[test]
 fn ranges_belong_to_the_vertex_that_is_shown() {
     for start in [[4.0, 0.0], [0.0, 4.0]] {
@@ -40,12 +43,11 @@ fn ranges_belong_to_the_vertex_that_is_shown() {
         model.maximize(x + y);
         let mip = reformulate(&model, &options()).unwrap();
         let mut shown = crate::solve::verified(&model, &mip, &start).unwrap();
-        let prices = duals::prices(&model, &mip, &mut shown, false, &options()).unwrap();
+        let prices = duals::of_solution(&model, &mip, &mut shown, &options()).unwrap();
         for (price, value) in prices.variables.iter().zip(shown.values) {
-            assert_eq!(
-                price.range,
-                if value == 4.0 { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, 1.0] }
-            );
+            let expected =
+                if value == 4.0 { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, 1.0] };
+            assert_eq!(price.range, expected);
         }
     }
 }
@@ -56,20 +58,21 @@ fn a_conflict_is_infeasible_and_minimal() {
     for seed in 0..60 {
         let mut generator = Generator::new(seed);
         let constraints: Vec<_> = (0..7).map(|_| generator.formula(1)).collect();
-        constraints.iter().for_each(|constraint| generator.model.require("", &constraint.built));
+        for constraint in &constraints {
+            generator.model.require("", &constraint.built);
+        }
         let can_hold = |subset: &[usize]| {
-            crate::random_models::all_points()
+            all_points()
                 .into_iter()
                 .any(|point| subset.iter().all(|&index| (constraints[index].at)(point)))
         };
         if !can_hold(&[0, 1, 2, 3, 4, 5, 6]) {
             let found = conflict::conflict(&generator.model, &options()).unwrap().constraints;
             assert!(!can_hold(&found), "seed {seed}");
-            assert!(
-                (0..found.len())
-                    .all(|dropped| can_hold(&[&found[..dropped], &found[dropped + 1..]].concat())),
-                "seed {seed}"
-            );
+            for dropped in 0..found.len() {
+                let others = [&found[..dropped], &found[dropped + 1..]].concat();
+                assert!(can_hold(&others), "seed {seed}");
+            }
             conflicts += 1;
         }
     }
@@ -87,13 +90,11 @@ fn the_tree_finds_the_optimum_under_every_rule() {
         let mut generator = Generator::new(seed);
         let best = generator.complete(1).into_iter().map(|point| point.1 as f64).reduce(f64::min);
         let mip = reformulate(&generator.model, &options()).unwrap();
-        let tree = grow(&generator.model, &mip, rules[seed as usize % 3], 100_000, &options()).unwrap();
-        assert_eq!(
-            tree.status,
-            if best.is_some() { Status::Optimal } else { Status::Infeasible },
-            "seed {seed}"
-        );
-        assert_eq!(tree.best.map(|found| found.1), best, "seed {seed}");
+        let tree =
+            grow(&generator.model, &mip, rules[seed as usize % 3], 100_000, &options()).unwrap();
+        let status = if best.is_some() { Status::Optimal } else { Status::Infeasible };
+        assert_eq!(tree.status, status, "seed {seed}");
+        assert_eq!(tree.best.map(|(_, found)| found.objective), best, "seed {seed}");
     }
 }
 
@@ -102,101 +103,141 @@ fn a_cut_is_valid_exactly_when_no_point_breaks_it() {
     let mut valid = 0;
     for seed in 0..120 {
         let mut generator = Generator::new(seed);
-        let (feasible, left) = (generator.complete(1), generator.number(seed as u32 % 2));
-        let limit =
-            feasible.iter().map(|point| (left.at)(point.0)).max().unwrap_or(0) - generator.rng.i64(0..2);
-        let cut = if seed % 3 == 0 { left.built.lt(limit as f64 + 1.0) } else { left.built.le(limit as f64) };
-        let found = cut::test_cut(&generator.model, &cut, &options())
-            .unwrap()
-            .counterexample
-            .map(|values| whole(&values));
-        assert_eq!(found.is_some(), feasible.iter().any(|point| (left.at)(point.0) > limit), "seed {seed}");
-        assert!(found.is_none_or(|point| (left.at)(point) > limit && feasible.iter().any(|known| known.0 == point)));
-        valid += usize::from(found.is_none());
+        let feasible = generator.complete(1);
+        let left = generator.number(seed as u32 % 2);
+        let greatest = feasible.iter().map(|point| (left.at)(point.0)).max().unwrap_or(0);
+        let limit = greatest - generator.rng.i64(0..2);
+        let cut = if seed % 3 == 0 {
+            left.built.lt(limit as f64 + 1.0)
+        } else {
+            left.built.le(limit as f64)
+        };
+        let tested = cut::test_cut(&generator.model, &cut, &options()).unwrap();
+        let found = tested.counterexample.map(|solution| whole(&solution.values));
+        let breaks_cut = |point: Values| (left.at)(point) > limit;
+        assert_eq!(
+            found.is_some(),
+            feasible.iter().any(|point| breaks_cut(point.0)),
+            "seed {seed}"
+        );
+        match found {
+            Some(point) => {
+                assert!(breaks_cut(point) && feasible.iter().any(|known| known.0 == point));
+            }
+            None => valid += 1,
+        }
     }
     assert!((30..90).contains(&valid));
 }
 
 /// The best value at each point of the compared variables.
-fn projected(feasible: &[(Values, i64)], compared: &[usize]) -> BTreeMap<Vec<i64>, i64> {
-    let mut best = BTreeMap::new();
-    for (point, value) in feasible {
-        let entry = best.entry(compared.iter().map(|&index| point[index]).collect()).or_insert(*value);
-        *entry = (*entry).min(*value);
+type Projection = BTreeMap<Vec<i64>, i64>;
+
+fn projected(feasible: &[(Values, i64)], compared: &[usize]) -> Projection {
+    let mut best = Projection::new();
+    for &(point, value) in feasible {
+        let shown = compared.iter().map(|&index| point[index]).collect();
+        let entry = best.entry(shown).or_insert(value);
+        *entry = value.min(*entry);
     }
     best
 }
 
+fn expected_verdict(reference: &Projection, candidate: &Projection) -> &'static str {
+    let allows_more = candidate.keys().any(|point| !reference.contains_key(point));
+    let forbids_more = reference.keys().any(|point| !candidate.contains_key(point));
+    match (allows_more, forbids_more) {
+        (true, true) => "different",
+        (true, false) => "too_loose",
+        (false, true) => "too_tight",
+        (false, false) if candidate == reference => "equivalent",
+        (false, false) => "objective_differs",
+    }
+}
+
 #[test]
 fn verdicts_match_enumeration_also_with_helpers() {
+    const COMPARED: [&[usize]; 4] = [&[0, 1, 2, 3], &[0, 2], &[3], &[2, 3]];
     let mut seen = Vec::new();
     for seed in 0..120 {
-        let (mut reference, mut candidate) =
-            (Generator::new(seed), Generator::new(if seed % 3 == 0 { seed + 1000 } else { seed }));
-        let (theirs, mut ours) = (reference.complete(1), candidate.complete(1));
+        // In turn the candidate is another model, a copy with one more constraint, or a copy.
+        let mut reference = Generator::new(seed);
+        let mut candidate = Generator::new(if seed % 3 == 0 { seed + 1000 } else { seed });
+        let theirs = reference.complete(1);
+        let mut ours = candidate.complete(1);
         if seed % 3 == 1 {
             let extra = candidate.formula(1);
             ours.retain(|point| (extra.at)(point.0));
             candidate.model.require("extra", extra.built);
         }
-        let compared: &[usize] = [&[0, 1, 2, 3][..], &[0, 2], &[3], &[2, 3]][seed as usize % 4];
-        let (theirs, ours) = (projected(&theirs, compared), projected(&ours, compared));
-        let exceeds = |a: &BTreeMap<_, _>, b: &BTreeMap<_, _>| a.keys().any(|point| !b.contains_key(point));
-        let expected = match (exceeds(&ours, &theirs), exceeds(&theirs, &ours)) {
-            (true, true) => Verdict::Different,
-            (true, false) => Verdict::TooLoose,
-            (false, true) => Verdict::TooTight,
-            _ if ours == theirs => Verdict::Equivalent,
-            _ => Verdict::ObjectiveDiffers,
-        };
+        let compared = COMPARED[seed as usize % 4];
+        let theirs = projected(&theirs, compared);
+        let ours = projected(&ours, compared);
+        let expected = expected_verdict(&theirs, &ours);
         let found = diff(&reference.model, &candidate.model, compared, &options()).unwrap();
-        assert_eq!((found.verdict, found.reason), (expected, None), "seed {seed}");
-        for (example, inside, outside) in
-            [(found.wrongly_allowed, &ours, &theirs), (found.wrongly_forbidden, &theirs, &ours)]
+        assert_eq!(found.verdict.name(), expected, "seed {seed}");
+        if let Equivalence::TooLoose { doubt, .. } | Equivalence::TooTight { doubt, .. } =
+            &found.verdict
         {
-            let point: Option<Vec<i64>> =
-                example.map(|example| example.point.iter().map(|entry| entry.1 as i64).collect());
-            assert!(
-                point.is_none_or(|point| inside.contains_key(&point) && !outside.contains_key(&point)),
-                "seed {seed}"
-            );
+            assert!(doubt.is_none(), "seed {seed}: {doubt:?}");
         }
-        seen.extend((!seen.contains(&expected)).then_some(expected));
+        for (example, inside, outside) in [
+            (found.verdict.wrongly_allowed(), &ours, &theirs),
+            (found.verdict.wrongly_forbidden(), &theirs, &ours),
+        ] {
+            let Some(example) = example else { continue };
+            let point: Vec<i64> = example.point.iter().map(|entry| entry.1 as i64).collect();
+            assert!(inside.contains_key(&point) && !outside.contains_key(&point), "seed {seed}");
+        }
+        if !seen.contains(&expected) {
+            seen.push(expected);
+        }
     }
     assert_eq!(seen.len(), 5);
 }
 
-/// The rows of one linearisation, with their helpers, are a student's answer to the logic of the other.
+/// A random disjunction of half-spaces over three continuous variables.
+fn continuous_disjunction(seed: u64) -> Model {
+    let mut rng = Generator::new(seed).rng;
+    let mut model = Model::new();
+    let vars: Vec<_> = (0..3)
+        .map(|index| model.variable(format!("x{index}"), Domain::continuous(-3.0, 8.0)))
+        .collect();
+    let mut half_space = || {
+        let left: crate::Expr = vars.iter().map(|&var| rng.i32(-2..=2) * var).sum();
+        left.le(rng.i32(-4..=4))
+    };
+    let either = Formula::any([half_space() & half_space(), half_space(), half_space()]);
+    model.require("either", either);
+    model.minimize((vars[0] - 1).abs() + vars[1]);
+    model
+}
+
+/// The MIP of a model with one constraint, as a model that declares the helpers too.
+fn written_out(model: &Model, mip: &Mip) -> Model {
+    let mut rows = Model::new();
+    for (column, &domain) in mip.columns.iter().enumerate() {
+        rows.variable(mip.column_name(model, column), domain);
+    }
+    for row in mip.rows() {
+        let difference = row.difference().to_expr(|column| rows.var(column as usize));
+        rows.require(
+            model.part_name(Part::Constraint(0)),
+            Formula::compare(difference, row.sense.relation(), 0.into()),
+        );
+    }
+    rows.minimize(mip.objective.to_expr(|column| rows.var(column as usize)));
+    rows
+}
+
+/// The rows of one linearisation, with their helpers, are a student's answer to the logic of the
+/// other.
 #[test]
 fn over_continuous_variables_big_m_and_hull_are_proved_equivalent() {
     for seed in 0..25 {
-        let mut generator = Generator::new(seed);
-        let mut model = Model::new();
-        let vars: Vec<_> =
-            (0..3).map(|index| model.variable(format!("x{index}"), Domain::continuous(-3.0, 8.0))).collect();
-        let mut half_space = || {
-            vars.iter()
-                .map(|&var| generator.rng.i32(-2..=2) * var)
-                .sum::<crate::Expr>()
-                .le(generator.rng.i32(-4..=4))
-        };
-        model.require("either", Formula::any([half_space() & half_space(), half_space(), half_space()]));
-        model.minimize((vars[0] - 1).abs() + vars[1]);
+        let model = continuous_disjunction(seed);
         let mip = reformulate(&model, &options().logic(crate::Logic::Hull)).unwrap();
-        let mut rows = Model::new();
-        mip.columns
-            .iter()
-            .enumerate()
-            .for_each(|(column, &domain)| _ = rows.variable(mip.column_name(&model, column), domain));
-        for row in mip.rows() {
-            let difference = row.difference().to_expr(|column| rows.var(column as usize));
-            rows.require(
-                model.part_name(Part::Constraint(0)),
-                Formula::compare(difference, row.sense.relation(), 0.into()),
-            );
-        }
-        rows.minimize(mip.objective.to_expr(|column| rows.var(column as usize)));
-        let found = diff(&model, &rows, &[0, 1, 2], &options()).unwrap();
-        assert_eq!((found.verdict, found.reason), (Verdict::Equivalent, None), "seed {seed}");
+        let found = diff(&model, &written_out(&model, &mip), &[0, 1, 2], &options()).unwrap();
+        assert!(matches!(found.verdict, Equivalence::Equivalent), "seed {seed}: {found:?}");
     }
 }

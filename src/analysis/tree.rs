@@ -5,16 +5,21 @@ use serde::Serialize;
 use super::decide;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::tolerance::NEARLY_WHOLE;
+use crate::base::tolerance::{FRACTIONS_PER_UNIT, NEARLY_WHOLE};
 use crate::model::Model;
 use crate::reformulate::{Mip, RowSense};
-use crate::solve::{Lp, Outcome, Presolve, Status, gain, left_open, solve_lp, tie, verified};
+use crate::solve::{
+    Lp, Outcome, Presolve, Solution, Status, gain, left_open, solve_lp, tie, verified,
+};
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+/// Which fractional variable a node branches on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Branching {
     /// The variable whose value is nearest to a half
     #[default]
-    #[value(alias = "fractional")]
+    #[cfg_attr(feature = "cli", value(alias = "fractional"))]
     MostFractional,
     /// The first fractional variable, in the order of declaration
     First,
@@ -22,29 +27,37 @@ pub enum Branching {
     Last,
 }
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+/// Which open node is solved next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Order {
     /// The newest node, the lower branch first
     #[default]
-    #[value(aliases = ["depth-first", "dfs"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["depth-first", "dfs"]))]
     Depth,
     /// The oldest node
-    #[value(aliases = ["breadth-first", "bfs"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["breadth-first", "bfs"]))]
     Breadth,
     /// The node whose parent has the best bound
-    #[value(aliases = ["best-first", "best-bound"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["best-first", "best-bound"]))]
     Best,
 }
 
+/// What became of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Fate {
+    /// Its LP point is fractional, and it has two children.
     Branched,
     /// Its LP point is a solution, and the best so far.
     Integral,
     /// Its bound is no better than a known solution.
     Pruned,
+    /// Its LP has no point.
     Infeasible,
+    /// Its LP has no optimum.
     Unbounded,
     /// The search stopped before it.
     Open,
@@ -74,8 +87,8 @@ pub struct Tree {
     pub status: Status,
     /// Why the search could not go on, unless it was stopped.
     pub doubt: Option<Error>,
-    /// The node with the best solution, and that solution's objective and values.
-    pub best: Option<(usize, f64, Vec<f64>)>,
+    /// The best solution, and the node that it was found in.
+    pub best: Option<(usize, Solution)>,
 }
 
 pub fn grow(
@@ -85,65 +98,67 @@ pub fn grow(
     most_nodes: usize,
     options: &Options,
 ) -> Result<Tree> {
-    let open_node = |parent, branch, bound| TreeNode {
-        parent,
-        branch,
-        bound,
-        point: Vec::new(),
-        fate: Fate::Open,
-        incumbent: None,
-    };
     let mut tree = Tree { nodes: Vec::new(), status: Status::Unknown, doubt: None, best: None };
-    let sign = mip.sense.sign();
-    let mut open = vec![open_node(None, None, None)];
+    let mut open = vec![TreeNode::open(None, None, None)];
     while !open.is_empty() && tree.nodes.len() < most_nodes {
-        let promise = |index: &usize| sign * open[*index].bound.unwrap_or(0.0);
-        let next = match order {
-            Order::Depth => open.len() - 1,
-            Order::Breadth => 0,
-            Order::Best => (0..open.len()).min_by(|a, b| promise(a).total_cmp(&promise(b))).unwrap_or(0),
-        };
+        let next = order.next(&open, mip.sense.sign());
         let mut node = open[next].clone();
         let column = match tree.solve(model, mip, &mut node, branching, options) {
-            Err(error) if error.is_undecided() => {
-                tree.doubt = (!error.is_stop()).then_some(error);
+            Ok(column) => column,
+            Err(error) => {
+                tree.give_up(error)?;
                 break;
             }
-            column => column?,
         };
         open.remove(next);
         if let Some(column) = column {
-            let id = tree.nodes.len();
-            let child = |sense, value| open_node(Some(id), Some(Branch { column, sense, value }), node.bound);
-            let below = child(RowSense::Le, node.point[column].floor());
-            let above = child(RowSense::Ge, node.point[column].floor() + 1.0);
-            open.extend(if matches!(order, Order::Depth) { [above, below] } else { [below, above] });
+            let [below, above] = node.children(tree.nodes.len(), column);
+            open.extend(if order == Order::Depth { [above, below] } else { [below, above] });
         }
         tree.nodes.push(node);
     }
-    tree.status = match (open.is_empty(), tree.best.is_some()) {
-        _ if tree.nodes.iter().any(|node| node.fate == Fate::Unbounded) => {
-            match decide(model, &mip.without_objective(), options) {
-                Ok(Outcome::Infeasible) => Status::Infeasible,
-                Ok(_) => Status::Unbounded,
-                Err(error) if error.is_undecided() => {
-                    tree.doubt = (!error.is_stop()).then_some(error);
-                    Status::Unknown
-                }
-                Err(error) => return Err(error),
-            }
+    tree.status = if tree.nodes.iter().any(|node| node.fate == Fate::Unbounded) {
+        tree.status_if_unbounded(model, mip, options)?
+    } else {
+        match (open.is_empty(), tree.best.is_some()) {
+            (true, true) => Status::Optimal,
+            (true, false) => Status::Infeasible,
+            (false, true) => Status::Feasible,
+            (false, false) => Status::Unknown,
         }
-        (true, true) => Status::Optimal,
-        (true, false) => Status::Infeasible,
-        (false, true) => Status::Feasible,
-        (false, false) => Status::Unknown,
     };
     tree.nodes.extend(open);
     Ok(tree)
 }
 
+impl Order {
+    fn next(self, open: &[TreeNode], sign: f64) -> usize {
+        let promise = |index: &usize| sign * open[*index].bound.unwrap_or(0.0);
+        match self {
+            Order::Depth => open.len() - 1,
+            Order::Breadth => 0,
+            Order::Best => {
+                (0..open.len()).min_by(|a, b| promise(a).total_cmp(&promise(b))).unwrap_or(0)
+            }
+        }
+    }
+}
+
+impl TreeNode {
+    fn open(parent: Option<usize>, branch: Option<Branch>, bound: Option<f64>) -> Self {
+        Self { parent, branch, bound, point: Vec::new(), fate: Fate::Open, incumbent: None }
+    }
+
+    fn children(&self, id: usize, column: usize) -> [TreeNode; 2] {
+        let below = self.point[column].floor();
+        let child =
+            |sense, value| Self::open(Some(id), Some(Branch { column, sense, value }), self.bound);
+        [child(RowSense::Le, below), child(RowSense::Ge, below + 1.0)]
+    }
+}
+
 impl Tree {
-    /// Solves the next node, gives it its fate, and returns the column to branch on if that is its fate.
+    /// Solves the next node and gives it its fate. Returns the column to branch on, if that is its fate.
     fn solve(
         &mut self,
         model: &Model,
@@ -154,18 +169,19 @@ impl Tree {
     ) -> Result<Option<usize>> {
         let restricted = self.restricted(mip, node);
         let lp = solve_lp(model, &restricted, Presolve::Off, options)?;
-        node.incumbent = self.best.as_ref().map(|best| best.1);
+        let best = self.best.as_ref().map(|(_, best)| best);
+        node.incumbent = best.map(Solution::objective);
         node.bound = lp.objective();
         let Lp::Optimal { values, objective: bound } = lp else {
-            node.fate = if matches!(lp, Lp::Infeasible) { Fate::Infeasible } else { Fate::Unbounded };
+            node.fate =
+                if matches!(lp, Lp::Infeasible) { Fate::Infeasible } else { Fate::Unbounded };
             return Ok(None);
         };
         node.point = values;
-        if self.best.as_ref().is_some_and(|(_, objective, values)| !is_better(mip, bound, *objective, values))
-        {
+        if best.is_some_and(|best| !leaves_room(mip, bound, best)) {
             node.fate = Fate::Pruned;
-        } else if let Some((objective, values)) = solution(model, mip, &node.point, bound) {
-            self.best = Some((self.nodes.len(), objective, values));
+        } else if let Some(solution) = solution(model, mip, &node.point, bound) {
+            self.best = Some((self.nodes.len(), solution));
             node.fate = Fate::Integral;
         } else {
             node.fate = Fate::Branched;
@@ -182,25 +198,35 @@ impl Tree {
         for Branch { column, sense, value } in ancestors.filter_map(|node| node.branch) {
             let domain = &mut restricted.columns[column];
             if sense == RowSense::Le {
-                domain.upper = domain.upper.min(value)
+                domain.upper = domain.upper.min(value);
             } else {
-                domain.lower = domain.lower.max(value)
+                domain.lower = domain.lower.max(value);
             }
         }
         restricted
     }
 
-    /// Each node's children, the lower branch first.
-    pub fn children(&self) -> Vec<Vec<usize>> {
-        let mut children = vec![Vec::new(); self.nodes.len()];
-        self.nodes
-            .iter()
-            .enumerate()
-            .for_each(|(id, node)| node.parent.into_iter().for_each(|parent| children[parent].push(id)));
-        children.iter_mut().for_each(|pair| {
-            pair.sort_by_key(|&id| self.nodes[id].branch.is_some_and(|branch| branch.sense == RowSense::Ge))
-        });
-        children
+    /// With an unbounded LP, the model is unbounded if it has a solution at all.
+    fn status_if_unbounded(
+        &mut self,
+        model: &Model,
+        mip: &Mip,
+        options: &Options,
+    ) -> Result<Status> {
+        match decide(model, &mip.without_objective(), options) {
+            Ok(Outcome::Infeasible) => Ok(Status::Infeasible),
+            Ok(_) => Ok(Status::Unbounded),
+            Err(error) => self.give_up(error).map(|()| Status::Unknown),
+        }
+    }
+
+    /// An error that only leaves the question open ends the search. Any other is passed on.
+    fn give_up(&mut self, error: Error) -> Result<()> {
+        if !error.is_undecided() {
+            return Err(error);
+        }
+        self.doubt = (!error.is_stop()).then_some(error);
+        Ok(())
     }
 }
 
@@ -209,40 +235,40 @@ fn fraction(value: f64) -> f64 {
 }
 
 /// Whether an LP's bound leaves room for something better than this solution.
-fn is_better(mip: &Mip, bound: f64, objective: f64, values: &[f64]) -> bool {
+fn leaves_room(mip: &Mip, bound: f64, solution: &Solution) -> bool {
     let tolerance = match mip.step_of_terms(&mip.objective) {
         // The textbook does not round its bounds to a step, but what is left of one is the LP's noise.
-        Some(step) => tie(&mip.relaxed(), values).min(step / 2.0),
-        None => tie(mip, values),
+        Some(step) => tie(&mip.relaxed(), &solution.values).min(step / 2.0),
+        None => tie(mip, &solution.values),
     };
-    gain(mip, bound, objective) > tolerance
+    gain(mip, bound, solution.objective) > tolerance
 }
 
-/// The rounded point and its objective, if it is whole, satisfies the model, and is as good as the LP says.
-/// It may be better, where a branch has forced a helper away from its true value.
-fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<(f64, Vec<f64>)> {
-    let is_whole =
-        mip.columns.iter().zip(point).all(|(column, &x)| !column.integer || fraction(x) < NEARLY_WHOLE);
-    let found = is_whole.then(|| verified(model, mip, point))??;
-    (!is_better(mip, bound, found.objective, &found.values)).then_some((found.objective, found.values))
+/// The rounded point, if it is whole, satisfies the model, and is as good as the LP says. It may be
+/// better, where a branch has forced a helper away from its true value.
+fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<Solution> {
+    let mut columns = mip.columns.iter().zip(point);
+    if !columns.all(|(column, &value)| !column.integer || fraction(value) < NEARLY_WHOLE) {
+        return None;
+    }
+    verified(model, mip, point).filter(|found| !leaves_room(mip, bound, found))
 }
 
 fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Option<usize> {
-    let inside = |column: usize| {
-        mip.columns[column].lower < point[column] && point[column] < mip.columns[column].upper
+    let can_branch = |column: usize, least_fraction: f64| {
+        let domain = mip.columns[column];
+        let value = point[column];
+        domain.integer
+            && fraction(value) > least_fraction
+            && domain.lower < value
+            && value < domain.upper
     };
-    let beyond = |least: f64| {
-        (0..point.len()).filter(move |&column| {
-            mip.columns[column].integer && fraction(point[column]) > least && inside(column)
-        })
-    };
-    // Rounding keeps the choice between equal fractions from resting on the LP's last digits.
-    let most_fractional =
-        |least: f64| beyond(least).min_by_key(|&column| (-fraction(point[column]) * 1e9).round() as i64);
+    let candidates = |least: f64| (0..point.len()).filter(move |&column| can_branch(column, least));
+    let rank = |&column: &usize| (-fraction(point[column]) * FRACTIONS_PER_UNIT).round() as i64;
     let chosen = match branching {
-        Branching::MostFractional => most_fractional(NEARLY_WHOLE),
-        Branching::First => beyond(NEARLY_WHOLE).next(),
-        Branching::Last => beyond(NEARLY_WHOLE).next_back(),
+        Branching::MostFractional => candidates(NEARLY_WHOLE).min_by_key(rank),
+        Branching::First => candidates(NEARLY_WHOLE).next(),
+        Branching::Last => candidates(NEARLY_WHOLE).next_back(),
     };
-    chosen.or_else(|| most_fractional(0.0))
+    chosen.or_else(|| candidates(0.0).min_by_key(rank))
 }

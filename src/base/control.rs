@@ -21,8 +21,10 @@ pub struct Progress {
     pub nodes: u64,
 }
 
+/// Hears of progress, and may ask to stop.
 pub type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
 
+/// The two things that can stop long work.
 #[derive(Clone, Default)]
 pub struct Control {
     pub deadline: Option<Instant>,
@@ -33,7 +35,8 @@ impl Control {
     /// The same control, stopping after `limit` at the latest.
     pub fn within(&self, limit: Option<Duration>) -> Self {
         let own = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { deadline: self.deadline.into_iter().chain(own).min(), watcher: self.watcher.clone() }
+        let earliest = [self.deadline, own].into_iter().flatten().min();
+        Self { deadline: earliest, watcher: self.watcher.clone() }
     }
 
     pub fn remaining(&self) -> Option<Duration> {
@@ -44,9 +47,14 @@ impl Control {
         self.report(&Progress { stage, ..Progress::default() })
     }
 
+    /// Tells the watcher, and fails if that asks to stop or time is up.
     pub fn report(&self, progress: &Progress) -> Result<()> {
         let cancelled = self.watcher.as_ref().is_some_and(|watcher| watcher(progress).is_break());
-        if cancelled || self.remaining() == Some(Duration::ZERO) { Err(Error::stopped()) } else { Ok(()) }
+        if cancelled || self.remaining() == Some(Duration::ZERO) {
+            Err(Error::stopped())
+        } else {
+            Ok(())
+        }
     }
 }
 

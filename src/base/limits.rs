@@ -1,19 +1,55 @@
-//! Size limits, far above real use, so that a slip in a model ends in a message and not in a frozen machine.
+//! Size limits, far above real use, so that a slip in a model ends in a message and not in a frozen
+//! machine.
 
 use serde::{Deserialize, Serialize};
 
-use super::error::{Error, ErrorKind, Result};
+use super::error::{Error, Result};
+use super::remedy::Remedy;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// A size past which work is refused. [`Options::limit`](crate::Options::limit) moves one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Limit {
+    /// Of a file, once unpacked, and of a model's output. By default 500 million.
     Bytes,
+    /// Levels of brackets and operators. By default 1,000.
     Nesting,
+    /// In all sets and tables. By default 100 million.
     Entries,
+    /// Variables, and likewise constraints. By default 20 million.
     Variables,
+    /// In the rows. By default 100 million.
     Nonzeros,
+    /// Of evaluating a model's text. By default 2 billion.
     Steps,
 }
 
+impl Limit {
+    fn unit(self) -> &'static str {
+        match self {
+            Limit::Bytes => "bytes of text",
+            Limit::Nesting => "levels of nesting",
+            Limit::Entries => "entries in sets and tables",
+            Limit::Variables => "variables or constraints",
+            Limit::Nonzeros => "nonzeros",
+            Limit::Steps => "grounding steps",
+        }
+    }
+
+    /// The most that the limit can be raised to.
+    fn ceiling(self) -> u64 {
+        match self {
+            Limit::Bytes | Limit::Steps => u64::MAX,
+            Limit::Nesting => 100_000,
+            // Columns and nonzeros are numbered in 32 bits, here and in HiGHS.
+            Limit::Entries | Limit::Variables | Limit::Nonzeros => i32::MAX as u64,
+        }
+    }
+}
+
+/// A value for each [`Limit`], in its order.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits([u64; 6]);
 
@@ -29,13 +65,7 @@ impl Limits {
     }
 
     pub fn set(&mut self, limit: Limit, value: u64) {
-        let ceiling = match limit {
-            Limit::Bytes | Limit::Steps => u64::MAX,
-            Limit::Nesting => 100_000,
-            // Columns and nonzeros are numbered in 32 bits, here and in HiGHS.
-            _ => i32::MAX as u64,
-        };
-        self.0[limit as usize] = value.min(ceiling);
+        self.0[limit as usize] = value.min(limit.ceiling());
     }
 
     #[inline]
@@ -49,15 +79,7 @@ impl Limits {
 
     #[cold]
     fn refusal(&self, limit: Limit) -> Error {
-        let (name, unit) = match limit {
-            Limit::Bytes => ("bytes", "bytes of text"),
-            Limit::Nesting => ("nesting", "levels of nesting"),
-            Limit::Entries => ("entries", "entries in sets and tables"),
-            Limit::Variables => ("variables", "variables or constraints"),
-            Limit::Nonzeros => ("nonzeros", "nonzeros"),
-            Limit::Steps => ("steps", "grounding steps"),
-        };
-        Error::new(ErrorKind::TooLarge, format!("past the limit of {} {unit}", self.get(limit)))
-            .with_hint(format!("if this size is meant, raise the limit with --limit {name}=N"))
+        Error::too_large(format!("past the limit of {} {}", self.get(limit), limit.unit()))
+            .with_remedy(Remedy::RaiseLimit(limit))
     }
 }

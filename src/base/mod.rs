@@ -2,8 +2,10 @@
 
 pub mod control;
 pub mod error;
+pub mod file;
 pub mod limits;
 pub mod options;
+pub mod remedy;
 pub mod source;
 pub mod table;
 pub mod text;

@@ -7,10 +7,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::control::{Control, Progress};
-use super::limits::Limits;
+use super::limits::{Limit, Limits};
+use super::remedy::Wording;
 
 /// How a disjunction becomes linear rows. The choice changes the speed, never the solutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Logic {
@@ -18,7 +20,7 @@ pub enum Logic {
     #[default]
     Auto,
     /// One row for each comparison, switched off by the least M that the bounds allow.
-    #[value(name = "bigm")]
+    #[cfg_attr(feature = "cli", value(name = "bigm"))]
     BigM,
     /// The convex hull of each disjunction: larger, with a tighter relaxation.
     Hull,
@@ -31,7 +33,8 @@ impl std::fmt::Display for Logic {
 }
 
 /// The program that solves the rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solver {
@@ -43,7 +46,8 @@ pub enum Solver {
 }
 
 /// When an answer is proved in exact fractions, which is sure at any size of number, and slow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Exact {
@@ -57,7 +61,8 @@ pub enum Exact {
 }
 
 /// A step that saves time or wins a proof, and is meant to change no optimum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Shortcut {
@@ -71,7 +76,7 @@ pub enum Shortcut {
     Tuning,
 }
 
-/// Settings for [`Model::solve_with`](crate::Model::solve_with).
+/// How a model is loaded and solved: the settings, and a callback for progress.
 ///
 /// ```
 /// use puzzlemip::{Logic, Options};
@@ -80,19 +85,26 @@ pub enum Shortcut {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct Options {
-    pub(crate) logic: Logic,
-    pub(crate) epsilon: Option<f64>,
-    pub(crate) solver: Solver,
-    pub(crate) exact: Exact,
-    pub(crate) without: Vec<Shortcut>,
-    pub(crate) threads: u16,
-    pub(crate) seed: u16,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) limits: Limits,
-    /// In the language, a subscript outside its set is an error.
-    pub(crate) strict: bool,
+    pub(crate) settings: Settings,
     #[serde(skip)]
     pub(crate) control: Control,
+    #[serde(skip)]
+    pub(crate) wording: Wording,
+}
+
+/// The part of the [`Options`] that is plain data, and can be sent to another process.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Settings {
+    pub logic: Logic,
+    pub epsilon: Option<f64>,
+    pub solver: Solver,
+    pub exact: Exact,
+    pub without: Vec<Shortcut>,
+    pub threads: u16,
+    pub seed: u16,
+    pub time_limit: Option<Duration>,
+    pub limits: Limits,
+    pub strict: bool,
 }
 
 impl Options {
@@ -102,45 +114,70 @@ impl Options {
     }
 
     /// Chooses how disjunctions are linearised.
-    pub fn logic(self, logic: Logic) -> Self {
-        Self { logic, ..self }
+    pub fn logic(mut self, logic: Logic) -> Self {
+        self.settings.logic = logic;
+        self
     }
 
     /// Reads `a < b` over continuous variables as `a + epsilon <= b`.
-    pub fn epsilon(self, epsilon: f64) -> Self {
-        Self { epsilon: Some(epsilon), ..self }
+    pub fn epsilon(mut self, epsilon: f64) -> Self {
+        self.settings.epsilon = Some(epsilon);
+        self
     }
 
     /// Chooses the solver.
-    pub fn solver(self, solver: Solver) -> Self {
-        Self { solver, ..self }
+    pub fn solver(mut self, solver: Solver) -> Self {
+        self.settings.solver = solver;
+        self
     }
 
     /// Chooses when exact arithmetic is used.
-    pub fn exact(self, exact: Exact) -> Self {
-        Self { exact, ..self }
+    pub fn exact(mut self, exact: Exact) -> Self {
+        self.settings.exact = exact;
+        self
     }
 
     /// Switches a shortcut off.
     pub fn without(mut self, shortcut: Shortcut) -> Self {
-        self.without.push(shortcut);
+        self.settings.without.push(shortcut);
         self
     }
 
     /// Lets HiGHS use this many threads.
-    pub fn threads(self, threads: u16) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: u16) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
-    /// Stops each solve after this long, with the best verified solution so far.
+    /// Seeds HiGHS, which changes its path and its time, but not the optimum.
+    pub fn seed(mut self, seed: u16) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// In a model's text, makes a subscript outside its set an error, and not a warning.
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.settings.strict = strict;
+        self
+    }
+
+    /// Moves a size limit.
+    pub fn limit(mut self, limit: Limit, value: u64) -> Self {
+        self.settings.limits.set(limit, value);
+        self
+    }
+
+    /// Stops each call after this long, with the best verified solution so far.
     ///
-    /// The limit is cooperative. The call returns soon after it, but a solver that is in a phase where it
-    /// does not listen runs on in a background thread until that phase ends.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    /// The limit is cooperative. The call returns soon after it, but a solver that is in a phase
+    /// where it does not listen runs on in a background thread until that phase ends.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.time_limit = Some(limit);
+        self
     }
 
-    /// Calls `watcher` several times a second; [`ControlFlow::Break`] stops the solve as a time limit would.
+    /// Calls `watcher` several times a second; [`ControlFlow::Break`] stops the work as a time
+    /// limit would.
     pub fn on_progress(
         mut self,
         watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
@@ -151,12 +188,20 @@ impl Options {
 
     /// A second opinion must not share the one reduction that verification cannot see.
     pub(crate) fn takes(&self, shortcut: Shortcut) -> bool {
-        let is_second_opinion = self.solver == Solver::Microlp || self.exact == Exact::Always;
-        !(self.without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
+        let Settings { solver, exact, without, .. } = &self.settings;
+        let is_second_opinion = *solver == Solver::Microlp || *exact == Exact::Always;
+        !(without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
     }
 
     /// These options with their time limit running from now.
     pub(crate) fn started(&self) -> Self {
-        Self { control: self.control.within(self.time_limit), time_limit: None, ..self.clone() }
+        let mut started = self.within(self.settings.time_limit);
+        started.settings.time_limit = None;
+        started
+    }
+
+    /// These options, stopping after `limit` at the latest.
+    pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
+        Self { control: self.control.within(limit), ..self.clone() }
     }
 }

@@ -1,13 +1,27 @@
 //! A named text, and positions in it.
+//!
+//! Bytes in any common encoding go in, and one form of text comes out, so that no parser has to
+//! care. Parsers keep only [`Span`]s; a line and a column are worked out when there is an error.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::error::Error;
+use super::file;
+use super::limits::Limits;
+
+/// An excerpt shows this many bytes of its line before and after the start of a span.
+const CONTEXT: usize = 200;
+/// UTF-16 is recognised by this many bytes at the start.
+const SAMPLE: usize = 400;
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Old DOS programs end a file with it.
+const END_OF_FILE: char = '\u{1a}';
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,20 +51,50 @@ pub struct Place {
     pub excerpt: Option<(String, Range<usize>)>,
 }
 
+/// A text with a name: a model, a picture of a puzzle, or a list of moves.
+///
+/// Errors name it as their file, and a name that ends in `.lp` or `.mps` tells a model's format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
-    pub name: String,
-    pub text: String,
+    pub(crate) name: String,
+    pub(crate) text: String,
 }
 
 impl Source {
+    /// Reads a file in UTF-8, UTF-16 or Windows-1252, which may be gzipped.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is past the default [`Limit::Bytes`](crate::Limit::Bytes).
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_within(path.as_ref(), &Limits::default())
+    }
+
+    pub(crate) fn read_within(path: &Path, limits: &Limits) -> Result<Self, Error> {
+        Ok(Self::decode(&path.to_string_lossy(), &file::read(path, limits)?))
+    }
+
+    /// What errors call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, with `\n` at the end of each line.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A text that is at hand.
     pub fn new(name: &str, text: &str) -> Self {
         Self::decode(name, text.as_bytes())
     }
 
     /// Reads UTF-8, UTF-16 or Windows-1252, with any line ending, into composed Unicode with `\n`.
-    pub fn decode(name: &str, bytes: &[u8]) -> Self {
-        let mut text = to_unicode(bytes).trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned();
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Self {
+        let mut text = to_unicode(bytes)
+            .trim_start_matches(BYTE_ORDER_MARK)
+            .trim_end_matches(END_OF_FILE)
+            .to_owned();
         if text.contains('\r') {
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         }
@@ -58,62 +102,70 @@ impl Source {
             text = text.nfc().collect();
         }
         // A Markdown fence, copied along from a page, becomes empty lines.
-        if let Some((_, fenced)) =
-            text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```")?.split_once('\n'))
-        {
+        if let Some(fenced) = inside_fence(&text) {
             text = format!("\n{fenced}");
         }
         Self { name: name.to_owned(), text }
     }
 
-    pub fn slice(&self, span: Span) -> &str {
+    pub(crate) fn slice(&self, span: Span) -> &str {
         self.text.get(span.start..span.end).unwrap_or_default()
     }
 
     /// The span of a piece that was cut from this text.
-    pub fn span_of(&self, piece: &str) -> Span {
+    pub(crate) fn span_of(&self, piece: &str) -> Span {
         let start = (piece.as_ptr() as usize).saturating_sub(self.text.as_ptr() as usize);
         (start..start + piece.len()).into()
     }
 
-    pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
+    pub(crate) fn error(&self, span: Span, message: impl Into<String>) -> Error {
         self.locate(Error::invalid(message), span)
     }
 
-    pub fn locate(&self, error: Error, span: Span) -> Error {
-        const CONTEXT: usize = 200;
+    pub(crate) fn locate(&self, error: Error, span: Span) -> Error {
         let text = &self.text;
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
         let from = text.floor_char_boundary(line_start.max(start.saturating_sub(CONTEXT)));
         let to = text.floor_char_boundary(line_end.min(start + CONTEXT));
+        let end = text.floor_char_boundary(span.end.clamp(start, to));
+        let underlined = (start - from)..(end - from);
         let place = Place {
             line: text[..start].bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
-            excerpt: Some((
-                text[from..to].to_owned(),
-                start - from..text.floor_char_boundary(span.end.clamp(start, to)) - from,
-            )),
+            excerpt: Some((text[from..to].to_owned(), underlined)),
         };
         error.at(&self.name, place)
     }
 }
 
+/// The lines between the two fences, if the whole text is a block of code in Markdown.
+fn inside_fence(text: &str) -> Option<&str> {
+    let block = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
+    let (_language, lines) = block.split_once('\n')?;
+    Some(lines)
+}
+
 fn to_unicode(bytes: &[u8]) -> Cow<'_, str> {
-    // Without a byte-order mark, UTF-16 shows in the zero halves of its ASCII characters.
-    let mostly_zero = |half: usize| {
-        let sample = &bytes[..bytes.len().min(400)];
-        sample.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count() * 4 > sample.len()
-    };
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if mostly_zero(1) => UTF_16LE,
-        None if mostly_zero(0) => UTF_16BE,
-        None => match std::str::from_utf8(bytes) {
-            Ok(text) => return text.into(),
-            Err(_) => WINDOWS_1252,
-        },
+    let encoding = if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        marked
+    } else if is_mostly_zero(bytes, 1) {
+        UTF_16LE
+    } else if is_mostly_zero(bytes, 0) {
+        UTF_16BE
+    } else if let Ok(text) = std::str::from_utf8(bytes) {
+        return text.into();
+    } else {
+        WINDOWS_1252
     };
     encoding.decode(bytes).0
+}
+
+/// Without a byte-order mark, UTF-16 shows in the zero halves of its ASCII characters. `half` is 0
+/// for the first byte of each pair, and 1 for the second.
+fn is_mostly_zero(bytes: &[u8], half: usize) -> bool {
+    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let zeros = sample.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count();
+    zeros * 4 > sample.len()
 }

@@ -1,29 +1,49 @@
-//! Aligned columns of text.
+//! Rows of cells in, lines of text with aligned columns out, for reports in a terminal.
 
 use unicode_width::UnicodeWidthStr;
 
-/// Lays out rows under their first row. A column of numbers is aligned right; an empty column is left out.
-pub fn aligned(rows: &[Vec<String>]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
-    let is_number =
-        |cell: &String| cell.is_empty() || cell == "." || cell.trim_end_matches('%').parse::<f64>().is_ok();
-    let layout: Vec<_> = (0..columns)
-        .filter(|&column| rows.len() == 1 || cells(column).skip(1).any(|cell| !cell.is_empty()))
-        .map(|column| {
-            let width = cells(column).map(|cell| cell.width()).max().unwrap_or(0);
-            (column, width, column > 0 && cells(column).skip(1).all(is_number))
-        })
-        .collect();
-    let line = |row: &Vec<String>| {
-        let cell = |&(column, width, right): &(usize, usize, bool)| {
-            padded(row.get(column).map_or("", String::as_str), width, right)
-        };
-        layout.iter().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+/// How one column is shown.
+struct Column {
+    position: usize,
+    width: usize,
+    is_right_aligned: bool,
 }
 
+/// Lays out rows under their first row. A column of numbers is aligned right; an empty column is
+/// left out.
+pub fn aligned(rows: &[Vec<String>]) -> String {
+    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let columns: Vec<Column> = (0..count).filter_map(|position| column(rows, position)).collect();
+    rows.iter().map(|row| line(row, &columns)).collect()
+}
+
+/// `None` if the column is left out.
+fn column(rows: &[Vec<String>], position: usize) -> Option<Column> {
+    let cells = || rows.iter().filter_map(move |row| row.get(position));
+    if rows.len() != 1 && cells().skip(1).all(|cell| cell.is_empty()) {
+        return None;
+    }
+    Some(Column {
+        position,
+        width: cells().map(|cell| cell.width()).max().unwrap_or(0),
+        is_right_aligned: position > 0 && cells().skip(1).all(|cell| fits_among_numbers(cell)),
+    })
+}
+
+fn fits_among_numbers(cell: &str) -> bool {
+    cell.is_empty() || cell == "." || cell.trim_end_matches('%').parse::<f64>().is_ok()
+}
+
+fn line(row: &[String], columns: &[Column]) -> String {
+    let mut cells = Vec::with_capacity(columns.len());
+    for column in columns {
+        let text = row.get(column.position).map_or("", String::as_str);
+        cells.push(padded(text, column.width, column.is_right_aligned));
+    }
+    cells.join("  ").trim_end().to_owned() + "\n"
+}
+
+/// The text, with blanks up to `width`: before it if it is aligned `right`, and else after it.
 pub fn padded(text: &str, width: usize, right: bool) -> String {
     let blanks = " ".repeat(width.saturating_sub(text.width()));
     if right { blanks + text } else { text.to_owned() + &blanks }

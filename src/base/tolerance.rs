@@ -20,6 +20,26 @@ pub const DIFF_MARGIN: f64 = 1e-5;
 /// Rows that rounding has blurred by more than this are never called equivalent.
 pub const WIDEST_BLUR: f64 = 1e-3;
 
+/// Rows that are blurred by less than this count as exact: a thousandth of [`ABSOLUTE`].
+pub const NEGLIGIBLE_BLUR: f64 = ABSOLUTE / 1e3;
+/// `diff`'s margin, as a share of an epsilon. It is more than half, so that a point on one model's
+/// border is not taken for a gap in the other.
+pub const MARGIN_PER_EPSILON: f64 = 0.6;
+/// What `diff` and `cut` try in turn for a strict comparison, if no epsilon is given.
+pub const FALLBACK_EPSILONS: [f64; 3] = [1e-4, 1e-3, 1e-2];
+/// Where an inequality can be broken without end, `cut` asks for 1 and this share of its constant.
+pub const CLEAR_VIOLATION: f64 = 1e-3;
+/// `tree` tells this many fractions apart, so that a tie does not rest on the LP's last digits.
+pub const FRACTIONS_PER_UNIT: f64 = 1e9;
+/// A conjecture holds if it is this close to the optimum. It may have roots and powers in it, whose
+/// rounding is more than [`ROUNDING`].
+pub const CONJECTURE_MATCHES: f64 = 1e-9;
+/// An implied bound replaces the last one if it is tighter by this share. Else two rows could trade
+/// ever smaller gains without end.
+pub const LEAST_TIGHTENING: f64 = 1e-9;
+/// HiGHS reads a bound or a right side from here on as infinite.
+pub const SOLVER_INFINITY: f64 = 1e20;
+
 /// From here on, doubles skip whole numbers.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
@@ -39,7 +59,11 @@ pub fn difference(left: f64, right: f64) -> f64 {
 /// The whole number that this equals, if there is one, and else the number itself: 7 for `0.7 / 0.1`.
 #[inline]
 pub fn snapped(value: f64) -> f64 {
-    if is_whole(value) || difference(value, value.round()) != 0.0 { value } else { value.round() + 0.0 }
+    if is_whole(value) || difference(value, value.round()) != 0.0 {
+        value
+    } else {
+        value.round() + 0.0
+    }
 }
 
 /// `a + b`. Where the leading digits cancel, the rounding error that this uncovers is dropped:
@@ -74,19 +98,23 @@ pub fn convergents(value: f64, largest: f64) -> impl Iterator<Item = (f64, f64)>
     let next = |&(previous, denominator, rest): &(f64, f64, f64)| {
         Some((denominator, rest.recip().floor() * denominator + previous, rest.recip().fract()))
     };
-    let denominators = std::iter::successors(Some((0.0, 1.0, value.abs().fract())), next).map(|step| step.1);
+    let denominators =
+        std::iter::successors(Some((0.0, 1.0, value.abs().fract())), next).map(|step| step.1);
     denominators.take_while(move |&q| q <= largest).map(move |q| ((value * q).round(), q))
 }
 
 /// A fraction within `error` of `value`, so simple that only one number in ten thousand has one by chance.
 fn simple_fraction(value: f64, error: f64) -> Option<f64> {
-    let mut fractions = convergents(value, (1e-4 / error).sqrt().min(1e4)).map(|(p, q)| p / q + 0.0);
+    let mut fractions =
+        convergents(value, (1e-4 / error).sqrt().min(1e4)).map(|(p, q)| p / q + 0.0);
     fractions.find(|fraction| (fraction - value).abs() <= error)
 }
 
 /// A number of at most six decimals within `error` of `value`, if that is too close to be chance.
 fn short_decimal(value: f64, error: f64) -> Option<f64> {
-    let scale = [1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1.0].into_iter().find(|scale| 10.0 * error * scale <= 1.0)?;
+    let scale = [1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1.0]
+        .into_iter()
+        .find(|scale| 10.0 * error * scale <= 1.0)?;
     let decimal = (value * scale).round() / scale + 0.0;
     ((decimal - value).abs() <= error).then_some(decimal)
 }
@@ -214,7 +242,8 @@ mod tests {
 
     #[test]
     fn a_hundredth_is_seen_at_a_billion() {
-        let excess = total(&[(1.0, Measured::continuous(1e9 + 0.01)), (-1.0, Measured::number(1e9))]);
+        let excess =
+            total(&[(1.0, Measured::continuous(1e9 + 0.01)), (-1.0, Measured::number(1e9))]);
         assert!(excess.value() > 1000.0 * excess.tolerance());
     }
 
@@ -227,8 +256,11 @@ mod tests {
 
     #[test]
     fn a_large_m_does_not_widen_the_tolerance() {
-        let row =
-            [(1.0, Measured::continuous(5.0)), (1e12, Measured::number(1.0)), (-1e12, Measured::number(1.0))];
+        let row = [
+            (1.0, Measured::continuous(5.0)),
+            (1e12, Measured::number(1.0)),
+            (-1e12, Measured::number(1.0)),
+        ];
         assert!(total(&row).tolerance() < 1.001 * ABSOLUTE);
     }
 

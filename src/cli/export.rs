@@ -1,15 +1,16 @@
-//! `export`
+//! `export`: a model in, an LP or MPS file out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::input::ModelArgs;
-use super::report::{Exit, Report};
-use super::run_context::Context;
+use super::context::Context;
+use super::files::is_standard;
+use super::model_args::ModelArgs;
+use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::format::Format;
-use crate::reformulate::{Size, reformulate};
+use crate::reformulate::Size;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,21 +21,31 @@ pub struct Args {
     output: PathBuf,
 }
 
+#[derive(Serialize)]
+struct Written<'a> {
+    file: &'a str,
+    size: Size,
+}
+
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<Report> {
-        let format = Format::of_path(&self.output).or((self.output == Path::new("-")).then_some(Format::Lp));
-        let format = format
-            .ok_or_else(|| Error::invalid(format!("`{}` must end in .lp or .mps", self.output.display())))?;
-        let loaded = self.model.load(context, [&Some(self.output.clone())])?;
-        let mip = reformulate(loaded.model(), &context.options)?;
-        context.files.write(&self.output, |out| format.write(loaded.model(), &mip, out).map(Ok))?;
-        let (size @ Size { rows, columns, nonzeros }, file) = (mip.size(), self.output.to_string_lossy());
-        let text = format!("Wrote {file}: {rows} rows, {columns} columns, {nonzeros} nonzeros\n");
-        let mut report = Report::new(Exit::Yes, json!({"file": file, "size": size}), text);
-        report.warn(loaded.warnings());
-        report.warnings.extend(format.caveat(&mip).map(String::from));
-        // Freeing a large model piece by piece takes longer than exiting does.
-        std::mem::forget(loaded);
-        Ok(report)
+    pub fn run(self, context: &mut Context) -> Result<Reply> {
+        let file = self.output.to_string_lossy();
+        let format = if is_standard(&self.output) {
+            Some(Format::Lp)
+        } else {
+            Format::of_path(&self.output)
+        };
+        let format =
+            format.ok_or_else(|| Error::invalid(format!("`{file}` must end in .lp or .mps")))?;
+        let document = self.model.load(context, &[&Some(self.output.clone())])?;
+        let export = document.export(format, &self.model.options(context))?;
+        context.files.write(&self.output, |out| export.write(out).map(Ok))?;
+
+        let mut warnings = document.warnings().to_vec();
+        warnings.extend(export.caveat().map(Error::invalid));
+        let Size { rows, columns, nonzeros } = export.size();
+        let text =
+            || format!("Wrote {file}: {rows} rows, {columns} columns, {nonzeros} nonzeros\n");
+        Ok(context.form.done(&Written { file: &file, size: export.size() }, text, &warnings))
     }
 }

@@ -2,51 +2,37 @@
 
 use std::cell::Cell;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use flate2::read::MultiGzDecoder;
 use same_file::{Handle, is_same_file};
 
 use super::output::{Destination, is_open_as};
-use super::report::{Exit, stdout_failed};
-use super::run_context::is_interrupted;
-use super::worker::Backstop;
+use super::reply::{Exit, Form, stdout_failed};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{Limit, Limits};
+use crate::base::file::{self, failure};
+use crate::base::limits::Limits;
 use crate::base::source::Source;
-use crate::bundled;
-
-const GZIP: [u8; 2] = [0x1f, 0x8b];
-const POLL: Duration = Duration::from_millis(20);
+use crate::process::{Backstop, POLL, is_interrupted};
 
 pub struct Files {
     limits: Limits,
-    json: bool,
+    form: Form,
     inputs: Vec<PathBuf>,
     outputs: Vec<Destination>,
     /// The pipe on stdout was closed.
     pub is_unread: Cell<bool>,
 }
 
-fn is_standard(path: &Path) -> bool {
+/// `-` stands for stdin or stdout.
+pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
-    let cause = error.to_string();
-    Error::invalid(format!(
-        "cannot {verb} `{}`: {}",
-        path.display(),
-        cause.split(" (os error").next().unwrap_or(&cause)
-    ))
-}
-
 impl Files {
-    pub fn new(limits: Limits, json: bool) -> Self {
-        Self { limits, json, inputs: Vec::new(), outputs: Vec::new(), is_unread: Cell::new(false) }
+    pub fn new(limits: Limits, form: Form) -> Self {
+        Self { limits, form, inputs: Vec::new(), outputs: Vec::new(), is_unread: Cell::new(false) }
     }
 
     /// Keeps a file safe from being written, even if it is never read here.
@@ -54,43 +40,30 @@ impl Files {
         self.inputs.extend(fs::canonicalize(path));
     }
 
-    /// The file's contents, unpacked if it is gzipped.
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         self.protect(path);
-        let within_limit = |size: u64| {
-            self.limits.check(Limit::Bytes, size).map_err(|error| error.in_file(&path.to_string_lossy()))
-        };
-        within_limit(fs::metadata(path).map_or(0, |metadata| metadata.len()))?;
-        let most = self.limits.get(Limit::Bytes).saturating_add(1);
-        let mut bytes =
-            read_unless_interrupted(path, most)?.map_err(|error| failure("read", path, &error))?;
-        if bytes.starts_with(&GZIP) {
-            bytes = read_at_most(MultiGzDecoder::new(&bytes[..]), most)
-                .map_err(|error| failure("unpack", path, &error))?;
-        }
-        within_limit(bytes.len() as u64)?;
-        Ok(bytes)
+        read(path, self.limits)
     }
 
-    /// A file, stdin for `-`, or else something bundled.
     pub fn source(&mut self, path: &Path) -> Result<Source> {
-        let name = if is_standard(path) { "stdin".into() } else { path.to_string_lossy() };
-        match self.bytes(path) {
-            Ok(bytes) => Ok(Source::decode(&name, &bytes)),
-            Err(error) if path.is_file() || error.is_stop() => Err(error),
-            Err(error) => bundled::source(&name).map_err(|unknown| match unknown.hint() {
-                Some(hint) => error.advise(hint),
-                None => error,
-            }),
-        }
+        self.protect(path);
+        read_source(path, self.limits)
+    }
+
+    pub fn optional_source(&mut self, path: Option<&PathBuf>) -> Result<Option<Source>> {
+        path.map(|path| self.source(path)).transpose()
     }
 
     /// Checks the outputs before the work starts. The inputs must have been read.
-    pub fn claim<'p>(&mut self, paths: impl IntoIterator<Item = &'p Option<PathBuf>>) -> Result<()> {
-        for path in paths.into_iter().flatten() {
-            let destination = Destination::of(path).map_err(|error| failure("write", path, &error))?;
+    pub fn claim(&mut self, paths: &[&Option<PathBuf>]) -> Result<()> {
+        for path in paths.iter().copied().flatten() {
+            let destination =
+                Destination::of(path).map_err(|error| failure("write", path, &error))?;
             if let Some(objection) = self.objection(path, &destination) {
-                return Err(Error::invalid(format!("will not write `{}`: {objection}", path.display())));
+                return Err(Error::invalid(format!(
+                    "will not write `{}`: {objection}",
+                    path.display()
+                )));
             }
             self.outputs.push(destination);
         }
@@ -99,11 +72,10 @@ impl Files {
 
     fn objection(&self, path: &Path, destination: &Destination) -> Option<&'static str> {
         let is_file = !is_standard(path) && path.is_file();
-        if *destination == Destination::Stdout && self.json {
+        let is_it = |input: &PathBuf| input.is_file() && is_same_file(input, path).unwrap_or(false);
+        if *destination == Destination::Stdout && self.form == Form::Json {
             Some("--json uses stdout")
-        } else if is_file
-            && self.inputs.iter().any(|input| input.is_file() && is_same_file(input, path).unwrap_or(false))
-        {
+        } else if is_file && self.inputs.iter().any(is_it) {
             Some("it is an input of this command")
         } else if is_file && is_open_as(path, Handle::stdin) {
             Some("stdin comes from it")
@@ -120,7 +92,14 @@ impl Files {
         self.outputs.contains(&Destination::Stdout)
     }
 
-    pub fn write_text(&self, path: &Path, text: &str) -> Result<()> {
+    /// Makes the text and writes it, if there is a path for it.
+    pub fn write_text(
+        &self,
+        path: Option<&PathBuf>,
+        text: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
+        let Some(path) = path else { return Ok(()) };
+        let text = text()?;
         self.write(path, |out| out.write_all(text.as_bytes()).map(Ok))
     }
 
@@ -135,7 +114,7 @@ impl Files {
         // A pipe that nobody reads blocks for ever, and Ctrl-C must still end that.
         let backstop = Backstop::default();
         if !matches!(destination, Destination::File(_)) {
-            backstop.arm(None, || std::process::exit(Exit::Undecided as i32));
+            backstop.arm(None, || Exit::Undecided.now());
         }
         let written = destination.write(fill);
         backstop.disarm();
@@ -150,48 +129,45 @@ impl Files {
     }
 }
 
-/// A rename would get past both: it asks only the folder.
+/// A rename would get past both of these: it asks only the folder.
 fn is_read_only(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
-        || File::options()
-            .append(true)
-            .open(path)
-            .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    let is_marked = fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    is_marked || File::options().append(true).open(path).is_err_and(is_denied)
 }
 
-fn read_at_most(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(most).read_to_end(&mut bytes).map(|_| bytes)
+/// A file, stdin for `-`, or else something bundled.
+pub fn read_source(path: &Path, limits: Limits) -> Result<Source> {
+    let name = if is_standard(path) { "stdin".into() } else { path.to_string_lossy() };
+    match read(path, limits) {
+        Ok(bytes) => Ok(Source::decode(&name, &bytes)),
+        Err(error) if path.is_file() || error.is_stop() => Err(error),
+        Err(error) => Source::bundled(&name).map_err(|unknown| match unknown.hint() {
+            Some(hint) => error.advise(hint),
+            None => error,
+        }),
+    }
 }
 
 /// A terminal or a pipe may never end, so those are read on a thread that Ctrl-C can leave behind.
-fn read_unless_interrupted(path: &Path, most: u64) -> Result<io::Result<Vec<u8>>> {
+fn read(path: &Path, limits: Limits) -> Result<Vec<u8>> {
     if !is_standard(path) && path.is_file() {
-        return Ok(fs::read(path));
+        return file::read(path, &limits);
     }
     let (sender, receiver) = mpsc::channel();
     let path = path.to_owned();
-    std::thread::spawn(move || match is_standard(&path) {
-        true => sender.send(read_at_most(io::stdin(), most)),
-        false => sender.send(File::open(path).and_then(|file| read_at_most(file, most))),
+    std::thread::spawn(move || {
+        if is_standard(&path) {
+            sender.send(file::drain(io::stdin(), 0, &path, &limits))
+        } else {
+            sender.send(file::read(&path, &limits))
+        }
     });
     loop {
         match receiver.recv_timeout(POLL) {
-            Ok(bytes) => return Ok(bytes),
+            Ok(bytes) => return bytes,
             Err(RecvTimeoutError::Timeout) if !is_interrupted() => {}
             Err(_) => return Err(Error::stopped()),
         }
     }
-}
-
-/// A table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
-pub fn csv_text(rows: &[Vec<String>]) -> String {
-    let defused = |cell: &String| {
-        let is_formula = cell.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
-            && !cell.parse::<f64>().is_ok_and(f64::is_finite);
-        if is_formula { format!("'{cell}") } else { cell.clone() }
-    };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().for_each(|row| _ = writer.write_record(row.iter().map(defused)));
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

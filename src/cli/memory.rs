@@ -8,13 +8,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use mimalloc::MiMalloc;
 
 use super::output::discard_draft_without_waiting;
-use super::report::Exit;
+use super::reply::{Exit, Form};
 
+// Both are written out, since there is no memory to make them with.
 const MESSAGE: &str = "error: out of memory
-  = help: the model is too large for the memory that this process may use; look for an index set that is larger than meant
+  = help: the model is too large for the memory that this process may use; \
+look for an index set that is larger than meant
 ";
-const JSON: &str = r#"{"error":{"message":"out of memory","file":null,"line":null,"column":null,"hint":null}}
-"#;
+const JSON: &str = concat!(
+    r#"{"error":{"message":"out of memory","file":null,"line":null,"column":null,"hint":null}}"#,
+    "\n"
+);
 
 static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 static AS_JSON: AtomicBool = AtomicBool::new(false);
@@ -67,8 +71,8 @@ fn reserve_little() {
 }
 
 /// Takes over for the solver's C++ too, and chooses the form of the message.
-pub fn watch(json: bool) {
-    AS_JSON.store(json, Ordering::Relaxed);
+pub fn watch(form: Form) {
+    AS_JSON.store(form == Form::Json, Ordering::Relaxed);
     // Stdout gets its buffer while there is memory for it.
     _ = std::io::stdout();
     #[cfg(unix)]
@@ -93,5 +97,5 @@ extern "C" fn out_of_memory() {
     if AS_JSON.load(Ordering::Relaxed) {
         _ = std::io::stdout().write_all(JSON.as_bytes());
     }
-    std::process::exit(Exit::BadInput as i32)
+    Exit::BadInput.now()
 }

@@ -1,12 +1,13 @@
-//! `models`
+//! `models`: a list of the bundled models and pictures, or the text of one.
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::report::{Exit, Report};
+use super::reply::{Form, Reply};
 use crate::base::error::Result;
+use crate::base::source::Source;
 use crate::base::table::{aligned, row};
 use crate::base::text::joined;
-use crate::bundled::{self, MODELS, PICTURES};
+use crate::bundled::{self, Bundled, PICTURES};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,24 +15,41 @@ pub struct Args {
     name: Option<String>,
 }
 
+#[derive(Serialize)]
+struct List {
+    models: Vec<Listed>,
+    pictures: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    name: &'static str,
+    description: &'static str,
+}
+
 impl Args {
-    pub fn run(self) -> Result<Report> {
+    pub fn run(self, form: Form) -> Result<Reply> {
         if let Some(name) = self.name {
-            let source = bundled::source(&name)?;
-            return Ok(Report::new(
-                Exit::Yes,
-                json!({"name": source.name, "text": source.text}),
-                source.text,
-            ));
+            let source = Source::bundled(&name)?;
+            return Ok(form.done(&source, || source.text.clone(), &[]));
         }
-        let rows: Vec<_> = MODELS.iter().map(|(name, text)| row![name, bundled::summary(text)]).collect();
-        let models: Vec<_> = rows.iter().map(|row| json!({"name": row[0], "description": row[1]})).collect();
-        let pictures: Vec<_> = PICTURES.iter().map(|picture| picture.0).collect();
-        let text = format!(
-            "{}\nPictures, for `coins --start` and `slide --board`:\n  {}\n",
+        let listed = |model: Bundled| Listed { name: model.name, description: model.summary() };
+        let list = List {
+            models: bundled::models().into_iter().map(listed).collect(),
+            pictures: PICTURES.iter().map(|picture| picture.name).collect(),
+        };
+        Ok(form.done(&list, || list.text(), &[]))
+    }
+}
+
+impl List {
+    fn text(&self) -> String {
+        let rows: Vec<_> =
+            self.models.iter().map(|model| row![model.name, model.description]).collect();
+        format!(
+            "{}\nPictures, for the puzzles:\n  {}\n",
             aligned(&rows),
-            joined(&pictures, "\n  ")
-        );
-        Ok(Report::new(Exit::Yes, json!({"models": models, "pictures": pictures}), text))
+            joined(&self.pictures, "\n  ")
+        )
     }
 }

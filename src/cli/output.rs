@@ -35,8 +35,10 @@ impl Destination {
         for _ in 0..MOST_LINKS {
             let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
             let folder = fs::canonicalize(folder.unwrap_or(Path::new(".")))?;
-            let is_folder = target.as_os_str().as_encoded_bytes().ends_with(b"/") || target.is_dir();
-            let name = target.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
+            let is_folder =
+                target.as_os_str().as_encoded_bytes().ends_with(b"/") || target.is_dir();
+            let name =
+                target.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
             target = folder.join(name);
             if target == Path::new(&format!("/proc/{}/fd/1", std::process::id())) {
                 return Ok(Self::Stdout);
@@ -60,7 +62,9 @@ impl Destination {
     /// Whether one of the two outputs would be lost.
     pub fn collides_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::File(a), Self::File(b)) => a == b || same_file::is_same_file(a, b).unwrap_or(false),
+            (Self::File(a), Self::File(b)) => {
+                a == b || same_file::is_same_file(a, b).unwrap_or(false)
+            }
             _ => *self == Self::Stdout && *other == Self::Stdout,
         }
     }
@@ -85,7 +89,8 @@ impl Destination {
 /// Whether the path leads to the very file that a standard stream is.
 pub fn is_open_as(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {
     // Opening a named pipe to look at it would block.
-    path.is_file() && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
+    path.is_file()
+        && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
 }
 
 fn replace(
@@ -93,8 +98,9 @@ fn replace(
     pour: impl FnOnce(&mut dyn Write) -> io::Result<Result<()>>,
 ) -> io::Result<Result<()>> {
     let mut noted = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut draft =
-        tempfile::Builder::new().prefix(".puzzlemip").make_in(path.parent().unwrap_or(path), |path| {
+    let mut draft = tempfile::Builder::new()
+        .prefix(".puzzlemip")
+        .make_in(path.parent().unwrap_or(path), |path| {
             File::options().read(true).write(true).create_new(true).open(path)
         })?;
     *noted = Some(draft.path().to_owned());
@@ -174,7 +180,9 @@ pub fn discard_draft_on_termination() {
 
     // `nohup` takes the terminal away, and its wish to ignore a hang-up stands.
     let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up)) {
+    if let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up))
+    {
         _ = std::thread::Builder::new().spawn(move || {
             if let Some(signal) = signals.forever().next() {
                 discard_draft();

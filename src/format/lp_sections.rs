@@ -1,6 +1,12 @@
-//! Where a section of an LP file starts. Its keywords are not reserved, so `gen` or `end` may be a variable.
+//! The next words of an LP file in, the section that they head out.
+//!
+//! The keywords are not reserved, so `gen` or `end` may be a variable: `end <= 5` heads nothing.
 
-use super::lp_tokens::{Token, Word};
+use super::lp_tokens::{Token, Word, is_infinity};
+
+const LONGEST_KEYWORD: usize = "semicontinuous".len();
+/// How many words after a keyword can tell what it is.
+const LOOK_AHEAD: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
@@ -22,49 +28,85 @@ impl Section {
     }
 }
 
-/// The section that these words spell, and how many of them it takes. A keyword in use as a name is none.
+/// The section that these words spell, and how many of them it takes. A keyword in use as a name
+/// is none.
 pub fn heading(words: &[Word]) -> Option<(Section, usize)> {
-    let first = words.first().filter(|word| word.token == Token::Name && word.text.len() <= 14)?;
-    let on_its_line: Vec<&Word> = words[1..].iter().take_while(|word| !word.starts_line).take(3).collect();
-    let follows = |place: usize, text: &str| {
-        on_its_line.get(place).is_some_and(|word| word.text.eq_ignore_ascii_case(text))
-    };
-    let next_is = |text: &str| words.get(1).is_some_and(|word| word.text.eq_ignore_ascii_case(text));
-    let found = match first.text.to_ascii_lowercase().as_str() {
-        "subject" if next_is("to") => return Some((Section::Constraints, 2)),
-        "such" if next_is("that") => return Some((Section::Constraints, 2)),
+    let (first, rest) = words.split_first()?;
+    if first.token != Token::Name || first.text.len() > LONGEST_KEYWORD {
+        return None;
+    }
+    let keyword = first.text.to_ascii_lowercase();
+    if let Some(found) = heading_of_several_words(&keyword, rest) {
+        return Some(found);
+    }
+    let section = heading_of_one_word(&keyword)?;
+    if is_used_as_name(section, rest) { None } else { Some((section, 1)) }
+}
+
+fn heading_of_several_words(keyword: &str, rest: &[Word]) -> Option<(Section, usize)> {
+    let line = rest_of_line(rest);
+    let follows = |place: usize, text: &str| is_word(line, place, text);
+    match keyword {
+        "subject" if is_word(rest, 0, "to") => Some((Section::Constraints, 2)),
+        "such" if is_word(rest, 0, "that") => Some((Section::Constraints, 2)),
         // A lazy constraint binds like any other, and a cut is promised to change nothing.
-        // Gurobi adds a level of laziness.
         "lazy" if follows(0, "constraints") => {
-            let has_level = matches!(on_its_line[1..], [level] if level.token == Token::Number);
-            return Some((Section::Constraints, 2 + usize::from(has_level)));
+            // Gurobi adds a level of laziness.
+            let has_level = matches!(line, [_, level] if level.token == Token::Number);
+            Some((Section::Constraints, if has_level { 3 } else { 2 }))
         }
-        "user" if follows(0, "cuts") => return Some((Section::Constraints, 2)),
-        "semi" if follows(0, "-") && follows(1, "continuous") => return Some((Section::Semicontinuous, 3)),
-        "semi" if follows(0, "-") && follows(1, "integer") => return Some((Section::Unsupported, 3)),
+        "user" if follows(0, "cuts") => Some((Section::Constraints, 2)),
+        "semi" if follows(0, "-") && follows(1, "continuous") => Some((Section::Semicontinuous, 3)),
+        "semi" if follows(0, "-") && follows(1, "integer") => Some((Section::Unsupported, 3)),
         "general" | "gen" if follows(0, "constraints") || follows(0, "constraint") => {
-            return Some((Section::Unsupported, 2));
+            Some((Section::Unsupported, 2))
         }
-        "st" | "s.t." | "st." => Section::Constraints,
-        "bounds" | "bound" => Section::Bounds,
-        "general" | "generals" | "gen" | "integer" | "integers" | "int" => Section::General,
-        "binary" | "binaries" | "bin" => Section::Binary,
-        "semi" | "semis" | "semicontinuous" => Section::Semicontinuous,
-        "sos" | "sos1" | "sos2" => Section::OrderedSets,
-        "pwl" | "pwlobj" | "gencons" | "scenario" | "semiinteger" => Section::Unsupported,
-        "end" => Section::End,
-        _ => return None,
-    };
-    let is_name = match words.get(1).map(|word| word.token) {
+        _ => None,
+    }
+}
+
+fn heading_of_one_word(keyword: &str) -> Option<Section> {
+    match keyword {
+        "st" | "s.t." | "st." => Some(Section::Constraints),
+        "bounds" | "bound" => Some(Section::Bounds),
+        "general" | "generals" | "gen" | "integer" | "integers" | "int" => Some(Section::General),
+        "binary" | "binaries" | "bin" => Some(Section::Binary),
+        "semi" | "semis" | "semicontinuous" => Some(Section::Semicontinuous),
+        "sos" | "sos1" | "sos2" => Some(Section::OrderedSets),
+        "pwl" | "pwlobj" | "gencons" | "scenario" | "semiinteger" => Some(Section::Unsupported),
+        "end" => Some(Section::End),
+        _ => None,
+    }
+}
+
+/// Whether the words after this section's keyword make it a label or a variable.
+fn is_used_as_name(section: Section, rest: &[Word]) -> bool {
+    let line = rest_of_line(rest);
+    match rest.first().map(|word| word.token) {
         Some(Token::Colon | Token::Relation(_)) => true,
         // A line may go on after its keyword, as in `st -x + y <= 1` or `bounds -5 <= x`.
-        Some(Token::Sign(_)) if !on_its_line.is_empty() => {
-            let starts_a_bound =
-                on_its_line.get(2).is_some_and(|word| matches!(word.token, Token::Relation(_)))
-                    && (on_its_line[1].token == Token::Number || follows(1, "inf") || follows(1, "infinity"));
-            found != Section::Constraints && !(found == Section::Bounds && starts_a_bound)
-        }
-        _ => follows(0, "free") && on_its_line.len() == 1 && !found.lists_variables(),
-    };
-    (!is_name).then_some((found, 1))
+        Some(Token::Sign(_)) if !line.is_empty() => match section {
+            Section::Constraints => false,
+            Section::Bounds => !starts_signed_bound(line),
+            _ => true,
+        },
+        _ => line.len() == 1 && is_word(line, 0, "free") && !section.lists_variables(),
+    }
+}
+
+/// `-5 <=` or `-inf <=`
+fn starts_signed_bound(line: &[Word]) -> bool {
+    let [_sign, value, relation] = line else { return false };
+    (value.token == Token::Number || is_infinity(value.text))
+        && matches!(relation.token, Token::Relation(_))
+}
+
+/// The words before the next line starts, up to [`LOOK_AHEAD`] of them.
+fn rest_of_line<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
+    let count = words.iter().take(LOOK_AHEAD).take_while(|word| !word.starts_line).count();
+    &words[..count]
+}
+
+fn is_word(words: &[Word], place: usize, text: &str) -> bool {
+    words.get(place).is_some_and(|word| word.text.eq_ignore_ascii_case(text))
 }

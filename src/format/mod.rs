@@ -19,14 +19,18 @@ use crate::base::source::Source;
 use crate::model::{Model, Sense};
 use crate::reformulate::Mip;
 
+/// A file format that other solvers read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// CPLEX's LP format, which people can read too.
     Lp,
+    /// Free MPS.
     Mps,
 }
 
 impl Format {
-    pub fn of_path(path: &Path) -> Option<Self> {
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "lp" => Some(Format::Lp),
             "mps" => Some(Format::Mps),
@@ -35,25 +39,32 @@ impl Format {
     }
 
     /// For text without a telling file name: by its first word outside comments.
-    pub fn of_text(text: &str) -> Option<Self> {
-        let line =
-            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['*', '$']))?;
-        if matches!(line.split_whitespace().next()?.to_lowercase().as_str(), "name" | "rows" | "objsense") {
+    pub(crate) fn of_text(text: &str) -> Option<Self> {
+        let line = text
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty() && !line.starts_with(['*', '$']))?;
+        if matches!(
+            line.split_whitespace().next()?.to_lowercase().as_str(),
+            "name" | "rows" | "objsense"
+        ) {
             return Some(Format::Mps);
         }
         let word = lp_tokens::first_word(text)?;
-        (lp_read::sense(word).is_some() || word.eq_ignore_ascii_case("problem")).then_some(Format::Lp)
+        (lp_read::sense(word).is_some() || word.eq_ignore_ascii_case("problem"))
+            .then_some(Format::Lp)
     }
 
     /// What other programs are known to get wrong about this MIP in this format.
-    pub fn caveat(self, mip: &Mip) -> Option<&'static str> {
+    pub(crate) fn caveat(self, mip: &Mip) -> Option<&'static str> {
         (self == Format::Mps && mip.sense == Sense::Maximize).then_some(
-            "CBC passes over the OBJSENSE of a maximising MPS file and minimises it, and GLPK refuses it; an LP file is safe",
+            "CBC passes over the OBJSENSE of a maximising MPS file and minimises it, \
+             and GLPK refuses it; an LP file is safe",
         )
     }
 
     /// The model, and warnings about it.
-    pub fn read(self, source: Source, options: &Options) -> Result<(Model, Vec<Error>)> {
+    pub(crate) fn read(self, source: Source, options: &Options) -> Result<(Model, Vec<Error>)> {
         let mut problem = match self {
             Format::Lp => lp_read::read(&source, options)?,
             Format::Mps => mps_read::read(&source, options)?,
@@ -64,7 +75,12 @@ impl Format {
         Ok((model, warnings))
     }
 
-    pub fn write(self, model: &Model, mip: &Mip, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    pub(crate) fn write(
+        self,
+        model: &Model,
+        mip: &Mip,
+        out: &mut dyn std::io::Write,
+    ) -> std::io::Result<()> {
         let (mip, names) = names::portable(model, mip, self);
         match self {
             Format::Lp => lp_write::write(&mip, &names, out),

@@ -1,4 +1,7 @@
 //! What both readers collect, and its conversion to a [`Model`].
+//!
+//! Indicators, special ordered sets and semi-continuous columns come out as ordinary formulas, so
+//! that no later step needs to know of them.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -7,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
-use crate::model::{Domain, Expr, Formula, Model, Objective, Relation, Sense};
+use crate::model::{Domain, Expr, Formula, Model, Objective, Relation, Sense, Var};
 use crate::reformulate::Linear;
 
 /// In these formats a number of this size stands for infinity.
@@ -43,13 +46,64 @@ pub struct Row {
     pub indicator: Option<(u32, bool)>,
 }
 
-/// A special ordered set: at most one of its members is not zero, or at most two that are neighbours.
+/// A special ordered set: at most one of its members is not zero, or at most two that are
+/// neighbours.
 pub struct OrderedSet {
     pub name: String,
     pub span: Span,
     pub allows_neighbours: bool,
     /// Columns, and the weights that order them.
     pub members: Vec<(u32, f64)>,
+}
+
+impl Column {
+    pub fn make_free(&mut self) {
+        self.domain = Domain { integer: self.domain.integer, ..Domain::FREE };
+    }
+
+    /// The bounds of its variable, which take in 0 if it is semi-continuous.
+    fn variable_domain(&self) -> Domain {
+        let Domain { lower, upper, integer } = self.domain;
+        if self.semicontinuous {
+            Domain { lower: lower.min(0.0), upper: upper.max(0.0), integer }
+        } else {
+            self.domain
+        }
+    }
+
+    /// Rules out the gap between 0 and the bounds.
+    fn zero_or_within_bounds(&self, var: Var) -> Formula {
+        let Domain { lower, upper, .. } = self.domain;
+        let within = if lower > 0.0 {
+            var.ge(lower)
+        } else if upper < 0.0 {
+            var.le(upper)
+        } else {
+            Formula::constant(true)
+        };
+        var.equals(0) | within
+    }
+}
+
+impl Row {
+    fn formula(&self, model: &Model) -> Formula {
+        let sides = self.sides.iter().map(|&(relation, right)| self.side(model, relation, right));
+        let holds = Formula::all(sides);
+        match self.indicator {
+            Some((column, value)) => {
+                Formula::from(model.var(column as usize)).signed(value).implies(holds)
+            }
+            None => holds,
+        }
+    }
+
+    fn side(&self, model: &Model, relation: Relation, right: f64) -> Formula {
+        if right.is_finite() {
+            Formula::compare(expr(model, &self.left), relation, right.into())
+        } else {
+            Formula::constant(relation.holds(-right))
+        }
+    }
 }
 
 impl OrderedSet {
@@ -63,32 +117,36 @@ impl OrderedSet {
         Some(Self { name, span, allows_neighbours, members: Vec::new() })
     }
 
-    fn formula(mut self, model: &Model, options: &Options) -> Result<Formula> {
+    fn formula(&mut self, model: &Model, options: &Options) -> Result<Formula> {
         self.members.sort_by(|a, b| a.1.total_cmp(&b.1));
         let zeros: Vec<Formula> =
-            self.members.iter().map(|member| model.var(member.0 as usize).equals(0)).collect();
+            self.members.iter().map(|&(column, _)| model.var(column as usize).equals(0)).collect();
         if !self.allows_neighbours {
             return Ok(Formula::at_most(1, zeros.into_iter().map(|zero| !zero)));
         }
-        options.limits.check(Limit::Nonzeros, zeros.len().saturating_pow(2))?;
+        options.settings.limits.check(Limit::Nonzeros, zeros.len().saturating_pow(2))?;
+        // For some pair of neighbours, all the others are zero.
         let only_pair =
             |first: usize| Formula::all(zeros[..first].iter().chain(zeros.iter().skip(first + 2)));
         Ok(Formula::any((0..zeros.len().max(2) - 1).map(only_pair)))
     }
 }
 
+/// Also takes Fortran's exponent, as in `1D3`.
 pub fn number(source: &Source, text: &str) -> Result<f64> {
-    let parsed = text
-        .parse()
-        .or_else(|_| text.replace(['d', 'D'], "e").parse::<f64>())
-        .ok()
-        .filter(|value| !value.is_nan());
-    let value =
-        parsed.ok_or_else(|| source.error(source.span_of(text), format!("`{text}` is not a number")))?;
+    let parsed = text.parse::<f64>().or_else(|_| text.replace(['d', 'D'], "e").parse::<f64>());
+    let value = match parsed {
+        Ok(value) if !value.is_nan() => value,
+        _ => return Err(source.error(source.span_of(text), format!("`{text}` is not a number"))),
+    };
     Ok(if value.abs() >= INFINITE { value * f64::INFINITY } else { value })
 }
 
 impl<'a> Problem<'a> {
+    pub fn has_column(&self, name: &str) -> bool {
+        self.columns.contains_key(name)
+    }
+
     /// The column of this name, which is added if it is new.
     pub fn column(&mut self, source: &Source, name: &'a str) -> u32 {
         let entry = self.columns.entry(name);
@@ -103,52 +161,45 @@ impl<'a> Problem<'a> {
     }
 
     pub fn into_model(mut self, options: &Options) -> Result<Model> {
-        options.limits.check(Limit::Variables, self.columns.len().max(self.rows.len()))?;
+        options.settings.limits.check(Limit::Variables, self.columns.len().max(self.rows.len()))?;
         for column in self.columns.values_mut().filter(|column| column.binary) {
-            column.domain = Domain::integer(column.domain.lower.max(0.0), column.domain.upper.min(1.0));
+            column.domain =
+                Domain::integer(column.domain.lower.max(0.0), column.domain.upper.min(1.0));
         }
         let mut model = Model::new();
         for (index, (name, column)) in self.columns.iter().enumerate() {
-            let Domain { lower, upper, .. } = column.domain;
             model.variable_names.begin((*name).to_owned(), index, None, Some(column.span));
-            model.domains.push(if column.semicontinuous {
-                Domain { lower: lower.min(0.0), upper: upper.max(0.0), ..column.domain }
-            } else {
-                column.domain
-            });
+            model.domains.push(column.variable_domain());
         }
-        let expr = |model: &Model, linear: &Linear| linear.to_expr(|column| model.var(column as usize));
         for row in self.rows {
-            let side = |&(relation, right): &(Relation, f64)| match right.is_finite() {
-                true => Formula::compare(expr(&model, &row.left), relation, right.into()),
-                false => Formula::constant(relation.holds(-right)),
-            };
-            let unless =
-                row.indicator.map(|(column, value)| Formula::from(model.var(column as usize)).signed(!value));
-            let formula = Formula::any(unless.into_iter().chain([Formula::all(row.sides.iter().map(side))]));
-            model.constraint_names.begin(row.name, model.constraints.len(), None, Some(row.span));
-            model.constraints.push(formula);
+            let formula = row.formula(&model);
+            add_constraint(&mut model, row.name, row.span, formula);
         }
-        for set in self.sets {
-            model.constraint_names.begin(set.name.clone(), model.constraints.len(), None, Some(set.span));
-            model.constraints.push(set.formula(&model, options)?);
+        for mut set in self.sets {
+            let formula = set.formula(&model, options)?;
+            add_constraint(&mut model, set.name, set.span, formula);
         }
-        for (index, (name, column)) in
-            self.columns.iter().enumerate().filter(|(_, (_, column))| column.semicontinuous)
-        {
-            let (var, Domain { lower, upper, .. }) = (model.var(index), column.domain);
-            let within = if lower > 0.0 {
-                var.ge(lower)
-            } else if upper < 0.0 {
-                var.le(upper)
-            } else {
-                Formula::constant(true)
-            };
-            model.require(format!("{name}_semicontinuous"), var.equals(0) | within);
+        for (index, (name, column)) in self.columns.iter().enumerate() {
+            if column.semicontinuous {
+                let formula = column.zero_or_within_bounds(model.var(index));
+                model.require(format!("{name}_semicontinuous"), formula);
+            }
         }
-        let (name, expr): (_, Expr) =
-            (self.objective_name.unwrap_or("obj").to_owned(), expr(&model, &self.objective).merged());
-        model.objective = Some(Objective { name, sense: self.sense, expr, span: None });
+        model.objective = Some(Objective {
+            name: self.objective_name.unwrap_or("obj").to_owned(),
+            sense: self.sense,
+            expr: expr(&model, &self.objective).merged(),
+            span: None,
+        });
         Ok(model)
     }
+}
+
+fn expr(model: &Model, linear: &Linear) -> Expr {
+    linear.to_expr(|column| model.var(column as usize))
+}
+
+fn add_constraint(model: &mut Model, name: String, span: Span, formula: Formula) {
+    model.constraint_names.begin(name, model.constraints.len(), None, Some(span));
+    model.constraints.push(formula);
 }

@@ -1,4 +1,5 @@
-//! The functions that a model can call.
+//! The functions that a model can call: their names, how many arguments they take, and their values
+//! over numbers. `If` and `Format` need more than numbers, so the evaluator computes those.
 
 use crate::base::tolerance::{difference, snapped};
 
@@ -39,23 +40,34 @@ const NAMES: [(&str, Builtin); 13] = [
 pub const FIRST_RGB: f64 = 16_777_216.0;
 
 impl Builtin {
+    /// A name may also be written in lower case.
     pub fn named(word: &str) -> Option<Self> {
-        NAMES.iter().find(|(name, _)| *name == word || name.to_lowercase() == word).map(|entry| entry.1)
+        let found = NAMES.iter().find(|(name, _)| *name == word || name.to_lowercase() == word);
+        found.map(|(_, builtin)| *builtin)
     }
 
     pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.iter().map(|entry| entry.0)
+        NAMES.iter().map(|(name, _)| *name)
     }
 
     /// The error says how many arguments are wanted.
     pub fn check_arguments(self, count: usize) -> Result<(), &'static str> {
-        let (fits, wanted) = match self {
-            Builtin::If => (count >= 2, "a condition and a value"),
-            Builtin::Rgb => (count == 3, "three arguments"),
-            Builtin::Min | Builtin::Max | Builtin::AllDifferent | Builtin::Format => (true, ""),
-            _ => (count == 1, "one argument"),
-        };
-        if fits { Ok(()) } else { Err(wanted) }
+        match self {
+            Builtin::If if count < 2 => Err("a condition and a value"),
+            Builtin::Rgb if count != 3 => Err("three arguments"),
+            Builtin::Abs
+            | Builtin::Floor
+            | Builtin::Ceil
+            | Builtin::Trunc
+            | Builtin::Sqrt
+            | Builtin::Sin
+            | Builtin::Cos
+                if count != 1 =>
+            {
+                Err("one argument")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Applies a function of numbers. The result is NaN where there is none.
@@ -71,15 +83,20 @@ impl Builtin {
             (Builtin::Cos, [x]) => x.cos(),
             (Builtin::Min, _) => all.reduce(f64::min).unwrap_or(f64::NAN),
             (Builtin::Max, _) => all.reduce(f64::max).unwrap_or(f64::NAN),
-            (Builtin::Rgb, _) => {
-                FIRST_RGB + all.fold(0.0, |packed, part| 256.0 * packed + part.round().clamp(0.0, 255.0))
-            }
-            (Builtin::AllDifferent, _) => {
-                let mut sorted = arguments.to_vec();
-                sorted.sort_by(f64::total_cmp);
-                sorted.windows(2).all(|pair| difference(pair[0], pair[1]) != 0.0).into()
-            }
+            (Builtin::Rgb, _) => FIRST_RGB + packed_bytes(arguments),
+            (Builtin::AllDifferent, _) => f64::from(are_all_different(arguments)),
             _ => f64::NAN,
         }
     }
+}
+
+/// Reads the parts as digits in base 256.
+fn packed_bytes(parts: &[f64]) -> f64 {
+    parts.iter().fold(0.0, |packed, part| 256.0 * packed + part.round().clamp(0.0, 255.0))
+}
+
+fn are_all_different(numbers: &[f64]) -> bool {
+    let mut sorted = numbers.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.windows(2).all(|pair| difference(pair[0], pair[1]) != 0.0)
 }

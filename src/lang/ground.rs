@@ -1,4 +1,12 @@
-//! Evaluates one declaration to a table, or to the model's variables, constraints and objective.
+//! Grounds one declaration: it goes in with its data, and its table comes out. Variables,
+//! constraints and the objective are added to the model as well.
+//!
+//! ```text
+//! set i := 1..3;                  the set 1, 2, 3
+//! parameter a{i} := 10*i;         a table of 10, 20, 30
+//! variable x{i};                  three variables, and a table that knows the first
+//! constraint C{i}: x <= a;        three constraints, and no table
+//! ```
 
 use std::sync::Arc;
 
@@ -11,9 +19,26 @@ use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
+use crate::base::remedy::Remedy;
 use crate::base::text::number;
 use crate::base::tolerance::snapped;
-use crate::model::{Domain, Objective, Subscripts};
+use crate::model::{Domain, Expr, Formula, Objective, Subscripts};
+
+/// Up to this size, a double holds every whole number.
+const LARGEST_EXACT: i64 = 1 << 53;
+
+/// What a declaration evaluates to. The evaluator reads the model, so it cannot add this itself.
+enum Grounded {
+    Data(Table),
+    Variables(Arc<Shape>, Vec<Domain>),
+    Expressions(Arc<Shape>, Vec<Expr>),
+    Constraints {
+        shape: Arc<Shape>,
+        formulas: Vec<Formula>,
+        /// The indices of a constraint and of a binary that it has as `M*(1 - y)`, sorted.
+        complemented: Vec<(u32, u32)>,
+    },
+}
 
 impl Program {
     pub(super) fn ground(
@@ -23,118 +48,168 @@ impl Program {
         work: &mut Work,
         options: &Options,
     ) -> Result<()> {
+        let name = self.script.declarations[id].name.text.as_str();
+        let evaluator = Evaluator { within: Some(name), ..self.evaluator(work, options) };
+        let grounded = evaluator.ground_declaration(id, supplied)?;
+        let table = self.add_to_model(id, grounded);
+        self.tables[id] = table;
+        Ok(())
+    }
+
+    /// Returns the table through which later declarations refer to this one.
+    fn add_to_model(&mut self, id: Id, grounded: Grounded) -> Table {
         let declaration = &self.script.declarations[id];
-        let (name, span) = (declaration.name.text.clone(), Some(declaration.span));
-        let mut evaluator =
-            Evaluator { within: Some(&declaration.name.text), ..self.evaluator(work, options) };
-        let subscripts =
-            |shape: &Arc<Shape>| (!shape.axes.is_empty()).then(|| Arc::clone(shape) as Arc<dyn Subscripts>);
-        self.tables[id] = match (declaration.role, supplied, &declaration.definition) {
-            (_, Some(Supplied { list, file }), _) => {
-                Filler { evaluator, declaration, id, file: Some(file) }.fill(list)?
-            }
-            (_, _, Some(Definition::List(list))) => {
-                Filler { evaluator, declaration, id, file: None }.fill(list)?
-            }
-            (_, _, Some(Definition::Range(ends))) => {
-                evaluator.foresee_repeated(1, &ends[..], declaration.span)?;
-                let set = evaluator.range(ends)?;
-                evaluator.declared_set(set, declaration)?
-            }
-            (Role::Variable, ..) => {
-                let (shape, domains) =
-                    evaluator.tabulate(declaration, Limit::Variables, |this| this.domain(declaration))?;
-                let first = self.model.domains.len();
-                self.model.variable_names.begin(name, first, subscripts(&shape), span);
-                extend(&mut self.model.domains, domains);
+        let name = declaration.name.text.clone();
+        let span = Some(declaration.span);
+        let model = &mut self.model;
+        match grounded {
+            Grounded::Data(table) => table,
+            Grounded::Variables(shape, domains) => {
+                let first = model.domains.len();
+                model.variable_names.begin(name, first, subscripts(&shape), span);
+                append(&mut model.domains, domains);
                 Table::Indexed(shape, Entries::Variables(first))
             }
-            (Role::Constraint, _, Some(Definition::Formula(node))) => {
-                let mut index = self.model.constraints.len() as u32;
-                let mut complemented = Vec::new();
-                let (shape, formulas) = evaluator.tabulate(declaration, Limit::Variables, |this| {
-                    this.work.complemented.clear();
-                    let formula = this.formula(node)?;
-                    complemented.extend(this.work.complemented.iter().map(|&binary| (index, binary)));
-                    index += 1;
-                    Ok(formula)
-                })?;
-                complemented.sort_unstable();
-                self.model.complemented.extend(complemented);
-                self.model.constraint_names.begin(
-                    name,
-                    self.model.constraints.len(),
-                    subscripts(&shape),
-                    span,
-                );
-                extend(&mut self.model.constraints, formulas);
-                Table::Pending
-            }
-            (Role::Expression | Role::Objective(_), _, Some(Definition::Formula(node))) => {
-                let (shape, exprs) = evaluator
-                    .tabulate(declaration, Limit::Variables, |this| Ok(this.expr(node)?.merged()))?;
+            Grounded::Expressions(shape, exprs) => {
                 if let Role::Objective(sense) = declaration.role {
-                    self.model.objective = Some(Objective { name, sense, expr: exprs[0].clone(), span });
+                    model.objective = Some(Objective { name, sense, expr: exprs[0].clone(), span });
                 }
                 Table::Indexed(shape, Entries::Expressions(exprs))
             }
-            (Role::Relation, _, Some(Definition::Formula(node))) => {
-                Table::Indexed(Arc::new(evaluator.shape(declaration, Some(node))?), Entries::Members)
+            Grounded::Constraints { shape, formulas, complemented } => {
+                let first = model.constraints.len();
+                model.complemented.extend(complemented);
+                model.constraint_names.begin(name, first, subscripts(&shape), span);
+                append(&mut model.constraints, formulas);
+                Table::Pending
             }
-            (_, _, Some(Definition::Formula(node))) if declaration.value_type == Type::Text => {
-                let (shape, texts) =
-                    evaluator.tabulate(declaration, Limit::Entries, |this| this.text(node))?;
-                Table::Indexed(shape, Entries::Texts(texts))
-            }
-            (_, _, Some(Definition::Formula(node))) => {
-                let (shape, numbers) = evaluator.tabulate(declaration, Limit::Entries, |this| {
-                    let value = this.number(node)?;
-                    check_type(declaration.value_type, value)
-                        .map_err(|message| this.fault(node.span, &message))
-                })?;
-                Table::Indexed(shape, Entries::Numbers(numbers))
-            }
-            (role, _, None) => {
-                let error = self
-                    .source
-                    .error(declaration.name.span, format!("nothing fills the {} `{name}`", role.noun()));
-                return Err(error.with_hint(format!(
-                    "define it with `:=`, or give it with --data FILE or --set {name}=VALUE"
-                )));
-            }
-        };
-        Ok(())
+        }
     }
 }
 
-fn extend<T>(all: &mut Vec<T>, more: Vec<T>) {
-    if all.is_empty() { *all = more } else { all.extend(more) }
+/// What spells the `[1,2]` in the model's names. A scalar has none.
+fn subscripts(shape: &Arc<Shape>) -> Option<Arc<dyn Subscripts>> {
+    if shape.axes.is_empty() { None } else { Some(Arc::clone(shape) as Arc<dyn Subscripts>) }
 }
 
+/// The first block is moved and not copied, since it may be most of a large model.
+fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
+    if all.is_empty() {
+        *all = more;
+    } else {
+        all.extend(more);
+    }
+}
+
+/// The value to store in a parameter of this type, or why it does not fit.
 pub fn check_type(value_type: Type, value: f64) -> Result<f64, String> {
-    let value = if matches!(value_type, Type::Integer | Type::Binary) { snapped(value) } else { value };
+    let value =
+        if matches!(value_type, Type::Integer | Type::Binary) { snapped(value) } else { value };
     match value_type {
         Type::Integer if value.is_finite() && value.fract() != 0.0 => {
             Err(format!("{} is not an integer", number(value)))
         }
-        Type::Binary if value != 0.0 && value != 1.0 => Err(format!("{} is not 0 or 1", number(value))),
+        Type::Binary if value != 0.0 && value != 1.0 => {
+            Err(format!("{} is not 0 or 1", number(value)))
+        }
         _ => Ok(value),
     }
 }
 
 impl<'a> Evaluator<'a> {
+    /// Supplied data take the place of the declaration's own definition.
+    fn ground_declaration(mut self, id: Id, supplied: Option<&'a Supplied>) -> Result<Grounded> {
+        let script = self.script;
+        let declaration = &script.declarations[id];
+        if let Some(Supplied { list, file }) = supplied {
+            let filler = Filler { evaluator: self, declaration, id, file: Some(file) };
+            return filler.fill(list).map(Grounded::Data);
+        }
+        match (declaration.role, &declaration.definition) {
+            (_, Some(Definition::List(list))) => {
+                let filler = Filler { evaluator: self, declaration, id, file: None };
+                filler.fill(list).map(Grounded::Data)
+            }
+            (_, Some(Definition::Range(ends))) => {
+                self.foresee_repeated(1, &ends[..], declaration.span)?;
+                let set = self.range(ends)?;
+                self.declared_set(set, declaration).map(Grounded::Data)
+            }
+            (Role::Variable, _) => {
+                let (shape, domains) =
+                    self.tabulate(declaration, Limit::Variables, |this| this.domain(declaration))?;
+                Ok(Grounded::Variables(shape, domains))
+            }
+            (Role::Constraint, Some(Definition::Formula(node))) => {
+                self.ground_constraints(declaration, node)
+            }
+            (Role::Expression | Role::Objective(_), Some(Definition::Formula(node))) => {
+                let (shape, exprs) = self.tabulate(declaration, Limit::Variables, |this| {
+                    Ok(this.expr(node)?.merged())
+                })?;
+                Ok(Grounded::Expressions(shape, exprs))
+            }
+            (Role::Relation, Some(Definition::Formula(node))) => {
+                let shape = self.shape(declaration, Some(node))?;
+                Ok(Grounded::Data(Table::Indexed(Arc::new(shape), Entries::Members)))
+            }
+            (_, Some(Definition::Formula(node))) => {
+                self.computed_parameter(declaration, node).map(Grounded::Data)
+            }
+            (role, None) => {
+                let name = &declaration.name.text;
+                let message = format!("nothing fills the {} `{name}`", role.noun());
+                let error = self.source.error(declaration.name.span, message);
+                Err(error.with_remedy(Remedy::GiveData(name.clone())))
+            }
+        }
+    }
+
+    fn ground_constraints(
+        &mut self,
+        declaration: &'a Declaration,
+        node: &'a Node,
+    ) -> Result<Grounded> {
+        let mut index = self.model.constraints.len() as u32;
+        let mut complemented = Vec::new();
+        let (shape, formulas) = self.tabulate(declaration, Limit::Variables, |this| {
+            this.work.complemented.clear();
+            let formula = this.formula(node)?;
+            complemented.extend(this.work.complemented.iter().map(|&binary| (index, binary)));
+            index += 1;
+            Ok(formula)
+        })?;
+        complemented.sort_unstable();
+        Ok(Grounded::Constraints { shape, formulas, complemented })
+    }
+
+    fn computed_parameter(
+        &mut self,
+        declaration: &'a Declaration,
+        node: &'a Node,
+    ) -> Result<Table> {
+        if declaration.value_type == Type::Text {
+            let (shape, texts) =
+                self.tabulate(declaration, Limit::Entries, |this| this.text(node))?;
+            return Ok(Table::Indexed(shape, Entries::Texts(texts)));
+        }
+        let (shape, numbers) = self.tabulate(declaration, Limit::Entries, |this| {
+            let value = this.number(node)?;
+            check_type(declaration.value_type, value)
+                .map_err(|message| this.fault(node.span, &message))
+        })?;
+        Ok(Table::Indexed(shape, Entries::Numbers(numbers)))
+    }
+
     pub fn declared_set(&self, set: Set, declaration: &Declaration) -> Result<Table> {
-        self.options
-            .limits
-            .check(Limit::Entries, set.len())
-            .map_err(|error| self.located(error, declaration.span))?;
+        self.check_limit(Limit::Entries, set.len(), declaration.span)?;
         Ok(Table::Set(Arc::new(set)))
     }
 
     fn domain(&mut self, declaration: &'a Declaration) -> Result<Domain> {
-        let [lower, upper] = match declaration.bounds.as_deref() {
-            Some([lower, upper]) => [self.number(lower)?, self.number(upper)?],
-            None => [0.0, f64::INFINITY],
+        let (lower, upper) = match declaration.bounds.as_deref() {
+            Some([lower, upper]) => (self.number(lower)?, self.number(upper)?),
+            None => (0.0, f64::INFINITY),
         };
         Ok(match declaration.value_type {
             Type::Binary => Domain::integer(lower.max(0.0), upper.min(1.0)),
@@ -150,70 +225,89 @@ impl<'a> Evaluator<'a> {
         limit: Limit,
         mut entry: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<(Arc<Shape>, Vec<T>)> {
-        let Declaration { indices, definition, span, .. } = declaration;
+        let span = declaration.span;
         let shape = self.shape(declaration, None)?;
-        self.spend(limit, shape.len(), *span)?;
-        let nodes = match (definition, &declaration.bounds) {
-            (Some(Definition::Formula(node)), _) => std::slice::from_ref(node),
-            (_, bounds) => bounds.as_ref().map_or(&[][..], |bounds| &bounds[..]),
-        };
-        self.foresee_repeated(shape.len(), nodes, *span)?;
+        self.spend(limit, shape.len(), span)?;
+        self.foresee_repeated(shape.len(), nodes_of_each_entry(declaration), span)?;
+
         let mut entries = Vec::with_capacity(shape.len());
-        let names = index_names(&indices.binders);
+        let names = index_names(&declaration.indices.binders);
         for position in 0..shape.len() {
             for ((name, axis), code) in names.iter().zip(&shape.axes).zip(shape.codes(position)) {
                 self.indices.push(Bound::new(name, axis, code));
             }
-            self.spend(Limit::Steps, 1, *span)?;
+            self.spend(Limit::Steps, 1, span)?;
             entries.push(entry(self)?);
             self.indices.clear();
         }
         Ok((Arc::new(shape), entries))
     }
 
-    /// The declaration's axes. A range may depend on an earlier index, and then its axis is all whole numbers.
+    /// The declaration's axes. A range may depend on an earlier index, and then its axis is all
+    /// whole numbers.
     pub fn axes(&mut self, binders: &'a [Binder]) -> Result<Vec<Arc<Set>>> {
         let mut axes = Vec::new();
         for binder in binders {
             match binder {
                 Binder::Set { set, .. } => axes.push(Arc::clone(self.set(*set))),
                 Binder::Range { ends, .. } if ends.iter().all(Node::is_free_of_indices) => {
-                    axes.push(Arc::new(self.range(ends)?))
+                    axes.push(Arc::new(self.range(ends)?));
                 }
                 Binder::Relation { relation, slots } => {
-                    let bound = slots
-                        .iter()
-                        .zip(&self.table(*relation).0.axes)
-                        .filter(|(slot, _)| matches!(slot, Slot::Binds(_)));
-                    axes.extend(bound.map(|(_, axis)| Arc::clone(axis)));
+                    for (slot, axis) in slots.iter().zip(&self.table(*relation).0.axes) {
+                        if matches!(slot, Slot::Binds(_)) {
+                            axes.push(Arc::clone(axis));
+                        }
+                    }
                 }
-                _ => axes.push(Arc::new(Set::Range(-(1 << 53), 1 << 53))),
+                _ => axes.push(Arc::new(Set::Range(-LARGEST_EXACT, LARGEST_EXACT))),
             }
         }
         Ok(axes)
     }
 
     /// The entries that the declaration's index list, and `member` if given, leave.
-    pub fn shape(&mut self, declaration: &'a Declaration, member: Option<&'a Node>) -> Result<Shape> {
+    pub fn shape(
+        &mut self,
+        declaration: &'a Declaration,
+        member: Option<&'a Node>,
+    ) -> Result<Shape> {
         let Declaration { indices, span, .. } = declaration;
         let axes = self.axes(&indices.binders)?;
-        let is_plain = |binder: &Binder| match binder {
-            Binder::Range { ends, .. } => ends.iter().all(Node::is_free_of_indices),
-            other => matches!(other, Binder::Set { .. }),
-        };
-        if member.is_none() && indices.condition.is_none() && indices.binders.iter().all(is_plain) {
+        let is_unfiltered = member.is_none() && indices.condition.is_none();
+        if is_unfiltered && indices.binders.iter().all(covers_its_axis) {
             return Ok(Shape { axes, keys: None });
         }
         self.foresee(indices, member, *span)?;
         let mut keys = Ordered::default();
         self.for_each(indices, *span, &mut |this| {
-            if member.map_or(Ok(true), |member| this.truth(member))? {
-                keys.insert(this.indices.iter().map(|index| index.code).collect::<Key>());
-                this.spend(Limit::Entries, 1, *span)?;
+            if let Some(member) = member
+                && !this.truth(member)?
+            {
+                return Ok(());
             }
-            Ok(())
+            keys.insert(this.indices.iter().map(|index| index.code).collect::<Key>());
+            this.spend(Limit::Entries, 1, *span)
         })?;
         Ok(Shape { axes, keys: Some(keys) })
+    }
+}
+
+/// Whether the binder takes every element of its axis, whatever the other indices are.
+fn covers_its_axis(binder: &Binder) -> bool {
+    match binder {
+        Binder::Set { .. } => true,
+        Binder::Range { ends, .. } => ends.iter().all(Node::is_free_of_indices),
+        Binder::Relation { .. } | Binder::Written { .. } => false,
+    }
+}
+
+/// What is evaluated for each entry: the formula, or else the bounds.
+fn nodes_of_each_entry(declaration: &Declaration) -> &[Node] {
+    match (&declaration.definition, &declaration.bounds) {
+        (Some(Definition::Formula(node)), _) => std::slice::from_ref(node),
+        (_, Some(bounds)) => &bounds[..],
+        (_, None) => &[],
     }
 }
 
@@ -222,11 +316,13 @@ fn index_names(binders: &[Binder]) -> Vec<&str> {
     for binder in binders {
         match binder {
             Binder::Set { index, .. } => names.push(index.as_str()),
-            Binder::Range { index, .. } => names.push(&index.text),
+            Binder::Range { index, .. } => names.push(index.text.as_str()),
             Binder::Relation { slots, .. } => {
-                names.extend(slots.iter().filter_map(|slot| {
-                    if let Slot::Binds(index) = slot { Some(index.as_str()) } else { None }
-                }));
+                for slot in slots {
+                    if let Slot::Binds(index) = slot {
+                        names.push(index.as_str());
+                    }
+                }
             }
             Binder::Written { .. } => {}
         }

@@ -1,4 +1,12 @@
-//! Runs over an index list. A relation costs the tuples that match, not the product of its sets.
+//! Runs over an index list: the list and a body go in, and the body is called for each combination.
+//! A relation costs the tuples that match, not the product of its sets.
+//!
+//! ```text
+//! e holds (1,2), (1,3) and (2,3)
+//! {i, e[i,j]}        i = 1 selects j = 2 and j = 3, i = 2 selects j = 3, and i = 3 selects none
+//! ```
+//!
+//! For that, the tuples are grouped once by the places that select, and the groups are kept.
 
 use std::rc::Rc;
 
@@ -6,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluate::{Bound, Evaluator, Selection};
 use super::syntax::{Binder, Id, Indices, Node, Slot};
-use super::tables::{Key, Set};
+use super::tables::{Key, Set, Shape};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
@@ -23,6 +31,7 @@ impl<'a> Evaluator<'a> {
         deep(|| self.bind(&indices.binders, indices.condition.as_ref(), span, body))
     }
 
+    /// Runs over the first binder, and for each of its elements over the rest.
     fn bind(
         &mut self,
         binders: &'a [Binder],
@@ -32,21 +41,19 @@ impl<'a> Evaluator<'a> {
     ) -> Result<()> {
         let Some((binder, rest)) = binders.split_first() else {
             self.spend(Limit::Steps, 1, span)?;
-            return if condition.map_or(Ok(true), |condition| self.truth(condition))? {
-                body(self)
-            } else {
-                Ok(())
-            };
+            if let Some(condition) = condition
+                && !self.truth(condition)?
+            {
+                return Ok(());
+            }
+            return body(self);
         };
         let range;
         let (index, set): (&str, &Set) = match binder {
             Binder::Set { index, set } => (index, self.set(*set)),
             Binder::Range { index, ends } => {
                 range = self.range(ends)?;
-                self.options
-                    .limits
-                    .check(Limit::Steps, range.len())
-                    .map_err(|error| self.located(error, span))?;
+                self.check_limit(Limit::Steps, range.len(), span)?;
                 (&index.text, &range)
             }
             Binder::Relation { relation, slots } => {
@@ -60,74 +67,97 @@ impl<'a> Evaluator<'a> {
         for position in 0..set.len() {
             self.indices.push(Bound::new(index, set, set.code(position)));
             if rest.len() < FEW {
-                self.bind(rest, condition, span, body)
+                self.bind(rest, condition, span, body)?;
             } else {
-                deep(|| self.bind(rest, condition, span, body))
-            }?;
+                deep(|| self.bind(rest, condition, span, body))?;
+            }
             self.indices.pop();
         }
         Ok(())
     }
 
-    fn bind_tuples(&mut self, relation: Id, slots: &'a [Slot], span: Span, body: Body<'_, 'a>) -> Result<()> {
+    /// Runs over the tuples of the relation that the slots select.
+    fn bind_tuples(
+        &mut self,
+        relation: Id,
+        slots: &'a [Slot],
+        span: Span,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
         let shape = self.table(relation).0;
-        let (mut places, mut selected) = (Vec::new(), Key::new());
+        let mut places = Vec::new();
+        let mut selected = Key::new();
         self.spend(Limit::Steps, 1, span)?;
         for (place, slot) in slots.iter().enumerate() {
             if let Slot::Selects(node) = slot {
-                let Some((code, _)) = self.subscript(&shape.axes[place], node)? else { return Ok(()) };
+                let Some((code, _)) = self.subscript(&shape.axes[place], node)? else {
+                    return Ok(());
+                };
                 places.push(place);
                 selected.push(code);
             }
         }
         let selection = self.selection(relation, places);
+        let Some(entries) = selection.get(&selected) else { return Ok(()) };
+        let Some(tuples) = &shape.keys else { return Ok(()) };
+
         let outer = self.indices.len();
-        for &entry in selection.get(&selected).into_iter().flatten() {
-            let Some(key) = shape.keys.as_ref().map(|keys| &keys[entry as usize]) else { break };
-            let mut matches = true;
-            for (place, slot) in slots.iter().enumerate() {
-                match slot {
-                    Slot::Binds(index) => {
-                        self.indices.push(Bound::new(index, &shape.axes[place], key[place]))
-                    }
-                    Slot::Repeats(first) => {
-                        matches &=
-                            shape.axes[place].label(key[place]) == shape.axes[*first].label(key[*first])
-                    }
-                    Slot::Selects(_) => {}
-                }
-            }
-            if matches {
-                body(self)?
+        for &entry in entries {
+            let repeats_agree = self.bind_tuple(slots, shape, &tuples[entry as usize]);
+            if repeats_agree {
+                body(self)?;
             } else {
-                self.spend(Limit::Steps, 1, span)?
+                self.spend(Limit::Steps, 1, span)?;
             }
             self.indices.truncate(outer);
         }
         Ok(())
     }
 
+    /// Binds the slots' new names. Returns whether a name that is repeated, as in `e[i,i]`, meets
+    /// the same element each time.
+    #[inline]
+    fn bind_tuple(&mut self, slots: &'a [Slot], shape: &Shape, tuple: &[i64]) -> bool {
+        let label = |place: usize| shape.axes[place].label(tuple[place]);
+        let mut repeats_agree = true;
+        for (place, slot) in slots.iter().enumerate() {
+            match slot {
+                Slot::Binds(index) => {
+                    self.indices.push(Bound::new(index, &shape.axes[place], tuple[place]));
+                }
+                Slot::Repeats(first) => repeats_agree &= label(place) == label(*first),
+                Slot::Selects(_) => {}
+            }
+        }
+        repeats_agree
+    }
+
     fn selection(&mut self, relation: Id, places: Vec<usize>) -> Selection {
         let shape = self.table(relation).0;
-        let selection = self.work.selections.entry((relation, places)).or_insert_with_key(|(_, places)| {
-            let mut entries = FxHashMap::<Key, Vec<u32>>::default();
-            for entry in 0..shape.len() {
-                let key = shape.key(entry);
-                entries
-                    .entry(places.iter().map(|&place| key[place]).collect())
-                    .or_default()
-                    .push(entry as u32);
-            }
-            Rc::new(entries)
-        });
+        let cached = self.work.selections.entry((relation, places));
+        let selection = cached.or_insert_with_key(|(_, places)| group_entries(shape, places));
         Rc::clone(selection)
     }
 
     pub fn range(&mut self, ends: &'a [Node; 2]) -> Result<Set> {
-        let mut end = |node: &'a Node| {
-            let value = self.number(node)?;
-            self.whole_number(value, node.span, "the end of a range")
-        };
-        Ok(Set::Range(end(&ends[0])?, end(&ends[1])?))
+        let first = self.range_end(&ends[0])?;
+        let last = self.range_end(&ends[1])?;
+        Ok(Set::Range(first, last))
     }
+
+    fn range_end(&mut self, node: &'a Node) -> Result<i64> {
+        let value = self.number(node)?;
+        self.whole_number(value, node.span, "the end of a range")
+    }
+}
+
+/// Groups the entries by their codes in these places.
+fn group_entries(shape: &Shape, places: &[usize]) -> Selection {
+    let mut groups = FxHashMap::<Key, Vec<u32>>::default();
+    for entry in 0..shape.len() {
+        let key = shape.key(entry);
+        let codes: Key = places.iter().map(|&place| key[place]).collect();
+        groups.entry(codes).or_default().push(entry as u32);
+    }
+    Rc::new(groups)
 }

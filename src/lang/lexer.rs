@@ -1,4 +1,5 @@
-//! Text to tokens. The typographic forms that a page or a word processor leaves behind read as plain ones.
+//! Text to tokens, each with its span, for the parser. The typographic forms that a page or a word
+//! processor leaves behind read as plain ones.
 
 use logos::{Lexer, Logos};
 
@@ -68,48 +69,64 @@ fn translated(operator: &str) -> &'static str {
 
 /// Takes the fraction and the exponent, but not the first dot of `1..20`.
 fn finish_number(lexer: &mut Lexer<Token>) {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    if let Some(fraction) = lexer.remainder().strip_prefix('.').filter(|rest| !rest.starts_with('.')) {
-        lexer.bump(1 + digits(fraction));
+    if let Some(fraction) = lexer.remainder().strip_prefix('.')
+        && !fraction.starts_with('.')
+    {
+        lexer.bump(1 + leading_digits(fraction));
     }
     if let Some(exponent) = lexer.remainder().strip_prefix(['e', 'E']) {
         let unsigned = exponent.strip_prefix(['+', '-', '−']).unwrap_or(exponent);
-        if digits(unsigned) > 0 {
-            lexer.bump(1 + exponent.len() - unsigned.len() + digits(unsigned));
+        let sign_length = exponent.len() - unsigned.len();
+        let digits = leading_digits(unsigned);
+        if digits > 0 {
+            lexer.bump(1 + sign_length + digits);
         }
     }
 }
 
-fn finish_comment(lexer: &mut Lexer<Token>) -> bool {
-    lexer.remainder().find("*/").map(|length| lexer.bump(length + 2)).is_some()
+fn leading_digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
+/// Takes the rest of a `/*` comment, and says whether it is closed.
+fn finish_comment(lexer: &mut Lexer<Token>) -> bool {
+    let Some(length) = lexer.remainder().find("*/") else { return false };
+    lexer.bump(length + "*/".len());
+    true
+}
+
+/// The tokens without the comments. The last is [`Token::End`].
 pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
-    let mut tokens = Vec::new();
+    let mut tokens: Vec<(Token, Span)> = Vec::new();
     for (token, range) in Token::lexer(&source.text).spanned() {
+        let span = Span::from(range);
         match token {
             Ok(Token::Comment) => {}
-            Ok(Token::Foreign) => {
-                let operator = &source.text[range.clone()];
-                let error = source.error(range.into(), format!("`{operator}` is not an operator here"));
-                return Err(error.with_hint(format!("write {}", translated(operator))));
-            }
-            Ok(token) => tokens.push((token, range.into())),
-            Err(()) => {
-                let first = source.text.get(range.start..).and_then(|rest| rest.chars().next());
-                let message = match first.unwrap_or('?') {
-                    '\'' | '‘' | '’' => "this text has no closing quote on its line".to_owned(),
-                    '"' | '“' | '”' => "this description has no closing quote".to_owned(),
-                    '/' => "this comment has no closing `*/`".to_owned(),
-                    other => format!("unexpected character {other:?}"),
-                };
-                return Err(source.error(range.into(), message));
-            }
+            Ok(Token::Foreign) => return Err(foreign_operator(source, span)),
+            Ok(token) => tokens.push((token, span)),
+            Err(()) => return Err(unreadable(source, span)),
         }
     }
-    let end = tokens.last().map_or(0, |(_, span): &(Token, Span)| span.end);
+    let end = tokens.last().map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, (end..end).into()));
     Ok(tokens)
+}
+
+fn foreign_operator(source: &Source, span: Span) -> Error {
+    let operator = source.slice(span);
+    let error = source.error(span, format!("`{operator}` is not an operator here"));
+    error.with_hint(format!("write {}", translated(operator)))
+}
+
+fn unreadable(source: &Source, span: Span) -> Error {
+    let first = source.text.get(span.start..).and_then(|rest| rest.chars().next());
+    let message = match first.unwrap_or('?') {
+        '\'' | '‘' | '’' => "this text has no closing quote on its line".to_owned(),
+        '"' | '“' | '”' => "this description has no closing quote".to_owned(),
+        '/' => "this comment has no closing `*/`".to_owned(),
+        other => format!("unexpected character {other:?}"),
+    };
+    source.error(span, message)
 }
 
 /// A warning for each comment that LPL would obey, such as `/*$I 'rules.inc' */`.
@@ -117,22 +134,28 @@ pub fn ignored_directives(source: &Source) -> Vec<Error> {
     if !source.text.contains('$') {
         return Vec::new();
     }
-    let comments = Token::lexer(&source.text).spanned().filter(|(token, _)| *token == Ok(Token::Comment));
-    let warning = |(_, range): (_, std::ops::Range<usize>)| {
-        let comment = source.text[range.clone()].trim_start_matches(['/', '*', '-']).trim_start();
-        let mut directive = comment.strip_prefix('$')?.chars();
-        let letter = directive.next().filter(char::is_ascii_alphabetic)?;
-        if directive.next().is_some_and(char::is_alphabetic) {
-            return None;
+    let mut warnings = Vec::new();
+    for (token, range) in Token::lexer(&source.text).spanned() {
+        let span = Span::from(range);
+        if token == Ok(Token::Comment)
+            && let Some(letter) = directive_letter(source.slice(span))
+        {
+            let includes = letter.eq_ignore_ascii_case(&'i');
+            let effect = if includes { "no file is included" } else { "it has no effect" };
+            let message = format!("the directive `${letter}` is read as a comment, so {effect}");
+            warnings.push(source.error(span, message));
         }
-        let effect =
-            if letter.eq_ignore_ascii_case(&'i') { "no file is included" } else { "it has no effect" };
-        Some(
-            source
-                .error(range.into(), format!("the directive `${letter}` is read as a comment, so {effect}")),
-        )
-    };
-    comments.filter_map(warning).collect()
+    }
+    warnings
+}
+
+/// The letter, if the comment starts with `$` and just one letter.
+fn directive_letter(comment: &str) -> Option<char> {
+    let contents = comment.trim_start_matches(['/', '*', '-']).trim_start();
+    let mut directive = contents.strip_prefix('$')?.chars();
+    let letter = directive.next().filter(char::is_ascii_alphabetic)?;
+    let is_word = directive.next().is_some_and(char::is_alphabetic);
+    if is_word { None } else { Some(letter) }
 }
 
 /// The contents of a [`Token::Text`].
@@ -142,7 +165,11 @@ pub fn unquote(quoted: &str) -> String {
     inner.next_back();
     let mut text = String::new();
     while let Some(c) = inner.next() {
-        match (c == '\\').then(|| inner.next()).flatten() {
+        if c != '\\' {
+            text.push(c);
+            continue;
+        }
+        match inner.next() {
             Some('n') => text.push('\n'),
             Some('t') => text.push('\t'),
             Some(escaped @ ('\\' | '\'' | '’')) => text.push(escaped),

@@ -22,8 +22,7 @@ mod tables;
 
 use std::sync::Arc;
 
-pub use data::{Data, DataFile};
-pub use output::Output;
+pub use data::Data;
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -46,13 +45,15 @@ pub struct Program {
 
 impl Program {
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self> {
-        let mut script = parse::script(&source, &options.limits)?;
+        let mut script = parse::script(&source, &options.settings.limits)?;
         let symbols = Symbols::collect(&source, &script)?;
         let mut work = Work::default();
         work.warnings = lexer::ignored_directives(&source);
         let order = resolve::script(&source, &symbols, &mut script, &mut work.warnings)?;
-        let supplied = data::read(data, &script, &symbols, &options.limits, &mut work.warnings)?;
-        let (source, mut model) = (Arc::new(source), Model::new());
+        let supplied =
+            data::read(data, &script, &symbols, &options.settings.limits, &mut work.warnings)?;
+        let source = Arc::new(source);
+        let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
         let tables = script.declarations.iter().map(|_| Table::Pending).collect();
         let mut program = Self { model, warnings: Vec::new(), source, script, symbols, tables };
@@ -70,33 +71,45 @@ impl Program {
 
     /// Reads one more formula in the model's names.
     pub fn formula(&self, text: &Source, options: &Options) -> Result<Formula> {
-        let mut node = parse::expression(text, &options.limits)?;
+        let mut node = parse::expression(text, &options.settings.limits)?;
         resolve::expression(text, &self.symbols, &mut node)?;
         let mut work = Work::default();
-        let formula = Evaluator { source: text, ..self.evaluator(&mut work, options) }.formula(&node)?;
+        let formula =
+            Evaluator { source: text, ..self.evaluator(&mut work, options) }.formula(&node)?;
         // A slip in a subscript would silently ask another question.
         work.warnings.pop().map_or(Ok(formula), Err)
     }
 
     /// The subscripts and values of a variable's non-zero entries, if it is declared with this many indices.
-    pub fn nonzero_entries(&self, name: &str, arity: usize, values: &[f64]) -> Option<Vec<(Vec<i64>, f64)>> {
-        let Table::Indexed(shape, Entries::Variables(first)) = &self.tables[self.symbols.find(name)?] else {
+    pub fn nonzero_entries(
+        &self,
+        name: &str,
+        arity: usize,
+        values: &[f64],
+    ) -> Option<Vec<(Vec<i64>, f64)>> {
+        let Table::Indexed(shape, Entries::Variables(first)) =
+            &self.tables[self.symbols.find(name)?]
+        else {
             return None;
         };
-        let entries =
-            values[*first..].iter().take(shape.len()).enumerate().filter(|(_, value)| **value != 0.0);
-        (shape.axes.len() == arity)
-            .then(|| entries.map(|(entry, &value)| (shape.key(entry).to_vec(), value)).collect())
+        if shape.axes.len() != arity {
+            return None;
+        }
+        let entries = values[*first..].iter().take(shape.len()).enumerate();
+        let nonzero = entries.filter(|(_, value)| **value != 0.0);
+        Some(nonzero.map(|(entry, &value)| (shape.key(entry).to_vec(), value)).collect())
     }
 
     /// Evaluates a formula of the language in one whole number `n`.
     pub fn function_of_n(text: &Source, n: u64, options: &Options) -> Result<f64> {
-        let data = Data { assignments: vec![("n".into(), n.to_string())], ..Data::default() };
+        let data = Data::new().set("n", n);
         let program = Self::load(Source::new("", "model f; parameter n; end"), &data, options)?;
-        let mut node = parse::expression(text, &options.limits)?;
+        let mut node = parse::expression(text, &options.settings.limits)?;
         resolve::expression(text, &program.symbols, &mut node)?;
         if matches!(node.kind, Kind::Compare(..)) {
-            return Err(text.error(node.span, "expected a number that depends on n, not a comparison"));
+            return Err(
+                text.error(node.span, "expected a number that depends on n, not a comparison")
+            );
         }
         Evaluator { source: text, ..program.evaluator(&mut Work::default(), options) }.number(&node)
     }

@@ -1,4 +1,5 @@
-//! The syntax tree. `resolve` rewrites the forms marked "as written" into the ones that follow them.
+//! The syntax tree, which `parse` builds and the evaluator walks. In between, `resolve` rewrites
+//! the forms marked "as written" into the ones that follow them.
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub type Id = usize;
 pub struct Script {
     pub declarations: Vec<Declaration>,
     pub statements: Vec<Statement>,
+    /// The text has `minimize`, `maximize` or `solve`.
     pub solves: bool,
 }
 
@@ -102,6 +104,7 @@ pub enum Location {
     Unknown,
 }
 
+/// An index list, such as `{i, k in 1..n | i < k}`.
 #[derive(Default)]
 pub struct Indices {
     pub binders: Vec<Binder>,
@@ -161,7 +164,9 @@ pub enum Kind {
     /// Terms with their signs.
     Sum(Vec<(f64, Node)>),
     Product(Vec<(Factor, Node)>),
+    /// Texts joined by `&`.
     Join(Vec<Node>),
+    /// A chain such as `a <= b < c`, with a relation between each two operands.
     Compare(Vec<Node>, Vec<Relation>),
     Logic(Connective, Vec<Node>),
     Call(Builtin, Vec<Node>),
@@ -184,6 +189,7 @@ pub enum Connective {
     Iff,
 }
 
+/// An operator over an index list, such as `sum{i} x[i]`.
 pub struct Aggregation {
     pub operator: Aggregate,
     pub indices: Indices,
@@ -198,6 +204,7 @@ pub enum Aggregate {
     All,
     Any,
     AllDifferent,
+    /// `atleast(n)`, `atmost(n)` or `exactly(n)`.
     Count(Relation, Node),
 }
 
@@ -218,6 +225,9 @@ pub enum Statement {
 }
 
 impl Node {
+    /// A text of fewer bytes than this cannot nest far.
+    const SHALLOW_BYTES: usize = 48;
+
     pub fn new(kind: Kind, span: Span) -> Self {
         Self { kind, span, symbolic: false }
     }
@@ -225,7 +235,7 @@ impl Node {
     /// Too short a text to nest far, so that a walk of it needs no look at the stack.
     #[inline]
     pub fn is_shallow(&self) -> bool {
-        self.span.end - self.span.start < 48
+        self.span.end - self.span.start < Self::SHALLOW_BYTES
     }
 
     /// True only if the value surely depends on no index.
@@ -233,9 +243,11 @@ impl Node {
         deep(|| match &self.kind {
             Kind::Number(_) | Kind::Size(_) => true,
             Kind::Negate(operand) => operand.is_free_of_indices(),
-            Kind::Sum(terms) => terms.iter().all(|term| term.1.is_free_of_indices()),
-            Kind::Product(factors) => factors.iter().all(|factor| factor.1.is_free_of_indices()),
-            Kind::Entry(_, nodes) | Kind::Call(_, nodes) => nodes.iter().all(Node::is_free_of_indices),
+            Kind::Sum(terms) => terms.iter().all(|(_, term)| term.is_free_of_indices()),
+            Kind::Product(factors) => factors.iter().all(|(_, factor)| factor.is_free_of_indices()),
+            Kind::Entry(_, nodes) | Kind::Call(_, nodes) => {
+                nodes.iter().all(Node::is_free_of_indices)
+            }
             _ => false,
         })
     }
@@ -254,9 +266,10 @@ impl Drop for Statement {
     fn drop(&mut self) {
         match self {
             Statement::For(_, body, _) => deep(|| body.clear()),
-            Statement::If(_, then, otherwise) => {
-                deep(|| drop([std::mem::take(then), std::mem::take(otherwise)]))
-            }
+            Statement::If(_, then, otherwise) => deep(|| {
+                then.clear();
+                otherwise.clear();
+            }),
             _ => {}
         }
     }

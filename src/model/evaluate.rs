@@ -1,11 +1,12 @@
-//! The value of an expression, and the truth of a formula, at a point. This is what "verified" means.
+//! The value of an expression, and the truth of a formula, at a point. This is what "verified"
+//! means.
 //!
-//! Two sides are equal if they differ by no more than their [`Measured::tolerance`]. Integer and fixed variables
-//! count as exact, so that a big M cannot widen it.
+//! Two sides are equal if they differ by no more than their [`Measured::tolerance`]. Integer and
+//! fixed variables count as exact, so that a big M cannot widen it.
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, Compound, Expr, Formula, Function, Kind, Model, Node, Shared};
+use super::{Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Shared};
 use crate::base::deep;
 use crate::base::tolerance::{Measured, without_noise};
 
@@ -15,6 +16,7 @@ pub struct Point<'a> {
     widest_slack: f64,
     /// The point is an LP's, where no variable is exact.
     is_relaxed: bool,
+    /// The results for shared nodes, by address.
     truths: FxHashMap<usize, bool>,
     functions: FxHashMap<usize, Measured>,
 }
@@ -44,7 +46,11 @@ impl<'a> Point<'a> {
     pub fn objective(&mut self, expr: &Expr) -> f64 {
         let measured = self.measure(expr);
         let clean = without_noise(measured.tidy());
-        if (clean - measured.value()).abs() <= measured.tolerance() { clean } else { measured.value() }
+        if (clean - measured.value()).abs() <= measured.tolerance() {
+            clean
+        } else {
+            measured.value()
+        }
     }
 
     pub fn holds(&mut self, formula: &Formula) -> bool {
@@ -66,16 +72,13 @@ impl<'a> Point<'a> {
     /// The variables that are outside their bounds, or not whole where they should be.
     pub fn stray_variables(&self, model: &'a Model) -> impl Iterator<Item = usize> + use<'a> {
         let values = self.values;
-        (0..model.domains.len()).filter(move |&index| {
-            let (domain, value) = (model.domains[index].rounded(), values[index]);
-            let slack = if domain.integer { 0.0 } else { Measured::continuous(value).tolerance() };
-            let inside = value.is_finite() && domain.lower - slack <= value && value <= domain.upper + slack;
-            !inside || (domain.integer && value.fract() != 0.0)
-        })
+        (0..model.domains.len()).filter(move |&index| !admits(model.domains[index], values[index]))
     }
 
     pub fn broken_constraints(&mut self, model: &Model) -> Vec<usize> {
-        (0..model.constraints.len()).filter(|&index| !self.holds(&model.constraints[index])).collect()
+        (0..model.constraints.len())
+            .filter(|&index| !self.holds(&model.constraints[index]))
+            .collect()
     }
 
     pub fn satisfies(&mut self, model: &'a Model) -> bool {
@@ -93,14 +96,18 @@ impl<'a> Point<'a> {
             Compound::All(items) => items.iter().all(|item| self.holds(item)),
             Compound::Any(items) => items.iter().any(|item| self.holds(item)),
             Compound::Iff(left, right) => self.holds(left) == self.holds(right),
-            Compound::AllDifferent(items) => {
-                let mut values: Vec<_> = items.iter().map(|item| self.measure(item)).collect();
-                values.sort_by(|a, b| a.value().total_cmp(&b.value()));
-                values.windows(2).all(|pair| self.difference(pair[0], pair[1]) != 0.0)
-            }
+            Compound::AllDifferent(items) => self.all_differ(items),
         });
-        self.truths.extend(address.map(|address| (address, truth)));
+        if let Some(address) = address {
+            self.truths.insert(address, truth);
+        }
         truth
+    }
+
+    fn all_differ(&mut self, items: &[Expr]) -> bool {
+        let mut values: Vec<_> = items.iter().map(|item| self.measure(item)).collect();
+        values.sort_by(|a, b| a.value().total_cmp(&b.value()));
+        values.windows(2).all(|pair| self.difference(pair[0], pair[1]) != 0.0)
     }
 
     /// `left - right`, or 0 if the two count as equal.
@@ -115,7 +122,9 @@ impl<'a> Point<'a> {
         for &(var, a) in &expr.terms {
             let value = self.values.get(var.index()).copied().unwrap_or(f64::NAN);
             let is_continuous = self.is_relaxed || var.kind == Kind::Continuous;
-            sum.add(a, if is_continuous { Measured::continuous(value) } else { Measured::number(value) });
+            let measured =
+                if is_continuous { Measured::continuous(value) } else { Measured::number(value) };
+            sum.add(a, measured);
         }
         for (function, a) in &expr.functions {
             sum.add(*a, self.function(function));
@@ -131,16 +140,29 @@ impl<'a> Point<'a> {
         let undefined = Measured::number(f64::NAN);
         let measured = deep(|| match &**node {
             Function::Truth(formula) => Measured::number(self.holds(formula).into()),
-            Function::Max(pieces) => {
-                pieces.iter().map(|piece| self.measure(piece)).reduce(Measured::max).unwrap_or(undefined)
-            }
+            Function::Max(pieces) => pieces
+                .iter()
+                .map(|piece| self.measure(piece))
+                .reduce(Measured::max)
+                .unwrap_or(undefined),
             Function::If(condition, branches) => {
-                let taken = usize::from(!self.holds(condition));
-                self.measure(&branches[taken])
+                let [then, otherwise] = &**branches;
+                let taken = if self.holds(condition) { then } else { otherwise };
+                self.measure(taken)
             }
             Function::Nonlinear => undefined,
         });
-        self.functions.extend(address.map(|address| (address, measured)));
+        if let Some(address) = address {
+            self.functions.insert(address, measured);
+        }
         measured
     }
+}
+
+/// Whether the value is within the bounds, and whole if it should be.
+fn admits(domain: Domain, value: f64) -> bool {
+    let Domain { lower, upper, integer } = domain.rounded();
+    let slack = if integer { 0.0 } else { Measured::continuous(value).tolerance() };
+    let is_inside = value.is_finite() && lower - slack <= value && value <= upper + slack;
+    is_inside && (!integer || value.fract() == 0.0)
 }

@@ -11,8 +11,9 @@ pub type Terms<K> = SmallVec<[(K, f64); 2]>;
 
 /// A number that depends on variables.
 ///
-/// Build one with `+`, `-`, `*` and `/` from variables and numbers, or with [`Iterator::sum`]. A [`Formula`]
-/// counts as 0 or 1. In a product, one side must be a constant or made of such 0/1 values.
+/// Build one with `+`, `-`, `*` and `/` from variables and numbers, or with [`Iterator::sum`]. A
+/// [`Formula`] counts as 0 or 1. In a product, one side must be a constant or made of such 0/1
+/// values.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Expr {
@@ -26,6 +27,7 @@ pub enum Function {
     /// 1 if the formula holds, else 0.
     Truth(Formula),
     Max(Vec<Expr>),
+    /// The first expression if the formula holds, else the second.
     If(Formula, Box<[Expr; 2]>),
     /// Stands for what no linear model can say, until solving reports it.
     #[default]
@@ -44,7 +46,9 @@ impl Expr {
             .into_iter()
             .map(|item| item.into().merged())
             .partition(|piece| piece.as_constant().is_some_and(f64::is_finite));
-        pieces.extend(constants.iter().map(|piece| piece.constant).reduce(f64::max).map(Expr::from));
+        if let Some(largest) = constants.iter().map(|piece| piece.constant).reduce(f64::max) {
+            pieces.push(Expr::from(largest));
+        }
         if pieces.len() == 1 { pieces.remove(0) } else { Expr::of(Function::Max(pieces)) }
     }
 
@@ -80,8 +84,11 @@ impl Expr {
     }
 
     pub(crate) fn add_scaled(&mut self, other: &Expr, factor: f64) {
-        other.terms.iter().for_each(|&(var, a)| self.terms.push((var, a * factor)));
-        self.functions.extend(other.functions.iter().map(|(function, a)| (function.clone(), a * factor)));
+        for &(var, a) in &other.terms {
+            self.terms.push((var, a * factor));
+        }
+        self.functions
+            .extend(other.functions.iter().map(|(function, a)| (function.clone(), a * factor)));
         self.add_constant(other.constant * factor);
     }
 
@@ -91,8 +98,12 @@ impl Expr {
     }
 
     pub(crate) fn map_numbers(mut self, change: impl Fn(f64) -> f64) -> Expr {
-        self.terms.iter_mut().for_each(|(_, a)| *a = change(*a));
-        self.functions.iter_mut().for_each(|(_, a)| *a = change(*a));
+        for (_, a) in &mut self.terms {
+            *a = change(*a);
+        }
+        for (_, a) in &mut self.functions {
+            *a = change(*a);
+        }
         self.constant = change(self.constant);
         self
     }
@@ -119,7 +130,8 @@ impl Expr {
 
     /// The product, if one side is a constant or made of 0/1 values.
     pub(crate) fn times(self, other: Expr) -> Option<Expr> {
-        let (left, right) = (self.merged(), other.merged());
+        let left = self.merged();
+        let right = other.merged();
         match (left.as_constant(), right.as_constant()) {
             (Some(factor), _) => Some(right.map_numbers(|a| a * factor)),
             (_, Some(factor)) => Some(left.map_numbers(|a| a * factor)),
@@ -135,7 +147,8 @@ impl Expr {
             let part = match other_switches.as_deref() {
                 // Two 0/1 values multiply to their conjunction, which is again 0 or 1.
                 Some([(second, b)]) => {
-                    Expr::from(switch.clone() & second.clone()) * *b + Expr::from(switch) * other.constant
+                    Expr::from(switch.clone() & second.clone()) * *b
+                        + Expr::from(switch) * other.constant
                 }
                 _ => switch.if_else(other.clone(), 0),
             };
@@ -144,8 +157,10 @@ impl Expr {
         Some(product)
     }
 
+    /// The terms as formulas and their coefficients, if each is a 0/1 value.
     fn switches(&self) -> Option<Vec<(Formula, f64)>> {
-        let variables = self.terms.iter().map(|&(var, a)| var.is_zero_one().then(|| (var.into(), a)));
+        let variables =
+            self.terms.iter().map(|&(var, a)| var.is_zero_one().then(|| (var.into(), a)));
         let truths = self.functions.iter().map(|(function, a)| match &**function {
             Function::Truth(formula) => Some((formula.clone(), *a)),
             _ => None,
@@ -154,7 +169,8 @@ impl Expr {
     }
 }
 
-/// Sorts terms and adds up those of one key. What is left of `0.1 + 0.2 - 0.3` is rounding error, and goes.
+/// Sorts terms and adds up those of one key. What is left of `0.1 + 0.2 - 0.3` is rounding error,
+/// and goes.
 pub fn merge_terms<K: Copy + Eq, R: Ord>(terms: &mut Terms<K>, rank: impl Fn(K) -> R) {
     if !terms.is_sorted_by(|a, b| rank(a.0) < rank(b.0)) {
         terms.sort_by_key(|term| rank(term.0));
@@ -173,8 +189,13 @@ pub fn merge_terms<K: Copy + Eq, R: Ord>(terms: &mut Terms<K>, rank: impl Fn(K) 
 
 impl Hash for Expr {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.terms.iter().for_each(|(var, a)| (var.index, a.to_bits()).hash(state));
-        self.functions.iter().for_each(|(function, a)| (function, a.to_bits()).hash(state));
+        for (var, a) in &self.terms {
+            (var.index, a.to_bits()).hash(state);
+        }
+        for (function, a) in &self.functions {
+            (function, a.to_bits()).hash(state);
+        }
+        // Adding 0 turns -0 into 0, which it equals.
         (self.constant + 0.0).to_bits().hash(state);
     }
 }

@@ -7,8 +7,8 @@ use crate::base::tolerance::sum;
 
 /// A statement about variables that is true or false.
 ///
-/// Start from a comparison such as [`Expr::le`] or from a binary variable, and combine with `&`, `|`, `^`,
-/// `!` and the functions here, nested freely.
+/// Start from a comparison such as [`Expr::le`] or from a binary variable, and combine with `&`,
+/// `|`, `^`, `!` and the functions here, nested freely.
 #[derive(Clone, Debug, PartialEq, Hash)]
 #[must_use]
 pub struct Formula(pub(crate) Node);
@@ -75,8 +75,10 @@ impl Relation {
 
     /// This relation, or its negation if `positive` is false.
     pub fn signed(self, positive: bool) -> Self {
+        if positive {
+            return self;
+        }
         match self {
-            _ if positive => self,
             Relation::Le => Relation::Gt,
             Relation::Lt => Relation::Ge,
             Relation::Ge => Relation::Lt,
@@ -101,8 +103,9 @@ impl Relation {
 impl Formula {
     /// Always true, or always false.
     ///
-    /// A `bool` is no formula by itself, because Rust's `x != y` asks whether these are two variables, and would
-    /// state no constraint at all. Write `x.differs(y)`; the slip does not compile:
+    /// A `bool` is no formula by itself, because Rust's `x != y` asks whether these are two
+    /// variables, and would state no constraint at all. Write `x.differs(y)`; the slip does not
+    /// compile:
     ///
     /// ```compile_fail,E0277
     /// let mut model = puzzlemip::Model::new();
@@ -161,7 +164,8 @@ impl Formula {
 
     /// The value of `then` where this is true, and of `otherwise` where it is false.
     pub fn if_else(self, then: impl Into<Expr>, otherwise: impl Into<Expr>) -> Expr {
-        let (then, otherwise) = (then.into().merged(), otherwise.into().merged());
+        let then = then.into().merged();
+        let otherwise = otherwise.into().merged();
         match (self.as_constant(), then.as_constant(), otherwise.as_constant()) {
             (Some(true), ..) => then,
             (Some(false), ..) => otherwise,
@@ -202,6 +206,7 @@ impl Formula {
         items.into_iter().map(Into::<Formula>::into).sum()
     }
 
+    /// Joins the items that are not constant. A constant that is not `neutral` decides the whole.
     fn junction(
         items: impl IntoIterator<Item = impl Into<Formula>>,
         neutral: bool,
@@ -212,7 +217,11 @@ impl Formula {
             return Self::constant(!neutral);
         }
         items.retain(|item| item.as_constant().is_none());
-        if items.len() > 1 { Self::of(join(items)) } else { items.pop().unwrap_or(Self::constant(neutral)) }
+        if items.len() > 1 {
+            Self::of(join(items))
+        } else {
+            items.pop().unwrap_or(Self::constant(neutral))
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Variables, expressions and logical formulas, and their values at a point.
 
+mod entry;
 mod evaluate;
 mod expr;
 mod formula;
@@ -7,16 +8,19 @@ mod names;
 mod operators;
 mod shared;
 mod subset;
+mod values;
 
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
+pub use entry::{Entry, Index, Label};
 pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
 pub use names::{Names, Subscripts};
 pub use shared::Shared;
+pub use values::Values;
 
 use crate::base::error::Error;
 use crate::base::source::{Source, Span};
@@ -79,7 +83,8 @@ impl Domain {
     }
 
     pub fn fix(&mut self, value: f64) {
-        (self.lower, self.upper) = (value, value);
+        self.lower = value;
+        self.upper = value;
     }
 
     /// The same values, with an integer's bounds moved in to whole numbers.
@@ -205,7 +210,8 @@ impl Model {
     }
 
     pub(crate) fn optimize(&mut self, sense: Sense, expr: Expr) {
-        self.objective = Some(Objective { name: "objective".into(), sense, expr: expr.merged(), span: None });
+        self.objective =
+            Some(Objective { name: "objective".into(), sense, expr: expr.merged(), span: None });
     }
 
     pub(crate) fn variable(&mut self, name: impl Into<String>, domain: Domain) -> Var {
@@ -231,7 +237,16 @@ impl Model {
     pub(crate) fn part_name(&self, part: Part) -> String {
         match part {
             Part::Constraint(index) => self.constraint_names.get(index as usize),
-            Part::Objective => self.objective.as_ref().map_or("objective", |goal| &goal.name).to_owned(),
+            Part::Objective => {
+                self.objective.as_ref().map_or("objective", |goal| &goal.name).to_owned()
+            }
+        }
+    }
+
+    pub(crate) fn part_entry(&self, part: Part) -> Entry {
+        match part {
+            Part::Constraint(index) => self.constraint_names.entry(index as usize),
+            Part::Objective => Entry::parse(&self.part_name(part)),
         }
     }
 
@@ -240,6 +255,11 @@ impl Model {
             Part::Constraint(index) => self.constraint_names.span(index as usize),
             Part::Objective => self.objective.as_ref()?.span,
         }
+    }
+
+    /// A part as it was written, if the model was read from text.
+    pub(crate) fn part_text(&self, part: Part) -> Option<&str> {
+        Some(self.source.as_ref()?.slice(self.part_span(part)?))
     }
 
     /// Points an error at the text that a part was read from.

@@ -1,14 +1,19 @@
 //! Names of variables and constraints, kept by family and spelt out only on demand.
 
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
+use super::{Entry, Index, Label};
 use crate::base::source::Span;
 
-/// Spells the subscripts of a family's entries.
+/// The subscripts of a family's entries, which are numbered from 0.
 pub trait Subscripts: Debug + Send + Sync {
-    /// Appends the `entry`-th subscripts with their brackets, such as `[3,Jan]`.
+    /// Appends an entry's subscripts with their brackets, such as `[3,Jan]`.
     fn write(&self, entry: usize, out: &mut String);
+    fn labels(&self, entry: usize) -> Vec<Label>;
+    fn find(&self, labels: &[Label]) -> Option<usize>;
 }
 
 #[derive(Clone, Debug)]
@@ -19,8 +24,16 @@ struct Family {
     span: Option<Span>,
 }
 
+/// A clone shares the names, so that every solution can keep them.
 #[derive(Clone, Debug, Default)]
-pub struct Names(Vec<Family>);
+pub struct Names(Arc<Families>);
+
+#[derive(Clone, Debug, Default)]
+struct Families {
+    all: Vec<Family>,
+    /// Each family's position, by the parts of its own name. It is made for the first search.
+    positions: OnceLock<FxHashMap<(String, Vec<Label>), usize>>,
+}
 
 impl Names {
     /// Starts a family at index `first`. It lasts until the next one starts.
@@ -31,7 +44,9 @@ impl Names {
         subscripts: Option<Arc<dyn Subscripts>>,
         span: Option<Span>,
     ) {
-        self.0.push(Family { name, first, subscripts, span });
+        let families = Arc::make_mut(&mut self.0);
+        families.all.push(Family { name, first, subscripts, span });
+        families.positions.take();
     }
 
     pub fn write(&self, index: usize, out: &mut String) {
@@ -48,6 +63,32 @@ impl Names {
         name
     }
 
+    pub fn entry(&self, index: usize) -> Entry {
+        let family = self.family_of(index);
+        match &family.subscripts {
+            Some(subscripts) => Entry {
+                spelling: self.get(index),
+                name: family.name.clone(),
+                index: subscripts.labels(index - family.first),
+            },
+            None => Entry::parse(&family.name),
+        }
+    }
+
+    /// Of several with one name, the first.
+    pub fn find(&self, name: &str, Index(labels): Index) -> Option<usize> {
+        let family_called = |labels: Vec<Label>| {
+            let position = self.positions().get(&(name.to_owned(), labels))?;
+            Some(&self.0.all[*position])
+        };
+        if let Some(family) = family_called(Vec::new())
+            && let Some(subscripts) = &family.subscripts
+        {
+            return Some(family.first + subscripts.find(&labels)?);
+        }
+        family_called(labels).map(|family| family.first)
+    }
+
     /// The name without subscripts, also where a file has spelt them out as in `x(3,Jan)`.
     pub fn family(&self, index: usize) -> &str {
         let name = &self.family_of(index).name;
@@ -59,6 +100,18 @@ impl Names {
     }
 
     fn family_of(&self, index: usize) -> &Family {
-        &self.0[self.0.partition_point(|family| family.first <= index) - 1]
+        let families = &self.0.all;
+        &families[families.partition_point(|family| family.first <= index) - 1]
+    }
+
+    fn positions(&self) -> &FxHashMap<(String, Vec<Label>), usize> {
+        self.0.positions.get_or_init(|| {
+            let mut positions = FxHashMap::default();
+            for (position, family) in self.0.all.iter().enumerate() {
+                let entry = Entry::parse(&family.name);
+                positions.entry((entry.name, entry.index)).or_insert(position);
+            }
+            positions
+        })
     }
 }

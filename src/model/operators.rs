@@ -37,6 +37,7 @@ fn product(left: Expr, right: Expr) -> Expr {
     left.times(right).unwrap_or_else(|| Expr::of(Function::Nonlinear))
 }
 
+/// One operator, with an expression, a variable, a formula or a number on its left.
 macro_rules! arithmetic {
     ($operator:ident, $method:ident, $function:ident) => {
         arithmetic!($operator, $method, $function, operands: Expr, Var, Formula);
@@ -67,6 +68,7 @@ arithmetic!(Add, add, plus);
 arithmetic!(Sub, sub, minus);
 arithmetic!(Mul, mul, product);
 
+/// A method for each relation, with the words for its documentation.
 macro_rules! comparisons {
     ($($method:ident $relation:ident $words:literal),*) => {$(
         #[doc = concat!("This is ", $words, " `other`.")]
@@ -76,6 +78,7 @@ macro_rules! comparisons {
     )*};
 }
 
+/// The comparisons, negation, and division by a number.
 macro_rules! numeric {
     ($($operand:ty),*) => {$(
         impl $operand {
@@ -102,6 +105,7 @@ macro_rules! numeric {
 
 numeric!(Expr, Var);
 
+/// `!`, `&`, `|` and `^`.
 macro_rules! logical {
     ($($operand:ty),*) => {$(
         impl Not for $operand {

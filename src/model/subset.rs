@@ -6,7 +6,8 @@ use super::{Comparison, Compound, Expr, Formula, Function, Model, Node, Shared, 
 use crate::base::deep;
 
 impl Model {
-    /// The result has no names and no objective. Its size is that of the constraints, however large this model is.
+    /// The result has no names and no objective. Its size is that of the constraints, however large
+    /// this model is.
     pub(crate) fn subset(&self, constraints: impl Iterator<Item = usize>) -> Model {
         let mut copier = Copier {
             from: self,
@@ -50,6 +51,10 @@ impl Copier<'_> {
         })
     }
 
+    fn formulas(&mut self, items: &[Formula]) -> Vec<Formula> {
+        items.iter().map(|item| self.formula(item)).collect()
+    }
+
     fn compound(&mut self, node: &Shared<Compound>) -> Shared<Compound> {
         let is_shared = node.address_if_shared().is_some();
         if let Some(known) = self.compounds.get(node) {
@@ -59,12 +64,10 @@ impl Copier<'_> {
             Compound::Compare(comparison) => {
                 Compound::Compare(Comparison { left: self.expr(&comparison.left), ..*comparison })
             }
-            Compound::All(items) => Compound::All(items.iter().map(|item| self.formula(item)).collect()),
-            Compound::Any(items) => Compound::Any(items.iter().map(|item| self.formula(item)).collect()),
+            Compound::All(items) => Compound::All(self.formulas(items)),
+            Compound::Any(items) => Compound::Any(self.formulas(items)),
             Compound::Iff(left, right) => Compound::Iff(self.formula(left), self.formula(right)),
-            Compound::AllDifferent(items) => {
-                Compound::AllDifferent(items.iter().map(|item| self.expr(item)).collect())
-            }
+            Compound::AllDifferent(items) => Compound::AllDifferent(self.exprs(items)),
         }));
         if is_shared {
             self.compounds.insert(node.clone(), copy.clone());
@@ -74,8 +77,13 @@ impl Copier<'_> {
 
     fn expr(&mut self, expr: &Expr) -> Expr {
         let terms = expr.terms.iter().map(|&(var, a)| (self.var(var), a)).collect();
-        let functions = expr.functions.iter().map(|(function, a)| (self.function(function), *a)).collect();
+        let functions =
+            expr.functions.iter().map(|(function, a)| (self.function(function), *a)).collect();
         Expr { terms, functions, constant: expr.constant }.merged()
+    }
+
+    fn exprs(&mut self, items: &[Expr]) -> Vec<Expr> {
+        items.iter().map(|item| self.expr(item)).collect()
     }
 
     fn function(&mut self, node: &Shared<Function>) -> Shared<Function> {
@@ -84,7 +92,7 @@ impl Copier<'_> {
         }
         let copy = Shared::new(deep(|| match &**node {
             Function::Truth(formula) => Function::Truth(self.formula(formula)),
-            Function::Max(pieces) => Function::Max(pieces.iter().map(|piece| self.expr(piece)).collect()),
+            Function::Max(pieces) => Function::Max(self.exprs(pieces)),
             Function::If(condition, branches) => Function::If(
                 self.formula(condition),
                 Box::new(branches.each_ref().map(|branch| self.expr(branch))),

@@ -1,14 +1,34 @@
-//! The optimum of a [`Spec`] by brute force: each value of the integers, each branch of the logic, each vertex.
+//! The optimum of a [`Spec`] by brute force: each value of the integers, each branch of the logic,
+//! each vertex. It is slow, and simple enough to trust.
+//!
+//! ```text
+//! minimise x + 3 b,  with x in [0, 9], b binary, and (x >= 5 or b)
+//!
+//! b = 0   cell 5 <= x <= 9   vertices 5, 9   least 5
+//! b = 1   cell 5 <= x <= 9   vertices 5, 9   least 8
+//!         cell 0 <= x <= 9   vertices 0, 9   least 3, the optimum
+//! ```
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::spec::{Affine, Claim, Cost, Spec, decimal};
+use super::spec::{Affine, Claim, Cost, Spec};
+
+/// A missing bound is put at ten to this power, far beyond every vertex.
+pub const FAR_POWER: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Truth {
     Infeasible,
     Unbounded,
     Least(RBig),
+}
+
+/// A feasible choice of the integers.
+pub struct Choice {
+    /// With 0 for the other variables.
+    pub integers: Vec<RBig>,
+    pub least_cost: RBig,
 }
 
 /// A polyhedron, as expressions that are at most zero, and a cost that is linear on it.
@@ -19,33 +39,46 @@ struct Cell {
 }
 
 pub fn least(spec: &Spec) -> Truth {
-    // A missing bound is put far beyond every vertex. If it matters how far, there is no least value.
-    let within = |power: usize| least_by_integers(spec, power).into_iter().map(|entry| entry.1).min();
-    let is_open = spec.variables.iter().any(|variable| variable.lower.is_none() || variable.upper.is_none());
-    match within(40) {
-        None => Truth::Infeasible,
-        Some(least) if is_open && within(41).as_ref() != Some(&least) => Truth::Unbounded,
-        Some(least) => Truth::Least(least),
+    let Some(least) = least_within(spec, FAR_POWER) else {
+        return Truth::Infeasible;
+    };
+    // If it matters how far out a missing bound is put, there is no least value.
+    if spec.lacks_a_bound() && least_within(spec, FAR_POWER + 1).as_ref() != Some(&least) {
+        return Truth::Unbounded;
     }
+    Truth::Least(least)
 }
 
-/// Each feasible choice of the integers, with 0 for the other variables, and its least cost.
-pub fn least_by_integers(spec: &Spec, far_power: usize) -> Vec<(Vec<RBig>, RBig)> {
-    let far = RBig::from(dashu_int::UBig::from(10u8).pow(far_power));
-    let mut choices = vec![Vec::new()];
+fn least_within(spec: &Spec, far_power: usize) -> Option<RBig> {
+    feasible_choices(spec, far_power).into_iter().map(|choice| choice.least_cost).min()
+}
+
+pub fn feasible_choices(spec: &Spec, far_power: usize) -> Vec<Choice> {
+    let far = RBig::from(UBig::from(10u8).pow(far_power));
+    let mut choices = Vec::new();
+    for integers in integer_points(spec) {
+        let cells = Slice { spec, integers: &integers }.cells(&far);
+        if let Some(least_cost) = cells.iter().filter_map(|cell| cell.least(0)).min() {
+            choices.push(Choice { integers, least_cost });
+        }
+    }
+    choices
+}
+
+/// Every combination of the integers' values, with 0 for the other variables.
+fn integer_points(spec: &Spec) -> Vec<Vec<RBig>> {
+    let mut points: Vec<Vec<RBig>> = vec![Vec::new()];
     for variable in &spec.variables {
         let values = variable.values.clone().unwrap_or(vec![RBig::ZERO]);
-        let longer = |choice: &Vec<RBig>| {
-            values.iter().map(|value| [choice.clone(), vec![value.clone()]].concat()).collect::<Vec<_>>()
-        };
-        choices = choices.iter().flat_map(longer).collect();
+        let mut longer = Vec::new();
+        for point in &points {
+            for value in &values {
+                longer.push([point.clone(), vec![value.clone()]].concat());
+            }
+        }
+        points = longer;
     }
-    let with_least = |integers: Vec<RBig>| {
-        let slice = Slice { spec, integers: &integers };
-        let least = slice.cells(&far).iter().filter_map(least_in).min()?;
-        Some((integers, least))
-    };
-    choices.into_iter().filter_map(with_least).collect()
+    points
 }
 
 /// The model over its continuous variables, with the integers fixed.
@@ -55,133 +88,158 @@ struct Slice<'a> {
 }
 
 impl Slice<'_> {
+    /// Cells whose union is the feasible set. They may overlap.
     fn cells(&self, far: &RBig) -> Vec<Cell> {
-        let continuous: Vec<_> =
-            self.spec.variables.iter().filter(|variable| variable.values.is_none()).collect();
-        let mut bounds = self.cell(&[], None);
-        for (index, variable) in continuous.iter().enumerate() {
-            let minus = |bound: RBig| {
-                Affine(
-                    (0..continuous.len()).map(|other| RBig::from(u8::from(other == index))).collect(),
-                    -bound,
-                )
-            };
-            bounds.walls.push(minus(variable.upper.clone().unwrap_or(far.clone())));
-            bounds.walls.push(minus(variable.lower.clone().unwrap_or(-far)).negated());
+        let mut cells = vec![self.bounding_box(far)];
+        for claim in &self.spec.claims {
+            cells = intersections(&cells, &self.cells_of_claim(claim));
         }
-        let claims = self.spec.claims.iter().map(|claim| self.claim(claim));
-        claims
-            .chain(self.spec.costs.iter().map(|cost| self.cost(cost)))
-            .fold(vec![bounds], |cells, more| both(&cells, &more))
+        for cost in &self.spec.costs {
+            cells = intersections(&cells, &self.cells_of_cost(cost));
+        }
+        cells
     }
 
-    fn restricted(&self, affine: &Affine) -> Affine {
-        let continuous =
-            affine.0.iter().zip(&self.spec.variables).filter(|(_, variable)| variable.values.is_none());
-        Affine(continuous.map(|(a, _)| a.clone()).collect(), affine.at(self.integers))
+    fn bounding_box(&self, far: &RBig) -> Cell {
+        let continuous: Vec<_> =
+            self.spec.variables.iter().filter(|variable| variable.is_continuous()).collect();
+        let mut cell = self.cell(&[], None);
+        for (index, variable) in continuous.iter().enumerate() {
+            let upper = variable.upper.clone().unwrap_or(far.clone());
+            let lower = variable.lower.clone().unwrap_or(-far);
+            cell.walls.push(excess_over(upper, index, continuous.len()));
+            cell.walls.push(excess_over(lower, index, continuous.len()).negated());
+        }
+        cell
     }
 
+    fn cells_of_claim(&self, claim: &Claim) -> Vec<Cell> {
+        match claim {
+            Claim::AtMostZero(left) => vec![self.cell(&[left], None)],
+            Claim::Zero(left) => vec![self.cell(&[left, &left.negated()], None)],
+            Claim::BelowZero(left) => self.everywhere_if(left.at(self.integers) < RBig::ZERO),
+            Claim::Is(index, truth) => self.everywhere_if(self.integers[*index].is_one() == *truth),
+            Claim::All(claims) => {
+                let mut cells = self.everywhere();
+                for claim in claims {
+                    cells = intersections(&cells, &self.cells_of_claim(claim));
+                }
+                cells
+            }
+            Claim::Any(claims) => {
+                claims.iter().flat_map(|claim| self.cells_of_claim(claim)).collect()
+            }
+            Claim::Switched(index, left, _) if self.integers[*index].is_one() => {
+                vec![self.cell(&[left], None)]
+            }
+            Claim::Switched(..) => self.everywhere(),
+        }
+    }
+
+    fn cells_of_cost(&self, cost: &Cost) -> Vec<Cell> {
+        match cost {
+            Cost::Plain(cost) => vec![self.cell(&[], Some(cost))],
+            Cost::Abs(weight, inner) => self.cells_of_larger(weight, inner, &inner.negated()),
+            Cost::Max(weight, a, b) => self.cells_of_larger(weight, a, b),
+            Cost::Fee(fee, excess) => {
+                // The fee may be paid anywhere: being positive, it is never paid needlessly.
+                let paid = Affine::flat(self.integers.len(), fee.clone());
+                vec![self.cell(&[excess], None), self.cell(&[], Some(&paid))]
+            }
+            Cost::Product(index, factor) => {
+                vec![self.cell(&[], Some(&factor.times(&self.integers[*index])))]
+            }
+        }
+    }
+
+    /// Where `a` is the larger, and where `b` is.
+    fn cells_of_larger(&self, weight: &RBig, a: &Affine, b: &Affine) -> Vec<Cell> {
+        let lead = a.plus(&b.negated());
+        vec![
+            self.cell(&[&lead.negated()], Some(&a.times(weight))),
+            self.cell(&[&lead], Some(&b.times(weight))),
+        ]
+    }
+
+    fn everywhere(&self) -> Vec<Cell> {
+        vec![self.cell(&[], None)]
+    }
+
+    fn everywhere_if(&self, is_true: bool) -> Vec<Cell> {
+        if is_true { self.everywhere() } else { Vec::new() }
+    }
+
+    /// A cell from expressions over all of the variables.
     fn cell(&self, walls: &[&Affine], cost: Option<&Affine>) -> Cell {
-        let nothing = Affine(vec![RBig::ZERO; self.integers.len()], RBig::ZERO);
+        let nothing = Affine::flat(self.integers.len(), RBig::ZERO);
         Cell {
             walls: walls.iter().map(|wall| self.restricted(wall)).collect(),
             cost: self.restricted(cost.unwrap_or(&nothing)),
         }
     }
 
-    fn claim(&self, claim: &Claim) -> Vec<Cell> {
-        let if_true = |truth: bool| if truth { vec![self.cell(&[], None)] } else { Vec::new() };
-        match claim {
-            Claim::AtMostZero(left) => vec![self.cell(&[left], None)],
-            Claim::Zero(left) => vec![self.cell(&[left, &left.negated()], None)],
-            Claim::BelowZero(left) => if_true(left.at(self.integers) < RBig::ZERO),
-            Claim::Is(index, truth) => if_true(self.integers[*index].is_one() == *truth),
-            Claim::All(claims) => {
-                claims.iter().fold(if_true(true), |cells, claim| both(&cells, &self.claim(claim)))
-            }
-            Claim::Any(claims) => claims.iter().flat_map(|claim| self.claim(claim)).collect(),
-            Claim::Switched(index, left, _) if self.integers[*index].is_one() => {
-                vec![self.cell(&[left], None)]
-            }
-            Claim::Switched(..) => if_true(true),
-        }
-    }
-
-    fn cost(&self, cost: &Cost) -> Vec<Cell> {
-        let larger = |weight: &RBig, a: &Affine, b: &Affine| {
-            let lead = a.plus(&b.negated());
-            vec![
-                self.cell(&[&lead.negated()], Some(&a.times(weight))),
-                self.cell(&[&lead], Some(&b.times(weight))),
-            ]
-        };
-        match cost {
-            Cost::Plain(cost) => vec![self.cell(&[], Some(cost))],
-            Cost::Abs(weight, inner) => larger(weight, inner, &inner.negated()),
-            Cost::Max(weight, a, b) => larger(weight, a, b),
-            Cost::Fee(fee, excess) => {
-                let paid = Affine(vec![RBig::ZERO; self.integers.len()], fee.clone());
-                vec![self.cell(&[excess], None), self.cell(&[], Some(&paid))]
-            }
-            Cost::Product(index, factor) => vec![self.cell(&[], Some(&factor.times(&self.integers[*index])))],
+    /// The expression with the integers' terms moved into its constant.
+    fn restricted(&self, affine: &Affine) -> Affine {
+        let terms = affine.coefficients.iter().zip(&self.spec.variables);
+        let continuous = terms.filter(|(_, variable)| variable.is_continuous());
+        Affine {
+            coefficients: continuous.map(|(a, _)| a.clone()).collect(),
+            constant: affine.at(self.integers),
         }
     }
 }
 
-fn both(cells: &[Cell], others: &[Cell]) -> Vec<Cell> {
-    let is_constant = |wall: &Affine| wall.0.iter().all(RBig::is_zero);
-    let mut joined = Vec::new();
-    for other in
-        others.iter().filter(|other| !other.walls.iter().any(|wall| is_constant(wall) && wall.1 > RBig::ZERO))
-    {
+/// `x[index] - bound`, over `count` variables.
+fn excess_over(bound: RBig, index: usize, count: usize) -> Affine {
+    let mut excess = Affine::flat(count, -bound);
+    excess.coefficients[index] = RBig::ONE;
+    excess
+}
+
+/// Each of the cells within each of the others, at the sum of their costs.
+fn intersections(cells: &[Cell], others: &[Cell]) -> Vec<Cell> {
+    let mut found = Vec::new();
+    for other in others {
+        let is_empty = other.walls.iter().any(|wall| wall.is_flat() && wall.constant > RBig::ZERO);
+        if is_empty {
+            continue;
+        }
         for cell in cells {
-            let walls = cell.walls.iter().chain(other.walls.iter().filter(|wall| !is_constant(wall)));
-            joined.push(Cell { walls: walls.cloned().collect(), cost: cell.cost.plus(&other.cost) });
+            let new_walls = other.walls.iter().filter(|wall| !wall.is_flat());
+            let walls = cell.walls.iter().chain(new_walls).cloned().collect();
+            found.push(Cell { walls, cost: cell.cost.plus(&other.cost) });
         }
     }
-    joined
+    found
 }
 
-/// A vertex lies on some wall, so each wall in turn is solved for one variable, and the rest is searched there.
-fn least_in(cell: &Cell) -> Option<RBig> {
-    least_from(cell, 0)
-}
-
-fn least_from(cell: &Cell, first_wall: usize) -> Option<RBig> {
-    if cell.cost.0.is_empty() {
-        return cell.walls.iter().all(|wall| wall.1 <= RBig::ZERO).then(|| cell.cost.1.clone());
-    }
-    let on_wall = |index: usize| {
-        let wall = &cell.walls[index];
-        let variable = wall.0.iter().position(|a| !a.is_zero())?;
-        let eliminated = |affine: &Affine| {
-            let mut rest = affine.plus(&wall.times(&-(&affine.0[variable] / &wall.0[variable])));
-            rest.0.remove(variable);
-            rest
-        };
-        least_from(
-            &Cell { walls: cell.walls.iter().map(eliminated).collect(), cost: eliminated(&cell.cost) },
-            index + 1,
-        )
-    };
-    (first_wall..cell.walls.len()).filter_map(on_wall).min()
-}
-
-/// Whether a claim holds at a point, if each comparison may be off by `slack` of it.
-pub fn holds(claim: &Claim, point: &[RBig], slack: &dyn Fn(&Affine) -> RBig) -> bool {
-    let at_most_zero = |left: &Affine| left.at(point) <= slack(left);
-    match claim {
-        Claim::AtMostZero(left) => at_most_zero(left),
-        Claim::Zero(left) => at_most_zero(left) && at_most_zero(&left.negated()),
-        Claim::BelowZero(left) => left.at(point) < RBig::ZERO,
-        Claim::Is(index, truth) => point[*index].is_one() == *truth,
-        Claim::All(claims) => claims.iter().all(|claim| holds(claim, point, slack)),
-        Claim::Any(claims) => claims.iter().any(|claim| holds(claim, point, slack)),
-        Claim::Switched(index, left, m) => {
-            // A written M below 1e10 is added to the constant, and that sum has its own rounding error.
-            let added = m.as_ref().filter(|m| !left.1.is_int() && **m < decimal(10_000_000_000, 0));
-            point[*index].is_zero()
-                || left.at(point) <= slack(left) + added.map_or(RBig::ZERO, |m| m * decimal(1, 15))
+impl Cell {
+    /// The least cost at a vertex. A vertex lies on some wall, so each wall from `first_wall` on is
+    /// solved for one variable in turn, and the rest is searched there.
+    fn least(&self, first_wall: usize) -> Option<RBig> {
+        let is_a_point = self.cost.coefficients.is_empty();
+        if is_a_point {
+            let is_inside = self.walls.iter().all(|wall| wall.constant <= RBig::ZERO);
+            return is_inside.then(|| self.cost.constant.clone());
         }
+        let later_walls = first_wall..self.walls.len();
+        later_walls.filter_map(|index| self.face(&self.walls[index])?.least(index + 1)).min()
     }
+
+    /// The part of the cell where `wall` is zero, with one variable fewer. A flat wall has none.
+    fn face(&self, wall: &Affine) -> Option<Cell> {
+        let variable = wall.coefficients.iter().position(|a| !a.is_zero())?;
+        Some(Cell {
+            walls: self.walls.iter().map(|other| eliminated(other, variable, wall)).collect(),
+            cost: eliminated(&self.cost, variable, wall),
+        })
+    }
+}
+
+/// The expression without `variable`, given that `wall` is zero.
+fn eliminated(affine: &Affine, variable: usize, wall: &Affine) -> Affine {
+    let factor = -(&affine.coefficients[variable] / &wall.coefficients[variable]);
+    let mut rest = affine.plus(&wall.times(&factor));
+    rest.coefficients.remove(variable);
+    rest
 }

@@ -1,12 +1,17 @@
-//! A model in fractions, and its text in the language.
+//! A model in fractions, so that the oracle can reason about it with no rounding error.
 
 use dashu_ratio::RBig;
 
-use crate::base::text::joined;
+/// A bound beyond this is well past 1e9. A Unix time is not.
+const HUGE: f64 = 3e9;
 
 /// `digits` over ten to the power `places`.
 pub fn decimal(digits: i64, places: u32) -> RBig {
     RBig::from(digits) / RBig::from(10i64.pow(places))
+}
+
+pub fn double(number: &RBig) -> f64 {
+    number.to_f64().value()
 }
 
 #[derive(Clone)]
@@ -17,20 +22,26 @@ pub struct Variable {
     pub upper: Option<RBig>,
 }
 
-/// A coefficient for each variable, and a constant.
 #[derive(Clone)]
-pub struct Affine(pub Vec<RBig>, pub RBig);
+pub struct Affine {
+    /// One for each variable.
+    pub coefficients: Vec<RBig>,
+    pub constant: RBig,
+}
 
+/// A constraint, or a part of one. Variables are named by their index.
 #[derive(Clone)]
 pub enum Claim {
     AtMostZero(Affine),
     Zero(Affine),
     /// Over integers only.
     BelowZero(Affine),
+    /// The binary has this truth value.
     Is(usize, bool),
     All(Vec<Claim>),
     Any(Vec<Claim>),
-    /// If the binary is 1, the expression is at most zero. It is written with this M, if there is one.
+    /// If the binary is 1, the expression is at most zero. It is written with this M, if there is
+    /// one.
     Switched(usize, Affine, Option<RBig>),
 }
 
@@ -38,7 +49,9 @@ pub enum Claim {
 #[derive(Clone)]
 pub enum Cost {
     Plain(Affine),
+    /// A weight times the size of an expression.
     Abs(RBig, Affine),
+    /// A weight times the larger of two expressions.
     Max(RBig, Affine, Affine),
     /// A positive fee, paid where the expression is above zero.
     Fee(RBig, Affine),
@@ -53,41 +66,45 @@ pub struct Spec {
     pub costs: Vec<Cost>,
     /// The text maximises the negative.
     pub maximizes: bool,
-    /// For the order of the declarations.
+    /// The seed for the order of the declarations.
     pub shuffle: u64,
 }
 
 impl Variable {
-    pub fn is_binary(&self) -> bool {
-        self.values.is_some() && self.lower == Some(RBig::ZERO) && self.upper == Some(RBig::ONE)
+    pub fn is_continuous(&self) -> bool {
+        self.values.is_none()
     }
 
-    fn declarations(&self, index: usize) -> Vec<String> {
-        let lower = self.lower.as_ref().map_or("-inf".to_owned(), spell);
-        let upper = self.upper.as_ref().map_or("inf".to_owned(), spell);
-        let Some(values) = &self.values else {
-            return vec![format!("variable v{index} [{lower}..{upper}];")];
-        };
-        if self.is_binary() {
-            return vec![format!("binary variable v{index};")];
-        }
-        let mut lines = vec![format!("integer variable v{index} [{lower}..{upper}];")];
-        let [first, last] = [&values[0], &values[values.len() - 1]];
-        if self.lower.as_ref() != Some(first) || self.upper.as_ref() != Some(last) {
-            let [middle, reach] = [first + last, last - first].map(|twice| spell(&(twice / RBig::from(2))));
-            lines.push(format!("constraint Near{index}: Abs(v{index} - ({middle})) <= {reach};"));
-        }
-        lines
+    pub fn is_binary(&self) -> bool {
+        self.values.is_some() && self.lower == Some(RBig::ZERO) && self.upper == Some(RBig::ONE)
     }
 }
 
 impl Affine {
+    /// An expression in which none of `count` variables appears.
+    pub fn flat(count: usize, constant: RBig) -> Self {
+        Self { coefficients: vec![RBig::ZERO; count], constant }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.coefficients.iter().all(RBig::is_zero)
+    }
+
+    pub fn has_continuous_term(&self, variables: &[Variable]) -> bool {
+        let mut terms = self.coefficients.iter().zip(variables);
+        terms.any(|(a, variable)| !a.is_zero() && variable.is_continuous())
+    }
+
     pub fn at(&self, point: &[RBig]) -> RBig {
-        self.0.iter().zip(point).fold(self.1.clone(), |sum, (a, x)| sum + a * x)
+        let terms = self.coefficients.iter().zip(point);
+        terms.fold(self.constant.clone(), |sum, (a, x)| sum + a * x)
     }
 
     pub fn times(&self, factor: &RBig) -> Self {
-        Affine(self.0.iter().map(|a| a * factor).collect(), &self.1 * factor)
+        Self {
+            coefficients: self.coefficients.iter().map(|a| a * factor).collect(),
+            constant: &self.constant * factor,
+        }
     }
 
     pub fn negated(&self) -> Self {
@@ -95,89 +112,21 @@ impl Affine {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        Affine(self.0.iter().zip(&other.0).map(|(a, b)| a + b).collect(), &self.1 + &other.1)
-    }
-
-    fn terms(&self) -> String {
-        let terms = self.0.iter().enumerate().filter(|(_, a)| !a.is_zero());
-        let text = joined(terms.map(|(index, a)| format!("{}*v{index}", spell(a))), " + ");
-        if text.is_empty() { "0".to_owned() } else { text.replace("+ -", "- ") }
-    }
-
-    fn text(&self) -> String {
-        format!("({} + {})", self.terms(), spell(&self.1)).replace("+ -", "- ")
-    }
-
-    pub fn compared(&self, relation: &str) -> String {
-        format!("{} {relation} {}", self.terms(), spell(&-&self.1))
-    }
-}
-
-impl Claim {
-    fn text(&self) -> String {
-        let bracketed = |claim: &Claim| format!("({})", claim.text());
-        match self {
-            Claim::AtMostZero(left) => left.compared("<="),
-            Claim::Zero(left) => left.compared("="),
-            Claim::BelowZero(left) => left.compared("<"),
-            Claim::Is(index, truth) => format!("{}v{index}", if *truth { "" } else { "~" }),
-            Claim::All(claims) => joined(claims.iter().map(bracketed), " and "),
-            Claim::Any(claims) => joined(claims.iter().map(bracketed), " or "),
-            Claim::Switched(index, left, None) => format!("v{index} -> {}", left.compared("<=")),
-            Claim::Switched(index, left, Some(m)) => {
-                format!("{} + {}*(1 - v{index})", left.compared("<="), spell(m))
-            }
-        }
-    }
-}
-
-impl Cost {
-    fn text(&self) -> String {
-        match self {
-            Cost::Plain(cost) => cost.text(),
-            Cost::Abs(weight, inner) => format!("({})*Abs{}", spell(weight), inner.text()),
-            Cost::Max(weight, a, b) => format!("({})*Max({}, {})", spell(weight), a.text(), b.text()),
-            Cost::Fee(fee, excess) => format!("{}*({})", spell(fee), excess.compared(">")),
-            Cost::Product(index, factor) => format!("v{index}*{}", factor.text()),
+        let pairs = self.coefficients.iter().zip(&other.coefficients);
+        Self {
+            coefficients: pairs.map(|(a, b)| a + b).collect(),
+            constant: &self.constant + &other.constant,
         }
     }
 }
 
 impl Spec {
-    pub fn text(&self) -> String {
-        let variables =
-            self.variables.iter().enumerate().flat_map(|(index, variable)| variable.declarations(index));
-        let claims = self
-            .claims
-            .iter()
-            .enumerate()
-            .map(|(index, claim)| format!("constraint C{index}: {};", claim.text()));
-        let cost = joined(self.costs.iter().map(Cost::text), " + ");
-        let goal =
-            if self.maximizes { format!("maximize Z: -({cost});") } else { format!("minimize Z: {cost};") };
-        let mut lines: Vec<String> = variables.chain(claims).chain([goal]).collect();
-        fastrand::Rng::with_seed(self.shuffle).shuffle(&mut lines);
-        format!("model m;\n  {}\nend\n", lines.join("\n  "))
+    pub fn lacks_a_bound(&self) -> bool {
+        self.variables.iter().any(|variable| variable.lower.is_none() || variable.upper.is_none())
     }
 
-    /// Whether a bound is well past 1e9. A Unix time is not.
     pub fn is_huge(&self) -> bool {
-        let mut bounds =
-            self.variables.iter().flat_map(|variable| [&variable.lower, &variable.upper]).flatten();
-        bounds.any(|bound| bound.to_f64().value().abs() > 3e9)
+        let bounds = self.variables.iter().flat_map(|variable| [&variable.lower, &variable.upper]);
+        bounds.flatten().any(|bound| double(bound).abs() > HUGE)
     }
-}
-
-/// A decimal with all its digits.
-fn spell(number: &RBig) -> String {
-    let mut scaled = number.clone();
-    let mut places = 0;
-    while !scaled.is_int() {
-        scaled *= RBig::from(10);
-        places += 1;
-    }
-    let digits = format!("{:0>1$}", scaled.to_string().trim_start_matches('-'), places + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - places);
-    let sign = if *number < RBig::ZERO { "-" } else { "" };
-    format!("{sign}{whole}.{fraction}").trim_end_matches('.').to_owned()
 }

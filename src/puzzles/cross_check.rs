@@ -1,228 +1,385 @@
 //! Chooses the methods that suit an instance, runs them, and compares their answers.
 
+use std::fmt;
+use std::io::{self, Write};
 use std::time::Duration;
 
-use serde_json::{Map, Value};
+use serde::{Serialize, Serializer};
 
-use super::{Approach, Count, Formulation, Method, Plan, Puzzle, Reach, Run, run};
+use super::instance::Attempt;
+use super::judge::{Ruling, judge};
+use super::playback::Playback;
+use super::request::DataRequest;
+use super::{Approach, Count, Facts, Film, Instance, Method, Minimum, Played, Reach, Request, Run};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::source::Source;
+use crate::base::remedy::{Handle, Wording};
 use crate::base::text::joined;
 use crate::solve::Status;
 
 /// A method that nobody asked for gets this long, in case its size misleads.
 const UNASKED_TIME: Duration = Duration::from_secs(6);
+const MOST_MOVES_LISTED: u64 = 100_000;
+/// Of pieces times moves.
+const MOST_ANIMATED: f64 = 1e7;
 
-#[derive(Default)]
-pub struct Request {
-    /// If empty, every method that is quick.
-    pub methods: Vec<Method>,
-    pub formulation: Option<Formulation>,
-    /// The user's own model, in the formulation's place.
-    pub model: Option<Source>,
-    /// The answer is only a remark, so no method may take long.
-    pub is_optional: bool,
+/// What [`Instance::solve`] found.
+#[must_use]
+pub struct CrossCheck<'i> {
+    pub(crate) instance: &'i Instance,
+    ruling: Ruling,
+    runs: Vec<Run>,
+    left_out: Vec<LeftOut>,
+    solution: Option<Box<dyn Playback + 'i>>,
+    moves: Option<Vec<Played>>,
+    facts: Facts,
+    /// The instance and its solution, drawn in characters.
+    pub(crate) description: String,
+    pub(crate) nth_move: Option<(Count, Played)>,
+    pub(crate) notes: Vec<String>,
+    wording: Wording,
 }
 
-pub struct CrossCheck<'p, M> {
-    pub verdict: Verdict,
-    pub runs: Vec<Run>,
-    pub left_out: Vec<(Method, String)>,
-    pub plan: Option<Plan<'p, M>>,
-    pub facts: Map<String, Value>,
+/// A method that did not run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// The method.
+    pub method: Method,
+    /// Its limit, or that it would be slow.
+    pub reason: String,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Verdict {
-    pub status: Status,
-    pub optimum: Option<Count>,
-    /// How the bundled methods contradict each other. Then nothing is claimed.
-    pub disagreement: Option<String>,
-    /// What is wrong with the user's model.
-    pub wrong_model: Option<String>,
-}
-
-impl Verdict {
-    pub fn agree(&self) -> bool {
-        self.disagreement.is_none() && self.wrong_model.is_none()
-    }
-}
-
-pub fn cross_check<'p, P: Puzzle>(
-    puzzle: &'p P,
-    request: &Request,
-    options: &Options,
-) -> Result<CrossCheck<'p, P::Move>> {
-    let (mut results, mut left_out) = (Vec::new(), Vec::new());
-    // The quickest goes first, so that a stop loses the least.
-    for method in [Method::Formula, Method::Search, Method::Mip] {
-        let is_specified =
-            method == Method::Mip && (request.formulation.is_some() || request.model.is_some());
-        let asked = request.methods.contains(&method) || is_specified;
-        // A user's model is always held to another method, or a wrong one could be called optimal.
-        let is_referee = request.model.is_some() && results.is_empty();
-        if !asked && !request.methods.is_empty() && !is_referee {
-            continue;
-        }
-        let approach = request.approach(puzzle, method)?;
-        match (puzzle.reach(approach), asked) {
-            (Reach::Beyond(limit), true) => {
-                return Err(refusal(
-                    puzzle,
-                    format!("`{approach}` cannot solve {}: {limit}", puzzle.title()),
-                ));
-            }
-            (Reach::Beyond(limit), false) => left_out.push((method, limit)),
-            (Reach::Slow, false) => {
-                left_out.push((method, format!("it would take a while; `{approach}` runs it")))
-            }
-            (Reach::Quick, _) | (Reach::Slow, true) => {
-                let limit = ((!asked || request.is_optional) && options.control.deadline.is_none())
-                    .then_some(UNASKED_TIME);
-                let options = Options { control: options.control.within(limit), ..options.clone() };
-                let (mut run, found) = run(puzzle, approach, request.model.as_ref(), &options)?;
-                if limit.is_some()
-                    && options.control.remaining() == Some(Duration::ZERO)
-                    && !run.status.is_proved()
-                {
-                    run.note = Some(format!("it was not quick; `{approach}` lets it finish"));
-                }
-                results.push((run, found));
+impl Instance {
+    /// Runs the methods, none of which sees another's answer, replays their moves by the rules, and
+    /// compares them.
+    ///
+    /// # Errors
+    ///
+    /// If a method that is asked for cannot take the instance, if none is quick, or if your own model
+    /// has a fault. Methods that disagree are an answer: [`Minimum::Disputed`].
+    pub fn solve(&self, request: &Request, options: &Options) -> Result<CrossCheck<'_>, Error> {
+        let mut request = request.clone();
+        let mut nth_move = None;
+        if let Some(number) = &request.nth_move
+            && let Some(played) = self.inner.nth_move(number)?
+        {
+            nth_move = Some((number.clone(), played));
+            request.count_only = true;
+            if request.methods.is_empty() {
+                request.methods.push(Method::Formula);
             }
         }
+        let mut checked = self.cross_check(&request, &options.started())?;
+        checked.nth_move = nth_move;
+        if !request.count_only {
+            checked.list_moves();
+        }
+        checked.notes = checked.notes_for(&request);
+        Ok(checked)
     }
-    if results.is_empty() {
-        return Err(refusal(puzzle, format!("no method is quick for {}", puzzle.title())));
-    }
-    let runs: Vec<Run> = results.iter().rev().map(|(run, _)| run.clone()).collect();
-    let (verdict, mut plan, mut facts) = (judge(&runs), None, Map::new());
-    for (_, found) in results
-        .into_iter()
-        .filter(|(run, _)| verdict.disagreement.is_none() && run.optimum == verdict.optimum)
-    {
-        plan = plan.or(found.plan);
-        facts.extend(found.facts);
-    }
-    Ok(CrossCheck { verdict, runs, left_out, plan, facts })
-}
 
-impl Request {
-    pub fn approach<P: Puzzle>(&self, puzzle: &P, method: Method) -> Result<Approach> {
-        let formulations = || P::FORMULATIONS.iter().copied().map(Approach::Mip);
-        let first_that =
-            |fits: fn(&Reach) -> bool| formulations().filter(move |&approach| fits(&puzzle.reach(approach)));
-        Ok(match (method, self.formulation) {
-            (Method::Search, _) => Approach::Search,
-            (Method::Formula, _) => Approach::Formula,
-            (_, Some(formulation)) => formulation.of::<P>()?,
-            _ if self.model.is_some() => Approach::Mip(P::FORMULATIONS[0]),
-            _ => first_that(|reach| *reach == Reach::Quick)
-                .next()
-                .or_else(|| first_that(|reach| *reach == Reach::Slow).next_back())
-                .unwrap_or(Approach::Mip(P::FORMULATIONS[1])),
+    fn cross_check(&self, request: &Request, options: &Options) -> Result<CrossCheck<'_>> {
+        let (attempts, left_out) = self.attempts(request, options)?;
+        let runs: Vec<Run> = attempts.iter().rev().map(|attempt| attempt.run.clone()).collect();
+        let ruling = judge(&runs);
+        let mut solution = None;
+        let mut facts = Facts::default();
+        for attempt in attempts {
+            if ruling.minimum.dispute().is_none()
+                && attempt.run.optimum.as_ref() == ruling.minimum.cost()
+            {
+                solution = solution.or(attempt.solution);
+                facts.extend(attempt.facts);
+            }
+        }
+        Ok(CrossCheck {
+            instance: self,
+            ruling,
+            runs,
+            left_out,
+            solution,
+            moves: None,
+            facts,
+            description: String::new(),
+            nth_move: None,
+            notes: Vec::new(),
+            wording: options.wording,
         })
     }
-}
 
-impl Formulation {
-    pub fn of<P: Puzzle>(self) -> Result<Approach> {
-        let unknown = || {
-            Error::invalid(format!("this puzzle has no formulation `{self}`"))
-                .with_hint(format!("it has {}", joined(P::FORMULATIONS, ", ")))
-        };
-        P::FORMULATIONS.contains(&self).then_some(Approach::Mip(self)).ok_or_else(unknown)
-    }
-}
-
-fn refusal<P: Puzzle>(puzzle: &P, message: String) -> Error {
-    let usable: Vec<_> = Approach::all::<P>()
-        .filter(|&approach| !matches!(puzzle.reach(approach), Reach::Beyond(_)))
-        .collect();
-    let hint = if usable.is_empty() {
-        "it is past the limit of every method".to_owned()
-    } else {
-        format!("use {}", joined(usable, " or "))
-    };
-    Error::new(ErrorKind::TooLarge, message).with_hint(hint)
-}
-
-/// What the runs on one instance prove together. An undecided run changes nothing.
-pub fn judge(runs: &[Run]) -> Verdict {
-    let (own, bundled): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.model.is_some());
-    let proof = bundled.iter().copied().find(|run| run.status.is_proved());
-    let objection = |run: &&Run| contradiction(run, proof).map(|reason| format!("{}: {reason}", run.name()));
-    let (disagreement, wrong_model) = (bundled.iter().find_map(objection), own.iter().find_map(objection));
-    // A legal solution refutes a proof, whoever found it.
-    let beats = |run: &&Run| {
-        run.optimum.is_some()
-            && proof.is_some_and(|proof| proof.optimum.is_none() || run.optimum < proof.optimum)
-    };
-    let disagreement =
-        disagreement.or_else(|| own.iter().copied().find(beats).and_then(|run| objection(&run)));
-    let cheapest = runs.iter().filter_map(|run| run.optimum.clone()).min();
-    let (status, optimum) = match (proof, cheapest) {
-        _ if disagreement.is_some() => (Status::Unknown, None),
-        (Some(proof), _) => (proof.status, proof.optimum.clone()),
-        (None, Some(cost)) => (Status::Feasible, Some(cost)),
-        (None, None) => (Status::Unknown, None),
-    };
-    Verdict { status, optimum, disagreement, wrong_model }
-}
-
-fn contradiction(run: &Run, proof: Option<&Run>) -> Option<String> {
-    let Some(proof) = proof.filter(|_| run.fault.is_none()) else { return run.fault.clone() };
-    let too_short = run
-        .no_plan_within
-        .filter(|&horizon| proof.optimum.as_ref().is_some_and(|optimum| *optimum <= horizon.into()));
-    let claim = match (run.status, &run.optimum) {
-        _ if too_short.is_some() => format!("it finds no plan within {} steps", too_short?),
-        (Status::Infeasible, _) if proof.optimum.is_some() => "it finds no solution".to_owned(),
-        (Status::Optimal, Some(cost)) if run.optimum != proof.optimum => {
-            format!("its best solution costs {}", cost.brief())
+    fn attempts(
+        &self,
+        request: &Request,
+        options: &Options,
+    ) -> Result<(Vec<Attempt<'_>>, Vec<LeftOut>)> {
+        let mut attempts = Vec::new();
+        let mut left_out = Vec::new();
+        let names_a_model = request.formulation.is_some() || request.model.is_some();
+        // The quickest goes first, so that a stop loses the least.
+        for method in [Method::Formula, Method::Search, Method::Mip] {
+            let is_asked =
+                request.methods.contains(&method) || (method == Method::Mip && names_a_model);
+            // A user's model is always held to another method, or a wrong one could be called optimal.
+            let is_referee = request.model.is_some() && attempts.is_empty();
+            if !is_asked && !request.methods.is_empty() && !is_referee {
+                continue;
+            }
+            let approach = request.approach(self, method)?;
+            let choice = self.puzzle.choice(approach, options.wording);
+            match (self.inner.reach(approach), is_asked) {
+                (Reach::Beyond(limit), true) => {
+                    let message = format!("`{choice}` cannot solve {}: {limit}", self.title());
+                    return Err(self.refusal(message, options.wording));
+                }
+                (Reach::Beyond(reason), false) => left_out.push(LeftOut { method, reason }),
+                (Reach::Slow, false) => {
+                    let reason = format!("it would take a while; `{choice}` runs it");
+                    left_out.push(LeftOut { method, reason });
+                }
+                (Reach::Quick, _) | (Reach::Slow, true) => {
+                    let is_brief = !is_asked || request.is_optional;
+                    attempts.push(self.attempt(approach, request, is_brief, options)?);
+                }
+            }
         }
-        (Status::Feasible, Some(cost)) if proof.optimum.is_none() || run.optimum < proof.optimum => {
-            format!("it finds {}", cost.brief())
-        }
-        _ => return None,
-    };
-    Some(format!("{claim}, but the answer of {} is {}", proof.name(), proof.answer()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn run_of(method: Method, status: Status, cost: Option<u32>) -> Run {
-        Run { method, status, optimum: cost.map(Count::from), ..Run::default() }
-    }
-
-    #[test]
-    fn nothing_is_optimal_when_bundled_methods_disagree() {
-        let search = run_of(Method::Search, Status::Optimal, Some(3));
-        for (status, cost) in
-            [(Status::Optimal, Some(4)), (Status::Infeasible, None), (Status::Feasible, Some(2))]
-        {
-            let verdict = judge(&[search.clone(), run_of(Method::Mip, status, cost)]);
-            assert_eq!((verdict.status, verdict.agree(), verdict.optimum), (Status::Unknown, false, None));
-        }
-    }
-
-    #[test]
-    fn an_undecided_method_changes_nothing() {
-        for (status, cost) in [(Status::Unknown, None), (Status::Feasible, Some(5))] {
-            let verdict =
-                judge(&[run_of(Method::Mip, status, cost), run_of(Method::Search, Status::Optimal, Some(3))]);
-            assert_eq!(
-                (verdict.status, verdict.agree(), verdict.optimum),
-                (Status::Optimal, true, Some(3u8.into()))
+        if attempts.is_empty() {
+            return Err(
+                self.refusal(format!("no method is quick for {}", self.title()), options.wording)
             );
         }
+        Ok((attempts, left_out))
     }
 
-    #[test]
-    fn a_users_model_proves_nothing_alone() {
-        let own = Run { model: Some("mine.lpl".into()), ..run_of(Method::Mip, Status::Optimal, Some(4)) };
-        assert_eq!(judge(&[own]).status, Status::Feasible);
+    fn attempt(
+        &self,
+        approach: Approach,
+        request: &Request,
+        is_brief: bool,
+        options: &Options,
+    ) -> Result<Attempt<'_>> {
+        if !is_brief || options.control.deadline.is_some() {
+            return self.inner.attempt(approach, request.model.as_ref(), options);
+        }
+        let options = options.within(Some(UNASKED_TIME));
+        let mut attempt = self.inner.attempt(approach, request.model.as_ref(), &options)?;
+        if options.control.remaining() == Some(Duration::ZERO) && !attempt.run.status.is_proved() {
+            let choice = self.puzzle.choice(approach, options.wording);
+            attempt.run.note = Some(format!("it was not quick; `{choice}` lets it finish"));
+        }
+        Ok(attempt)
+    }
+
+    fn refusal(&self, message: String, wording: Wording) -> Error {
+        let is_usable =
+            |&approach: &Approach| !matches!(self.inner.reach(approach), Reach::Beyond(_));
+        let usable = self.puzzle.approaches().filter(is_usable);
+        let choices = joined(usable.map(|approach| self.puzzle.choice(approach, wording)), " or ");
+        let error = Error::too_large(message);
+        if choices.is_empty() {
+            error.advise("it is past the limit of every method")
+        } else {
+            error.with_hint(format!("use {choices}"))
+        }
+    }
+}
+
+impl CrossCheck<'_> {
+    /// What the methods prove together.
+    pub fn minimum(&self) -> &Minimum {
+        &self.ruling.minimum
+    }
+
+    /// The least cost, if it is proved.
+    pub fn optimum(&self) -> Option<&Count> {
+        match self.minimum() {
+            Minimum::Optimal(cost) => Some(cost),
+            _ => None,
+        }
+    }
+
+    /// What is wrong with your own model, if anything.
+    pub fn wrong_model(&self) -> Option<&str> {
+        self.ruling.wrong_model.as_deref()
+    }
+
+    /// Each method that ran.
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// Each method that would have run, had it been quick.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    /// The moves of the best solution, if a method gave them and they are at most 100,000.
+    pub fn moves(&self) -> Option<&[Played]> {
+        self.moves.as_deref()
+    }
+
+    /// What else the methods found.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// Writes the moves, however many, one a line. Each is played by the rules on its way.
+    ///
+    /// # Errors
+    ///
+    /// If no method gave moves, if the options stop it, or if `out` fails.
+    pub fn write_moves(&self, mut out: impl Write, options: &Options) -> Result<(), Error> {
+        let written = self.stream_moves(&mut out, &options.started());
+        written.map_err(|error| {
+            Error::new(ErrorKind::Io, format!("cannot write the moves: {error}"))
+        })?
+    }
+
+    /// A picture of the solution.
+    ///
+    /// # Errors
+    ///
+    /// If no method gave moves, or there are too many of them or of the pieces.
+    pub fn svg(&self) -> Result<String, Error> {
+        Ok(self.drawable()?.picture().svg(&self.instance.title()).into_string())
+    }
+
+    /// The outer error is that of `out`.
+    pub(crate) fn stream_moves(
+        &self,
+        out: &mut dyn Write,
+        options: &Options,
+    ) -> io::Result<Result<()>> {
+        match self.solution() {
+            Ok(solution) => solution.write(out, self.minimum().cost(), &options.control),
+            Err(error) => Ok(Err(error)),
+        }
+    }
+
+    pub(crate) fn film(&self) -> Result<Film> {
+        let solution = self.drawable()?;
+        if solution.length().to_f64() * self.instance.inner.pieces() > MOST_ANIMATED {
+            let message =
+                format!("past the limit of {MOST_ANIMATED} pieces times moves in an animation");
+            return Err(Error::too_large(message));
+        }
+        Ok(solution.film())
+    }
+
+    /// How many moves the best solution has.
+    pub(crate) fn length(&self) -> Result<&Count> {
+        self.solution().map(Playback::length)
+    }
+
+    /// The name of a bundled model, and the data that it gets for this instance.
+    pub(crate) fn data(&self, wanted: DataRequest) -> Option<(&'static str, String)> {
+        let horizon = wanted.horizon.or(self.runs.iter().find_map(|run| run.horizon));
+        let data = self.instance.inner.data(wanted.approach, horizon.unwrap_or(0))?;
+        Some((self.instance.puzzle.file(wanted.approach)?.bundled_as, data))
+    }
+
+    fn solution(&self) -> Result<&dyn Playback> {
+        if self.minimum().cost().is_none() {
+            return Err(Error::invalid("there is no solution"));
+        }
+        self.solution.as_deref().ok_or_else(|| {
+            let advice =
+                format!("add `search` or `mip` to {}", self.wording.handle(Handle::Method));
+            Error::invalid("the methods that ran give no moves").with_hint(advice)
+        })
+    }
+
+    fn drawable(&self) -> Result<&dyn Playback> {
+        self.instance.check_drawable()?;
+        let solution = self.solution()?;
+        if *solution.length() > MOST_MOVES_LISTED.into() {
+            let message = format!("past the limit of {MOST_MOVES_LISTED} moves in a picture");
+            return Err(Error::too_large(message));
+        }
+        Ok(solution)
+    }
+
+    fn list_moves(&mut self) {
+        let is_short = |solution: &&dyn Playback| *solution.length() <= MOST_MOVES_LISTED.into();
+        let short = self.solution.as_deref().filter(is_short);
+        let description = short.map_or_else(|| self.instance.inner.describe(), Playback::describe);
+        self.moves = short.map(Playback::moves);
+        self.description = description.text;
+        self.facts.extend(description.facts);
+    }
+
+    fn notes_for(&self, request: &Request) -> Vec<String> {
+        let mut notes = Vec::new();
+        for LeftOut { method, reason } in &self.left_out {
+            notes.push(format!("Left out {method}: {reason}."));
+        }
+        for run in &self.runs {
+            if let Some(note) = &run.note {
+                notes.push(format!("About {}: {note}.", run.name()));
+            }
+        }
+        for file in self.instance.puzzle.files() {
+            let was_run = self.runs.iter().any(|run| run.formulation.as_deref() == Some(file.name));
+            if let (true, Some(remark)) = (was_run, file.remark) {
+                notes.push(remark.to_owned());
+            }
+        }
+        let lacks_moves = self.moves.is_none() && self.minimum().cost().is_some();
+        if lacks_moves && !request.count_only && !request.writes_moves {
+            let writer = self.wording.handle(Handle::Moves);
+            notes.push(match self.solution {
+                Some(_) => format!(
+                    "The moves are left out, since there are over {MOST_MOVES_LISTED}; \
+                     {writer} writes them."
+                ),
+                None => "The formula gives the count alone, without moves.".to_owned(),
+            });
+        }
+        notes
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    status: Status,
+    optimum: Option<&'a Count>,
+    agree: bool,
+    reason: Option<&'a str>,
+    methods: &'a [Run],
+    left_out: &'a [LeftOut],
+    notes: &'a [String],
+    #[serde(flatten)]
+    facts: &'a Facts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<&'a [Played]>,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    nth_move: Option<&'a Played>,
+}
+
+impl Serialize for CrossCheck<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let reason = self.minimum().dispute().or(self.wrong_model());
+        let json = Json {
+            status: self.minimum().status(),
+            optimum: self.minimum().cost(),
+            agree: reason.is_none(),
+            reason,
+            methods: &self.runs,
+            left_out: &self.left_out,
+            notes: &self.notes,
+            facts: &self.facts,
+            moves: self.moves(),
+            nth_move: self.nth_move.as_ref().map(|(_, played)| played),
+        };
+        json.serialize(serializer)
+    }
+}
+
+impl fmt::Debug for CrossCheck<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CrossCheck")
+            .field("minimum", self.minimum())
+            .field("runs", &self.runs)
+            .finish_non_exhaustive()
     }
 }

@@ -1,11 +1,18 @@
-//! Any puzzle with few enough positions, as a shortest path through them: the contract of `models/flow.lpl`.
+//! Any puzzle with few enough positions, as a shortest path through them: the contract of
+//! `models/flow.lpl`.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde::Serialize;
 
-use super::{Answer, Evidence, Found, Modelled, Plan};
+use super::{Answer, Evidence, Found, ModelFile, Modelled, Plan, data_text};
+
+pub const FILE: ModelFile = ModelFile {
+    reaches_furthest: true,
+    remark: Some("The flow model gets its arcs from the search's move generator."),
+    ..ModelFile::new("flow", "flow", include_str!("../../models/flow.lpl"), 2)
+};
 
 /// Positions are numbered from 0 by rank, never in the order in which a search would meet them.
 pub struct StateGraph<M> {
@@ -15,37 +22,53 @@ pub struct StateGraph<M> {
     pub goals: Vec<usize>,
 }
 
+/// The model numbers positions from 1.
+#[derive(Serialize)]
+struct FlowData {
+    positions: usize,
+    arc: Vec<[usize; 2]>,
+    start: usize,
+    goal: Vec<usize>,
+}
+
 impl<M: Clone + 'static> StateGraph<M> {
     pub fn modelled<'p>(self) -> Modelled<'p, M> {
         let graph = Rc::new(self);
         let for_data = Rc::clone(&graph);
-        let data = move |_| {
-            let arcs: Vec<_> = for_data.arcs.iter().map(|&(from, to, _)| [from + 1, to + 1]).collect();
-            let goals: Vec<_> = for_data.goals.iter().map(|goal| goal + 1).collect();
-            json!({"positions": for_data.states, "arc": arcs, "start": for_data.start + 1, "goal": goals})
-        };
-        let decode = Box::new(move |answer| graph.path(&answer));
         Modelled {
-            file: "flow",
-            data: Box::new(data),
+            data: Box::new(move |_| data_text(&for_data.data())),
             longest_horizon: None,
             variable: ("use", 2),
-            decode,
+            decode: Box::new(move |answer| graph.path(&answer)),
             total: 0.0,
         }
     }
 
+    fn data(&self) -> FlowData {
+        FlowData {
+            positions: self.states,
+            arc: self.arcs.iter().map(|&(from, to, _)| [from + 1, to + 1]).collect(),
+            start: self.start + 1,
+            goal: self.goals.iter().map(|goal| goal + 1).collect(),
+        }
+    }
+
     fn path<'p>(&self, answer: &Answer) -> Result<Found<'p, M>, String> {
-        let moves: FxHashMap<_, _> =
-            self.arcs.iter().map(|(from, to, step)| ([*from as i64 + 1, *to as i64 + 1], step)).collect();
+        let mut moves = FxHashMap::default();
+        for (from, to, step) in &self.arcs {
+            moves.insert([*from as i64 + 1, *to as i64 + 1], step);
+        }
         let mut next = FxHashMap::<i64, Vec<i64>>::default();
-        answer.iter().for_each(|(arc, _)| next.entry(arc[0]).or_default().push(arc[1]));
-        let (mut here, mut path) = (self.start as i64 + 1, Vec::new());
+        for (arc, _) in answer {
+            next.entry(arc[0]).or_default().push(arc[1]);
+        }
+        let mut here = self.start as i64 + 1;
+        let mut path = Vec::new();
         while let Some(there) = next.get_mut(&here).and_then(Vec::pop) {
-            let step = moves
-                .get(&[here, there])
-                .ok_or_else(|| format!("it goes from position {here} to {there}, which no move does"))?;
-            path.push((*step).clone());
+            let Some(&step) = moves.get(&[here, there]) else {
+                return Err(format!("it goes from position {here} to {there}, which no move does"));
+            };
+            path.push(step.clone());
             here = there;
         }
         Ok(Found::shortest(Plan::listed(path), Evidence::Replayed))

@@ -1,9 +1,16 @@
-//! Text pictures: one character a cell.
+//! Text pictures, with one character a cell.
+//!
+//! A file's text goes in, and its marks come out. Each keeps its place in the file, so that a
+//! puzzle's reader can point at it in an error.
 
 use crate::base::error::Result;
 use crate::base::source::{Source, Span};
 
-/// A character that is not a blank. Blank lines and indents count towards its row and column, from 1.
+/// The zero-width space, the byte-order mark and the emoji selector take no column.
+const INVISIBLE: [char; 3] = ['\u{200b}', '\u{feff}', '\u{fe0f}'];
+
+/// A character that is not a blank. Blank lines and indents count towards its row and column,
+/// from 1.
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub row: i64,
@@ -17,26 +24,21 @@ pub fn marks(source: &Source, symbols: &str, legend: &str) -> Result<Vec<Mark>> 
     let mut marks = Vec::new();
     for (row, line) in (1..).zip(source.text.lines()) {
         let start = source.span_of(line).start;
-        let visible = line
-            .trim_end()
-            .char_indices()
-            .filter(|(_, c)| !matches!(c, '\u{200b}' | '\u{feff}' | '\u{fe0f}'));
+        let visible = line.trim_end().char_indices().filter(|(_, c)| !INVISIBLE.contains(c));
         for (column, (offset, symbol)) in (1..).zip(visible) {
-            let span = (start + offset..start + offset + symbol.len_utf8()).into();
-            match symbol {
-                '\t' => {
-                    return Err(source
-                        .error(span, "a tab has no certain width in a picture")
-                        .advise("use spaces or dots"));
-                }
-                _ if symbol.is_whitespace() => {}
-                _ if symbols.contains(symbol) => marks.push(Mark { row, column, symbol, span }),
-                _ => {
-                    return Err(source
-                        .error(span, format!("{symbol:?} has no meaning in this picture"))
-                        .advise(legend));
-                }
+            let span: Span = (start + offset..start + offset + symbol.len_utf8()).into();
+            if symbol == '\t' {
+                let message = "a tab has no certain width in a picture";
+                return Err(source.error(span, message).advise("use spaces or dots"));
             }
+            if symbol.is_whitespace() {
+                continue;
+            }
+            if !symbols.contains(symbol) {
+                let message = format!("{symbol:?} has no meaning in this picture");
+                return Err(source.error(span, message).advise(legend));
+            }
+            marks.push(Mark { row, column, symbol, span });
         }
     }
     Ok(marks)
@@ -45,8 +47,11 @@ pub fn marks(source: &Source, symbols: &str, legend: &str) -> Result<Vec<Mark>> 
 /// If every second column holds only spaces, they are spacers, and go: `o o o` is `ooo`.
 pub fn without_spacers(mut marks: Vec<Mark>) -> Vec<Mark> {
     let is_spaced = marks.windows(2).all(|pair| (pair[0].column - pair[1].column) % 2 == 0);
-    if is_spaced && marks.windows(2).any(|pair| pair[0].column != pair[1].column) {
-        marks.iter_mut().for_each(|mark| mark.column = (mark.column + 1) / 2);
+    let has_several_columns = marks.windows(2).any(|pair| pair[0].column != pair[1].column);
+    if is_spaced && has_several_columns {
+        for mark in &mut marks {
+            mark.column = (mark.column + 1) / 2;
+        }
     }
     marks
 }

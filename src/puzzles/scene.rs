@@ -1,4 +1,6 @@
-//! A position as a picture in parts, so that one description serves the strip, the animation and the game.
+//! A position as a picture in parts: the board, the pieces, and the spots that a player can pick.
+//!
+//! So one description serves the strip of a solution, the animation and the game.
 
 use serde::Serialize;
 
@@ -6,7 +8,11 @@ use super::{Move, Rules};
 use crate::render::{Drawing, Xy};
 
 const MOST_FRAMES: usize = 48;
+/// A strip has fewer frames if they would hold more pieces than this in all.
+const MOST_PIECES: f64 = 20_000.0;
 const STRIP_WIDTH: f64 = 1300.0;
+/// The room between frames, across and down. The captions go in the latter.
+const FRAME_GAP: Xy = [28.0, 52.0];
 
 #[derive(Default)]
 pub struct Scene {
@@ -23,7 +29,7 @@ pub struct Piece {
 }
 
 /// A place that a player can pick. Two names make a move.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Spot {
     pub name: String,
     pub centre: Xy,
@@ -35,34 +41,49 @@ pub struct Spot {
 impl Scene {
     pub fn drawing(self) -> Drawing {
         let mut drawing = self.board;
-        self.pieces.into_iter().for_each(|piece| drawing.place(piece.look, piece.at));
+        for piece in self.pieces {
+            drawing.place(piece.look, piece.at);
+        }
         drawing
     }
 }
 
+struct Frame {
+    caption: String,
+    drawing: Drawing,
+}
+
 /// The positions of a solution side by side; of a long one, evenly spaced positions.
 pub fn strip<P: Rules + ?Sized>(rules: &P, moves: &[P::Move]) -> Drawing {
-    let mut state = rules.start();
-    let first = rules.scene(&state).drawing();
-    let [low, high] = first.extent();
-    let pitch = [high[0] - low[0] + 28.0, high[1] - low[1] + 52.0];
+    let frames = frames(rules, moves);
+    let [low, high] = frames[0].drawing.extent();
+    let width = high[0] - low[0];
+    let height = high[1] - low[1];
+    let pitch = [width + FRAME_GAP[0], height + FRAME_GAP[1]];
     let across = ((STRIP_WIDTH / pitch[0]) as usize).max(1);
-    let most = ((20_000.0 / rules.pieces()) as usize).clamp(2, MOST_FRAMES);
-    let stride = moves.len().div_ceil(most - 1).max(1);
-    let mut frames = vec![("start".to_owned(), first)];
-    for (number, step) in (1..).zip(moves) {
-        if rules.play(&mut state, step).is_ok() && (number % stride == 0 || number == moves.len()) {
-            frames.push((
-                format!("{number}:  {}", step.text().replace(' ', " → ")),
-                rules.scene(&state).drawing(),
-            ));
-        }
-    }
     let mut strip = Drawing::default();
-    for (position, (caption, frame)) in frames.into_iter().enumerate() {
-        let [x, y] = [(position % across) as f64 * pitch[0], (position / across) as f64 * pitch[1]];
-        strip.label(caption, [x + (high[0] - low[0]) / 2.0, y - 14.0], 15.0);
-        strip.place(frame, [x - low[0], y - low[1]]);
+    for (position, frame) in frames.into_iter().enumerate() {
+        let x = (position % across) as f64 * pitch[0];
+        let y = (position / across) as f64 * pitch[1];
+        strip.label(frame.caption, [x + width / 2.0, y - 14.0], 15.0);
+        strip.place(frame.drawing, [x - low[0], y - low[1]]);
     }
     strip
+}
+
+/// The start, the positions at even strides from it, and the end.
+fn frames<P: Rules + ?Sized>(rules: &P, moves: &[P::Move]) -> Vec<Frame> {
+    let mut state = rules.start();
+    let first = Frame { caption: "start".to_owned(), drawing: rules.scene(&state).drawing() };
+    let most = ((MOST_PIECES / rules.pieces()) as usize).clamp(2, MOST_FRAMES);
+    let stride = moves.len().div_ceil(most - 1).max(1);
+    let mut frames = vec![first];
+    for (number, step) in (1_usize..).zip(moves) {
+        let is_legal = rules.play(&mut state, step).is_ok();
+        if is_legal && (number.is_multiple_of(stride) || number == moves.len()) {
+            let caption = format!("{number}:  {}", step.text().replace(' ', " → "));
+            frames.push(Frame { caption, drawing: rules.scene(&state).drawing() });
+        }
+    }
+    frames
 }

@@ -1,48 +1,42 @@
-//! `guard = 1 → e ≤ 0` in, one row out.
+//! A comparison that holds only under a guard in, one row out.
+//!
+//! ```text
+//! before   where y is 1:  x - z <= 2       for x and z in [0, 10]
+//! after    x - z - 2 <= 8 (1 - y)
+//! ```
+//!
+//! M is the most that the comparison can be broken by, which is the least that leaves it free.
 
-use super::builder::Builder;
-use super::enforce::is_always;
-use super::{BigM, Linear, RowSense, Rule, Unmerged};
-use crate::base::error::Result;
-use crate::base::tolerance::is_whole;
+use super::draft::Draft;
+use super::selectors::is_always;
+use super::{Linear, RowSense, Rule};
+use crate::simplify::{Fault, Variables};
 
-impl Builder<'_> {
-    pub fn big_m(&mut self, excess: Linear, guard: &Linear) -> Result<()> {
-        if is_always(guard) {
-            return self.row(excess, RowSense::Le, Rule::Linear);
-        }
-        // e ≤ M (1 − guard), where M = max e is the least that leaves e free
-        let m = self.finite_most(&excess)?;
-        if m <= 0.0 {
-            return Ok(());
-        }
-        self.note_big_m(m, excess.clone());
-        self.switched_row(excess, -m, &guard.complement(), RowSense::Le, Rule::BigM)
+/// `excess <= 0` where the guard is 1. No row is needed if the ranges see to that.
+pub fn guarded(
+    excess: Linear,
+    guard: &Linear,
+    columns: &Variables,
+) -> Result<Option<Draft>, Fault> {
+    if is_always(guard) {
+        return Ok(Some(Draft::new(excess, RowSense::Le, Rule::Linear)));
     }
-
-    /// Adds the row `plain + factor · switch (sense) 0`, where `switch` counts binaries and is never negative.
-    pub fn switched_row(
-        &mut self,
-        plain: Linear,
-        factor: f64,
-        switch: &Linear,
-        sense: RowSense,
-        rule: Rule,
-    ) -> Result<()> {
-        let terms = plain.terms.iter().map(|term| term.1);
-        if !terms.chain([plain.constant, factor]).all(is_whole) {
-            self.note_unmerged(plain.clone(), vec![(factor, switch.clone())]);
-        }
-        self.row(plain.plus(factor, switch), sense, rule)
+    let m = columns.finite_most(&excess)?;
+    if m <= 0.0 {
+        return Ok(None);
     }
+    let row = Draft::switched(excess.clone(), -m, &guard.complement(), RowSense::Le, Rule::BigM);
+    Ok(Some(Draft { big_m: Some((m, excess)), ..row }))
+}
 
-    /// Records the parts of the row that is about to be added.
-    pub fn note_unmerged(&mut self, plain: Linear, switched: Vec<(f64, Linear)>) {
-        self.trace.unmerged.push(Unmerged { row: self.mip.size().rows, plain, switched });
-    }
-
-    /// Records the M of the row that is about to be added.
-    pub fn note_big_m(&mut self, value: f64, excess: Linear) {
-        self.trace.big_ms.push(BigM { row: self.mip.size().rows, value, excess });
-    }
+/// `margin + M · idle >= 0`, where M is the most that the margin can fall short by.
+pub fn following(
+    margin: Linear,
+    idle: &Linear,
+    shortfall: Linear,
+    columns: &Variables,
+) -> Result<Draft, Fault> {
+    let m = columns.finite_most(&shortfall)?;
+    let row = Draft::switched(margin, m, idle, RowSense::Ge, Rule::If);
+    Ok(Draft { big_m: Some((m, shortfall)), ..row })
 }

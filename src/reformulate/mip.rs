@@ -1,14 +1,13 @@
 //! A mixed-integer program whose rows and helper columns know where they came from.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Linear, Trace};
-use crate::base::text::number;
+use super::{Linear, RowSense, Trace};
 use crate::base::tolerance::Measured;
-use crate::model::{Domain, Model, Part, Relation, Sense};
+use crate::model::{Domain, Part, Sense};
+use crate::simplify::Purpose;
 
 /// The first columns are the model's variables, and helpers follow. A clone shares the rows.
 #[derive(Clone, Debug, Default)]
@@ -45,37 +44,47 @@ pub struct Row<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RowSense {
-    Le,
-    Ge,
-    Eq,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub part: Part,
     pub rule: Rule,
 }
 
+/// The rewrite that made a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Rule {
+    /// The comparison is linear as it is written.
     Linear,
+    /// A strict comparison, moved to the next value that its left side can take, or by epsilon.
     Strict,
+    /// At least one of some 0/1 values is 1.
     Clause,
+    /// One branch of a disjunction is chosen.
     Selector,
+    /// A comparison is loosened by M unless its branch is chosen.
     BigM,
+    /// A variable is held by the bound of the chosen branch.
     HullBound,
+    /// A variable has a copy for each branch, which is zero unless that is chosen.
     Hull,
+    /// A helper is at least each piece of a maximum.
     Max,
+    /// A helper follows the branch of an `if` or a product that its condition picks.
     If,
+    /// An integer has a binary for each of its values.
     AllDifferent,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// How large a model is, once it has been turned into rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Size {
+    /// Linear equations and inequalities.
     pub rows: usize,
+    /// The model's variables, and the helpers.
     pub columns: usize,
+    /// Coefficients in the rows.
     pub nonzeros: usize,
 }
 
@@ -84,29 +93,13 @@ impl Origin {
     pub const EXTRA: Self = Self { part: Part::Objective, rule: Rule::Linear };
 }
 
-impl RowSense {
-    pub fn symbol(self) -> &'static str {
-        match self {
-            RowSense::Le => "<=",
-            RowSense::Ge => ">=",
-            RowSense::Eq => "=",
-        }
-    }
-
-    pub fn relation(self) -> Relation {
-        match self {
-            RowSense::Le => Relation::Le,
-            RowSense::Ge => Relation::Ge,
-            RowSense::Eq => Relation::Eq,
-        }
-    }
-
-    /// The factors that turn the row into one or two rows of the form `... <= 0`.
-    pub fn signs(self) -> &'static [f64] {
-        match self {
-            RowSense::Le => &[1.0],
-            RowSense::Ge => &[-1.0],
-            RowSense::Eq => &[1.0, -1.0],
+impl From<Purpose> for Rule {
+    fn from(purpose: Purpose) -> Self {
+        match purpose {
+            Purpose::Written => Rule::Linear,
+            Purpose::Strict => Rule::Strict,
+            Purpose::Max => Rule::Max,
+            Purpose::AllDifferent => Rule::AllDifferent,
         }
     }
 }
@@ -139,8 +132,15 @@ impl Mip {
     pub fn row(&self, index: usize) -> Row<'_> {
         let Rows { heads, columns, coefficients } = &*self.rows;
         let Head { end, sense, rhs, origin } = heads[index];
-        let entries = index.checked_sub(1).map_or(0, |previous| heads[previous].end as usize)..end as usize;
-        Row { columns: &columns[entries.clone()], coefficients: &coefficients[entries], sense, rhs, origin }
+        let start = index.checked_sub(1).map_or(0, |previous| heads[previous].end);
+        let entries = start as usize..end as usize;
+        Row {
+            columns: &columns[entries.clone()],
+            coefficients: &coefficients[entries],
+            sense,
+            rhs,
+            origin,
+        }
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
@@ -148,7 +148,11 @@ impl Mip {
     }
 
     pub fn size(&self) -> Size {
-        Size { rows: self.rows.heads.len(), columns: self.columns.len(), nonzeros: self.rows.columns.len() }
+        Size {
+            rows: self.rows.heads.len(),
+            columns: self.columns.len(),
+            nonzeros: self.rows.columns.len(),
+        }
     }
 
     pub fn has_integers(&self) -> bool {
@@ -157,21 +161,27 @@ impl Mip {
 
     /// The value of an expression at a point, with its tolerance.
     pub fn measure(&self, linear: &Linear, values: &[f64]) -> Measured {
-        linear.measure(|column| match self.columns[column as usize].integer {
-            true => Measured::number(values[column as usize]),
-            false => Measured::continuous(values[column as usize]),
+        linear.measure(|column| {
+            let value = values[column as usize];
+            if self.columns[column as usize].integer {
+                Measured::number(value)
+            } else {
+                Measured::continuous(value)
+            }
         })
     }
 
     /// The step between the values that an expression takes at solutions, if it has one.
     pub fn step_of_terms(&self, linear: &Linear) -> Option<f64> {
-        self.trace.step_of_terms(&self.columns, linear)
+        self.trace.steps.of_terms(&self.columns, linear)
     }
 
     /// The LP relaxation.
     pub fn relaxed(&self) -> Mip {
         let mut relaxed = self.clone();
-        relaxed.columns.iter_mut().for_each(|column| column.integer = false);
+        for column in &mut relaxed.columns {
+            column.integer = false;
+        }
         relaxed
     }
 
@@ -183,8 +193,10 @@ impl Mip {
     /// The LP that is left when the integer columns take these values.
     pub fn with_integers_fixed(&self, values: &[f64]) -> Mip {
         let mut fixed = self.relaxed();
-        for (index, _) in self.columns.iter().enumerate().filter(|(_, column)| column.integer) {
-            fixed.columns[index].fix(values[index].round());
+        for (index, column) in self.columns.iter().enumerate() {
+            if column.integer {
+                fixed.columns[index].fix(values[index].round());
+            }
         }
         fixed
     }
@@ -192,8 +204,10 @@ impl Mip {
     /// The MIP in which the marked columns are 0, and stand in no row. Rows keep their numbers.
     pub fn with_zeros(&self, is_zero: &[bool]) -> Mip {
         let mut reduced = Mip { rows: Arc::default(), ..self.clone() };
-        for (column, _) in reduced.columns.iter_mut().zip(is_zero).filter(|(_, is_zero)| **is_zero) {
-            column.fix(0.0);
+        for (column, &is_zero) in reduced.columns.iter_mut().zip(is_zero) {
+            if is_zero {
+                column.fix(0.0);
+            }
         }
         for row in self.rows() {
             let rest = Linear::sum(row.terms().filter(|term| !is_zero[term.0 as usize]));
@@ -204,42 +218,5 @@ impl Mip {
 
     pub fn without_objective(&self) -> Mip {
         Mip { objective: Linear::default(), ..self.clone() }
-    }
-
-    /// A helper is `_y` and its number if it is binary, else `_t`; no name in the language starts so.
-    pub fn write_column_name(&self, model: &Model, column: usize, out: &mut String) {
-        match column.checked_sub(model.domains.len()) {
-            None => model.variable_names.write(column, out),
-            Some(helper) => {
-                _ = write!(out, "_{}{}", if self.columns[column].integer { 'y' } else { 't' }, helper + 1)
-            }
-        }
-    }
-
-    pub fn column_name(&self, model: &Model, column: usize) -> String {
-        let mut name = String::new();
-        self.write_column_name(model, column, &mut name);
-        name
-    }
-
-    /// Terms as a person writes them, such as `2 x - y`, cut short after `most`.
-    pub fn spell(&self, model: &Model, terms: impl Iterator<Item = (u32, f64)>, most: usize) -> String {
-        let (mut text, mut terms) = (String::new(), terms.enumerate());
-        for (position, (column, a)) in terms.by_ref().take(most) {
-            text += [["", "-"], [" + ", " - "]][position.min(1)][usize::from(a < 0.0)];
-            if a.abs() != 1.0 {
-                text += &(number(a.abs()) + " ");
-            }
-            self.write_column_name(model, column as usize, &mut text);
-        }
-        match terms.count() {
-            0 if text.is_empty() => "0".to_owned(),
-            0 => text,
-            rest => format!("{text} ... ({rest} more)"),
-        }
-    }
-
-    pub fn spell_row(&self, model: &Model, row: Row, most: usize) -> String {
-        format!("{} {} {}", self.spell(model, row.terms(), most), row.sense.symbol(), number(row.rhs))
     }
 }

@@ -1,16 +1,24 @@
+//! Checks the rewrites against enumeration on random models, and row by row on small ones.
+
 use super::*;
 use crate::base::options::Logic;
 use crate::model::{Domain, Point};
 use crate::random_models::{Generator, all_points};
+use crate::simplify::common_step;
 use crate::{ErrorKind, Expr, Formula, Var};
 
 const LOGICS: [Logic; 3] = [Logic::Auto, Logic::BigM, Logic::Hull];
 
-/// Asks the rows alone, stated as a model without logic, so that verification cannot hide a wrong rewrite.
+/// Asks the rows alone, stated as a model without logic, so that verification cannot hide a wrong
+/// rewrite.
 fn rows_allow(mip: &Mip, point: &[f64]) -> bool {
     let mut rows = Model::new();
-    mip.columns.iter().for_each(|&domain| _ = rows.variable("", domain));
-    point.iter().enumerate().for_each(|(column, &value)| rows.domains[column].fix(value));
+    for &domain in &mip.columns {
+        rows.variable("", domain);
+    }
+    for (column, &value) in point.iter().enumerate() {
+        rows.domains[column].fix(value);
+    }
     for row in mip.rows() {
         let difference = row.difference().to_expr(|column| rows.var(column as usize));
         rows.require("", Formula::compare(difference, row.sense.relation(), 0.into()));
@@ -20,25 +28,30 @@ fn rows_allow(mip: &Mip, point: &[f64]) -> bool {
 
 #[test]
 fn rows_allow_exactly_the_points_that_the_formula_does() {
-    let (mut allowed, mut forbidden) = (0, 0);
+    let mut allowed = 0;
+    let mut forbidden = 0;
     for seed in 0..60 {
         let mut generator = Generator::new(seed);
-        let formula = generator.formula(2 + u32::from(seed % 6 == 0));
+        let formula = generator.formula(if seed % 6 == 0 { 3 } else { 2 });
         for positive in [true, false] {
             let mut model = generator.model.clone();
             model.require("formula", formula.built.clone().signed(positive));
-            let mips = LOGICS.map(|logic| reformulate(&model, &Options::new().logic(logic)).unwrap());
+            let mips =
+                LOGICS.map(|logic| reformulate(&model, &Options::new().logic(logic)).unwrap());
             for point in all_points() {
-                let (values, expected) = (point.map(|value| value as f64), (formula.at)(point) == positive);
-                assert_eq!(Point::new(&values, None).satisfies(&model), expected, "seed {seed} at {point:?}");
+                let values = point.map(|value| value as f64);
+                let expected = (formula.at)(point) == positive;
+                let by_model = Point::new(&values, None).satisfies(&model);
+                assert_eq!(by_model, expected, "seed {seed} at {point:?}");
                 for (mip, logic) in mips.iter().zip(LOGICS) {
-                    assert_eq!(
-                        rows_allow(mip, &values),
-                        expected,
-                        "seed {seed}, {logic}, {positive} at {point:?}"
-                    );
+                    let by_rows = rows_allow(mip, &values);
+                    assert_eq!(by_rows, expected, "seed {seed}, {logic}, {positive} at {point:?}");
                 }
-                *(if expected { &mut allowed } else { &mut forbidden }) += 1;
+                if expected {
+                    allowed += 1;
+                } else {
+                    forbidden += 1;
+                }
             }
         }
     }
@@ -49,16 +62,17 @@ fn rows_allow_exactly_the_points_that_the_formula_does() {
 fn optima_match_enumeration_under_each_logic_and_solver() {
     for seed in 100..250 {
         let mut generator = Generator::new(seed);
-        let best = generator.complete(2).into_iter().map(|(_, value)| value as f64).reduce(f64::min);
-        let second_opinion = (seed % 3 == 0).then(|| Options::new().solver(crate::Solver::Microlp));
-        for options in LOGICS.map(|logic| Options::new().logic(logic)).into_iter().chain(second_opinion) {
+        let best =
+            generator.complete(2).into_iter().map(|(_, value)| value as f64).reduce(f64::min);
+        let mut trials = Vec::from(LOGICS.map(|logic| Options::new().logic(logic)));
+        if seed % 3 == 0 {
+            trials.push(Options::new().solver(crate::Solver::Microlp));
+        }
+        for options in trials {
             let outcome = generator.model.solve_with(&options).unwrap();
             assert!(outcome.status().is_proved());
-            assert_eq!(
-                outcome.optimal().map(|solution| solution.objective()),
-                best,
-                "seed {seed}, {options:?}"
-            );
+            let found = outcome.optimal().map(|solution| solution.objective());
+            assert_eq!(found, best, "seed {seed}, {options:?}");
         }
     }
 }
@@ -66,7 +80,9 @@ fn optima_match_enumeration_under_each_logic_and_solver() {
 /// The rows for one constraint over x and y in [0, 10] and a binary b.
 fn rewritten(logic: Logic, constraint: impl Fn(Var, Var, Var) -> Formula) -> Vec<String> {
     let mut model = Model::new();
-    let (x, y, b) = (model.continuous("x", 0.0..=10.0), model.continuous("y", 0.0..=10.0), model.binary("b"));
+    let x = model.continuous("x", 0.0..=10.0);
+    let y = model.continuous("y", 0.0..=10.0);
+    let b = model.binary("b");
     model.require("C", constraint(x, y, b));
     let mip = reformulate(&model, &Options::new().logic(logic)).unwrap();
     mip.rows().map(|row| mip.spell_row(&model, row, 9)).collect()
@@ -108,7 +124,8 @@ fn the_hull_copies_coupled_variables() {
 #[test]
 fn a_convex_use_adds_no_binary() {
     let mut model = Model::new();
-    let (x, y) = (model.continuous("x", ..), model.continuous("y", ..));
+    let x = model.continuous("x", ..);
+    let y = model.continuous("y", ..);
     model.require("near", ((x - 4).abs() + (y - 1).abs()).le(2) & Expr::min([x, y]).ge(0));
     model.minimize(Expr::max([x, y]) + (x - y).abs());
     assert!(!reformulate(&model, &Options::new()).unwrap().has_integers());
@@ -119,7 +136,9 @@ fn a_convex_use_adds_no_binary() {
 fn implied_bounds_size_m_but_replace_no_declared_bound() {
     let mut model = Model::new();
     let chain: Vec<_> = (0..50).map(|index| model.continuous(format!("x{index}"), 0.0..)).collect();
-    chain.windows(2).for_each(|pair| model.require("rises", pair[0].le(pair[1])));
+    for pair in chain.windows(2) {
+        model.require("rises", pair[0].le(pair[1]));
+    }
     model.require("cap", chain[49].le(7));
     model.require("either", chain[0].le(1) | (chain[0] + chain[1]).ge(12));
     let mip = reformulate(&model, &Options::new()).unwrap();
@@ -131,7 +150,8 @@ fn implied_bounds_size_m_but_replace_no_declared_bound() {
 fn nested_equivalences_grow_linearly() {
     let mut model = Model::new();
     let bits: Vec<_> = (0..60).map(|index| model.binary(format!("b{index}"))).collect();
-    model.require("parity", bits.iter().fold(Formula::constant(false), |parity, &bit| parity ^ bit));
+    let parity = bits.iter().fold(Formula::constant(false), |parity, &bit| parity ^ bit);
+    model.require("parity", parity);
     assert!(reformulate(&model, &Options::new()).unwrap().size().rows < 400);
 }
 
@@ -144,7 +164,8 @@ fn an_epsilon_is_asked_for_and_must_be_large_enough() {
     for options in [Options::new(), Options::new().epsilon(1e-9)] {
         assert_eq!(model.solve_with(&options).unwrap_err().kind(), ErrorKind::NeedsEpsilon);
     }
-    assert_eq!(model.solve_with(&Options::new().epsilon(0.25)).unwrap().optimal().unwrap().objective(), 4.25);
+    let outcome = model.solve_with(&Options::new().epsilon(0.25)).unwrap();
+    assert_eq!(outcome.optimal().unwrap().objective(), 4.25);
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! What the rewrites know and the rows no longer show. It is recorded where it is made, and never guessed back.
+//! What the rewrites know and the rows no longer show. It is recorded where it is made, and never
+//! guessed back.
 
-use rustc_hash::FxHashMap;
-
-use super::{Linear, Ranges, Side, common_step};
+use super::{Linear, Ranges, Side};
 use crate::model::{Domain, Part};
+use crate::simplify::Steps;
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -14,8 +14,7 @@ pub struct Trace {
     /// Equations whose right side is what was left of a cancellation, and how far it may be off.
     pub loose_equations: Vec<(usize, f64)>,
     pub ranges: Ranges,
-    /// For a helper that stands for a function: the step between its values, if they have one.
-    pub steps: FxHashMap<u32, Option<f64>>,
+    pub steps: Steps,
     /// The disjunction with the most branches, if it has many.
     pub widest: Option<Disjunction>,
     /// The epsilon, if a row depends on it.
@@ -30,7 +29,8 @@ pub struct BigM {
     pub excess: Linear,
 }
 
-/// A row's left side less its right, as `plain + Σ factor · switch`. No switch is negative at a solution.
+/// A row's left side less its right, as `plain + Σ factor · switch`. No switch is negative at a
+/// solution.
 ///
 /// Adding these up in doubles loses digits: `x ≤ 1/3 + 1e12 (1 − y)` keeps four of the third.
 #[derive(Clone, Debug)]
@@ -65,12 +65,7 @@ pub struct ColumnBound {
 impl Trace {
     /// Every true value of the column is a multiple of this.
     pub fn step(&self, columns: &[Domain], column: u32) -> Option<f64> {
-        if columns[column as usize].integer { Some(1.0) } else { self.steps.get(&column).copied().flatten() }
-    }
-
-    pub fn step_of_terms(&self, columns: &[Domain], linear: &Linear) -> Option<f64> {
-        let steps = linear.terms.iter().map(|&(column, a)| Some(a * self.step(columns, column)?));
-        common_step(steps.collect::<Option<Vec<_>>>()?)
+        self.steps.of(columns, column)
     }
 
     pub fn unmerged(&self, row: usize) -> Option<&Unmerged> {

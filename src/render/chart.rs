@@ -1,16 +1,30 @@
-//! Line charts for a slide: large type, few ticks, and a marker as well as a colour for each series.
+//! Line charts for a slide: series of points go in, and a [`Drawing`] comes out, with large type,
+//! few ticks, and a marker as well as a colour for each series.
 
 use super::{Anchor, Colour, Drawing, Style, Xy};
 use crate::base::text::{number, significant};
 
-const SIZE: Xy = [440.0, 320.0];
+/// The size of the plot, without its labels.
+const WIDTH: f64 = 440.0;
+const HEIGHT: f64 = 320.0;
+const SMALL_FONT: f64 = 14.0;
+const AXIS_FONT: f64 = 16.0;
+const TITLE_FONT: f64 = 20.0;
+/// The legend is a grid under the plot.
+const LEGEND_TOP: f64 = 72.0;
+const LEGEND_COLUMNS: usize = 2;
+const LEGEND_CELL: Xy = [240.0, 22.0];
+/// A linear axis has about this many steps at most.
+const MOST_STEPS: f64 = 10.0;
+const MARKER_SHAPES: usize = 5;
 const COLOURS: [Colour; 6] =
     [Colour::BLUE, Colour::ORANGE, Colour::GREEN, Colour::PURPLE, Colour::RED, Colour::GREY];
 
 pub struct Series {
     pub name: String,
     pub points: Vec<Xy>,
-    /// Chooses colour and marker, so that a series looks the same in several charts. `None` is a reference line.
+    /// Chooses colour and marker, so that a series looks the same in several charts. `None`
+    /// is a reference line.
     pub look: Option<usize>,
     /// The last point is only a lower bound.
     pub open_ended: bool,
@@ -34,80 +48,77 @@ pub struct Scale {
 impl Scale {
     /// Ticks at 1, 2 or 5 times a power of ten, at least `least_step` apart.
     pub fn linear(low: f64, high: f64, least_step: f64, length: f64) -> Self {
-        let rough = ((high - low) / 10.0).max(least_step).max(1e-9 * high.abs());
+        let rough = ((high - low) / MOST_STEPS).max(least_step).max(1e-9 * high.abs());
         let power = 10f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= rough).unwrap_or(10.0) * power;
-        let (first, last) = ((low / step).floor() as i64, (high / step).ceil() as i64);
-        Self {
-            ticks: (first..=last.max(first + 1)).map(|tick| tick as f64 * step).collect(),
-            logarithmic: false,
-            length,
-        }
+        let round_steps = [power, 2.0 * power, 5.0 * power];
+        let step = round_steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);
+        let first = (low / step).floor() as i64;
+        let last = ((high / step).ceil() as i64).max(first + 1);
+        let ticks = (first..=last).map(|tick| tick as f64 * step).collect();
+        Self { ticks, logarithmic: false, length }
     }
 
     fn logarithmic(low: f64, high: f64, length: f64) -> Self {
-        let (first, last) = (low.log10().floor() as i32, high.log10().ceil() as i32);
-        Self {
-            ticks: (first..=last.max(first + 1)).map(|power| 10f64.powi(power)).collect(),
-            logarithmic: true,
-            length,
-        }
+        let first = low.log10().floor() as i32;
+        let last = (high.log10().ceil() as i32).max(first + 1);
+        let ticks = (first..=last).map(|power| 10f64.powi(power)).collect();
+        Self { ticks, logarithmic: true, length }
     }
 
     pub fn pixel(&self, value: f64) -> f64 {
         let along = |value: f64| if self.logarithmic { value.log10() } else { value };
-        let (first, last) = (along(self.ticks[0]), along(self.ticks[self.ticks.len() - 1]));
+        let first = along(self.ticks[0]);
+        let last = along(self.ticks[self.ticks.len() - 1]);
         (along(value) - first) / (last - first) * self.length
     }
 
-    /// Draws the grid and labels of a plot whose origin is at the bottom left, and whose y is negated.
+    /// Draws the grid and labels of a plot whose origin is at the bottom left, and whose y is
+    /// negated.
     pub fn axes(x: &Scale, y: &Scale, x_label: &str, y_label: &str) -> Drawing {
         let mut drawing = Drawing::default();
         for &tick in &y.ticks {
-            drawing.path(
-                [[0.0, -y.pixel(tick)], [x.length, -y.pixel(tick)]],
-                Style::stroked(Colour::FAINT, 1.0),
-            );
-            drawing.text(significant(tick, 6), [-8.0, -y.pixel(tick)], 14.0, Anchor::End, Colour::INK);
+            let level = -y.pixel(tick);
+            drawing.path([[0.0, level], [x.length, level]], Style::stroked(Colour::FAINT, 1.0));
+            drawing.text(significant(tick, 6), [-8.0, level], SMALL_FONT, Anchor::End, Colour::INK);
         }
         for &tick in &x.ticks {
-            drawing.path([[x.pixel(tick), 0.0], [x.pixel(tick), 5.0]], Style::stroked(Colour::GREY, 1.0));
-            drawing.label(number(tick), [x.pixel(tick), 17.0], 14.0);
+            let across = x.pixel(tick);
+            drawing.path([[across, 0.0], [across, 5.0]], Style::stroked(Colour::GREY, 1.0));
+            drawing.label(number(tick), [across, 17.0], SMALL_FONT);
         }
-        drawing.path([[0.0, -y.length], [0.0, 0.0], [x.length, 0.0]], Style::stroked(Colour::GREY, 1.5));
-        drawing.label(x_label, [x.length / 2.0, 42.0], 16.0);
-        drawing.label(y_label, [0.0, -y.length - 20.0], 16.0);
+        let both_axes = [[0.0, -y.length], [0.0, 0.0], [x.length, 0.0]];
+        drawing.path(both_axes, Style::stroked(Colour::GREY, 1.5));
+        drawing.label(x_label, [x.length / 2.0, 42.0], AXIS_FONT);
+        drawing.label(y_label, [0.0, -y.length - 20.0], AXIS_FONT);
         drawing
     }
 }
 
 impl Chart {
     pub fn drawing(&self) -> Drawing {
-        let range = |axis: usize| {
-            let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
-            (values.clone().reduce(f64::min).unwrap_or(1.0), values.reduce(f64::max).unwrap_or(1.0))
-        };
-        let ((left, right), (bottom, top)) = (range(0), range(1));
-        let x = Scale::linear(left, right, 1.0, SIZE[0]);
+        let (left, right) = self.range(0);
+        let (bottom, top) = self.range(1);
+        let x = Scale::linear(left, right, 1.0, WIDTH);
         let y = if self.logarithmic {
-            Scale::logarithmic(bottom, top, SIZE[1])
+            Scale::logarithmic(bottom, top, HEIGHT)
         } else {
-            Scale::linear(bottom.min(0.0), top, 1.0, SIZE[1])
+            Scale::linear(bottom.min(0.0), top, 1.0, HEIGHT)
         };
         let mut drawing = Scale::axes(&x, &y, &self.x_label, &self.y_label);
-        drawing.label(&self.title, [SIZE[0] / 2.0, -SIZE[1] - 52.0], 20.0);
+        drawing.label(&self.title, [WIDTH / 2.0, -HEIGHT - 52.0], TITLE_FONT);
         for (position, series) in self.series.iter().enumerate() {
-            let points: Vec<Xy> =
-                series.points.iter().map(|point| [x.pixel(point[0]), -y.pixel(point[1])]).collect();
-            series.draw(&mut drawing, &points, &points);
-            if let Some(&[x, y]) = points.last().filter(|_| series.open_ended) {
-                drawing.arrow([x, y], [x, y - 24.0], series.colour(), 2.0);
-            }
-            let [left, level] = [(position % 2) as f64 * 240.0, 72.0 + (position / 2) as f64 * 22.0];
-            series.draw(&mut drawing, &[[left, level], [left + 30.0, level]], &[[left + 15.0, level]]);
-            drawing.text(&series.name, [left + 38.0, level], 14.0, Anchor::Start, Colour::INK);
+            series.plot(&mut drawing, &x, &y);
+            series.draw_legend(&mut drawing, position);
         }
         drawing
+    }
+
+    /// The least and the greatest coordinate along an axis, which is 0 for x and 1 for y.
+    fn range(&self, axis: usize) -> (f64, f64) {
+        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
+        let least = values.clone().reduce(f64::min).unwrap_or(1.0);
+        let greatest = values.reduce(f64::max).unwrap_or(1.0);
+        (least, greatest)
     }
 }
 
@@ -116,15 +127,38 @@ impl Series {
         self.look.map_or(Colour::INK, |look| COLOURS[look % COLOURS.len()])
     }
 
+    fn plot(&self, drawing: &mut Drawing, x: &Scale, y: &Scale) {
+        let points: Vec<Xy> =
+            self.points.iter().map(|point| [x.pixel(point[0]), -y.pixel(point[1])]).collect();
+        self.draw(drawing, &points, &points);
+        if self.open_ended
+            && let Some(&last) = points.last()
+        {
+            drawing.arrow(last, [last[0], last[1] - 24.0], self.colour(), 2.0);
+        }
+    }
+
+    /// A sample of the line and its name, in this cell of the legend.
+    fn draw_legend(&self, drawing: &mut Drawing, position: usize) {
+        let left = (position % LEGEND_COLUMNS) as f64 * LEGEND_CELL[0];
+        let level = LEGEND_TOP + (position / LEGEND_COLUMNS) as f64 * LEGEND_CELL[1];
+        self.draw(drawing, &[[left, level], [left + 30.0, level]], &[[left + 15.0, level]]);
+        drawing.text(&self.name, [left + 38.0, level], SMALL_FONT, Anchor::Start, Colour::INK);
+    }
+
     fn draw(&self, drawing: &mut Drawing, line: &[Xy], markers: &[Xy]) {
         let Some(look) = self.look else {
             drawing.path(line, Style::stroked(Colour::INK, 1.5).dashed());
-            return markers.iter().for_each(|&at| drawing.circle(at, 8.0, Style::stroked(Colour::INK, 1.2)));
+            for &at in markers {
+                drawing.circle(at, 8.0, Style::stroked(Colour::INK, 1.2));
+            }
+            return;
         };
         drawing.path(line, Style::stroked(self.colour(), 2.5));
         let style = Style::outlined(self.colour(), Colour::WHITE, 0.8);
         for &[x, y] in markers {
-            match look % 5 {
+            // A circle, a square, a triangle, a diamond, and a triangle on its tip.
+            match look % MARKER_SHAPES {
                 0 => drawing.circle([x, y], 5.0, style),
                 1 => drawing.rect([x - 4.5, y - 4.5], [9.0, 9.0], 0.0, style),
                 2 => drawing.path([[x, y - 6.5], [x + 6.0, y + 4.5], [x - 6.0, y + 4.5]], style),

@@ -46,7 +46,9 @@ impl Colour {
 
     /// The ink that can be read on this colour.
     pub fn contrast(self) -> Self {
-        let brightness = 0.3 * f64::from(self.0) + 0.59 * f64::from(self.1) + 0.11 * f64::from(self.2);
+        // The eye is most sensitive to green, and least to blue.
+        let brightness =
+            0.3 * f64::from(self.0) + 0.59 * f64::from(self.1) + 0.11 * f64::from(self.2);
         if brightness < 125.0 { Self::WHITE } else { Self::INK }
     }
 }

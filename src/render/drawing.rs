@@ -91,7 +91,9 @@ impl Drawing {
     pub fn arrow(&mut self, from: Xy, to: Xy, colour: Colour, width: f64) {
         let length = (to[0] - from[0]).hypot(to[1] - from[1]).max(1e-9);
         let head = (6.0 + 2.5 * width).min(length);
-        let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length * head);
+        // The head runs from `base` to the tip, and its wings are at right angles to that.
+        let dx = (to[0] - from[0]) / length * head;
+        let dy = (to[1] - from[1]) / length * head;
         let base = [to[0] - dx, to[1] - dy];
         self.path([from, base], Style::stroked(colour, width));
         let wing = |side: f64| [base[0] + side * dy, base[1] - side * dx];
@@ -99,7 +101,14 @@ impl Drawing {
     }
 
     /// `at` is halfway up the text.
-    pub fn text(&mut self, text: impl Into<String>, at: Xy, size: f64, anchor: Anchor, colour: Colour) {
+    pub fn text(
+        &mut self,
+        text: impl Into<String>,
+        at: Xy,
+        size: f64,
+        anchor: Anchor,
+        colour: Colour,
+    ) {
         self.shapes.push(Shape::Text { text: text.into(), at, size, anchor, colour });
     }
 
@@ -127,11 +136,16 @@ impl Drawing {
 }
 
 impl Shape {
+    /// Points whose bounding box is that of the shape.
     fn corners(&self) -> Vec<Xy> {
         let around = |[x, y]: Xy, [dx, dy]: Xy| vec![[x - dx, y - dy], [x + dx, y + dy]];
         match self {
-            Shape::Circle { centre, radius, style } => around(*centre, [radius + style.width / 2.0; 2]),
-            Shape::Rect { corner, size, .. } => vec![*corner, [corner[0] + size[0], corner[1] + size[1]]],
+            Shape::Circle { centre, radius, style } => {
+                around(*centre, [radius + style.width / 2.0; 2])
+            }
+            Shape::Rect { corner, size, .. } => {
+                vec![*corner, [corner[0] + size[0], corner[1] + size[1]]]
+            }
             Shape::Path { points, .. } => points.clone(),
             Shape::Text { text, at, size, anchor, .. } => {
                 let half = Drawing::text_width(text, *size) / 2.0;
@@ -142,7 +156,9 @@ impl Shape {
                 };
                 around([at[0] + shift, at[1]], [half, 0.6 * size])
             }
-            Shape::Moved { by, drawing } => drawing.extent().map(|[x, y]| [x + by[0], y + by[1]]).to_vec(),
+            Shape::Moved { by, drawing } => {
+                drawing.extent().map(|[x, y]| [x + by[0], y + by[1]]).to_vec()
+            }
         }
     }
 }

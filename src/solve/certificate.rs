@@ -9,9 +9,9 @@ use crate::base::tolerance::{CANCELLED, Measured, SOLVER_GAP, SOLVER_ROUNDING};
 use crate::model::{Domain, Sense};
 use crate::reformulate::{Linear, Mip, Row, RowSense};
 
-/// A ray comes from a system of equations, and may break a row by this many times its rounding error.
+/// A ray comes from a system of equations, and may break a row by this many times its rounding
+/// error.
 const RAY_ROUNDING: f64 = 16.0;
-const CAREFUL: Tuning = Tuning { without_presolve: true, tight_tolerances: true, with_sensitivity: false };
 
 /// Whether the point satisfies the rows and the bounds of an LP.
 pub fn is_feasible(lp: &Mip, values: &[f64]) -> bool {
@@ -37,12 +37,15 @@ fn excess(row: Row, values: &[f64]) -> Measured {
 /// Whether the reply's duals show that no point is better than its own.
 pub fn proves_optimal(lp: &Mip, reply: &Reply) -> bool {
     let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return false };
-    lp.objective.terms.is_empty()
-        || reply.duals.as_ref().is_some_and(|duals| duality_gap(lp, values, duals) <= lp_gap(lp, values))
+    if lp.objective.terms.is_empty() {
+        return true;
+    }
+    let Some(duals) = &reply.duals else { return false };
+    duality_gap(lp, values, duals) <= lp_gap(lp, values)
 }
 
-/// With duals y and reduced costs d = c − Aᵀy, no point gains more on x than Σ |yᵢ (aᵢx − bᵢ)| + Σ |dⱼ (xⱼ − xⱼ*)|,
-/// where xⱼ* is the bound that dⱼ favours.
+/// With duals y and reduced costs d = c − Aᵀy, no point gains more on x than
+/// Σ |yᵢ (aᵢx − bᵢ)| + Σ |dⱼ (xⱼ − xⱼ*)|, where xⱼ* is the bound that dⱼ favours.
 fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
     let sign = lp.sense.sign();
     let mut reduced = vec![0.0; values.len()];
@@ -51,7 +54,7 @@ fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
         reduced[column as usize] = sign * cost;
         noise[column as usize] = CANCELLED * cost.abs();
     }
-    let largest_dual = extremes(duals.iter().copied()).1;
+    let (_, largest_dual) = extremes(duals.iter().copied());
     let mut gap = 0.0;
     for (row, &dual) in lp.rows().zip(duals) {
         let dual = match row.sense {
@@ -61,7 +64,8 @@ fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
         };
         for (column, a) in row.terms() {
             reduced[column as usize] -= dual * a;
-            noise[column as usize] += a.abs() * (CANCELLED * dual.abs() + f64::EPSILON * largest_dual);
+            noise[column as usize] +=
+                a.abs() * (CANCELLED * dual.abs() + f64::EPSILON * largest_dual);
         }
         if dual != 0.0 {
             let excess = excess(row, values);
@@ -78,13 +82,27 @@ fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
 }
 
 /// Whether there is a direction in which every point stays feasible and gets better.
-///
-/// Directions form an LP of their own, without the right sides and bounds, which is where the large numbers are.
 pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
+    let cone = directions(lp);
+    let reply = engine::run(&cone, Tuning::CAREFUL, options)?;
+    let Some(values) = reply.values else { return Ok(false) };
+    let cleaned = |(&step, column): (&f64, &Domain)| {
+        if step.abs() < SOLVER_ROUNDING { 0.0 } else { step.clamp(column.lower, column.upper) }
+    };
+    let ray: Vec<f64> = values.iter().zip(&cone.columns).map(cleaned).collect();
+    let size: f64 =
+        cone.objective.terms.iter().map(|&(column, a)| (a * ray[column as usize]).abs()).sum();
+    let improves = lp.sense.sign() * cone.objective.value(&ray) < -CANCELLED * size;
+    Ok(improves && cone.rows().all(|row| holds_along(row, &ray)))
+}
+
+/// Directions form an LP of their own, without the right sides and bounds, which is where the large
+/// numbers are.
+fn directions(lp: &Mip) -> Mip {
     let mut cone = lp.without_rows();
     let open = |bound: f64| if bound.is_finite() { 0.0 } else { bound.signum() };
-    cone.columns =
-        lp.columns.iter().map(|column| Domain::continuous(open(column.lower), open(column.upper))).collect();
+    let steps = |column: &Domain| Domain::continuous(open(column.lower), open(column.upper));
+    cone.columns = lp.columns.iter().map(steps).collect();
     let can_move = |term: &(u32, f64)| {
         let column = lp.columns[term.0 as usize];
         column.lower.is_infinite() || column.upper.is_infinite()
@@ -93,24 +111,29 @@ pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
     for row in lp.rows() {
         cone.add_row(&Linear::sum(row.terms().filter(can_move)), row.sense, row.origin);
     }
-    let Some(values) = engine::run(&cone, CAREFUL, options)?.values else { return Ok(false) };
-    let ray: Vec<f64> = (values.iter().zip(&cone.columns))
-        .map(
-            |(&step, column)| {
-                if step.abs() < SOLVER_ROUNDING { 0.0 } else { step.clamp(column.lower, column.upper) }
-            },
-        )
-        .collect();
-    let stays = |row: Row| {
-        let change = row.difference().measure(|column| Measured::number(ray[column as usize]));
-        row.sense.signs().iter().all(|sign| sign * change.value() <= RAY_ROUNDING * change.rounding())
-    };
-    let size: f64 = cone.objective.terms.iter().map(|&(column, a)| (a * ray[column as usize]).abs()).sum();
-    Ok(lp.sense.sign() * cone.objective.value(&ray) < -CANCELLED * size && cone.rows().all(stays))
+    cone
 }
 
-/// Whether duals show that every point breaks some row: the least total violation is clearly above zero.
+fn holds_along(row: Row, ray: &[f64]) -> bool {
+    let change = row.difference().measure(|column| Measured::number(ray[column as usize]));
+    let allowed = RAY_ROUNDING * change.rounding();
+    row.sense.signs().iter().all(|sign| sign * change.value() <= allowed)
+}
+
+/// Whether duals show that every point breaks some row: the least total violation is clearly above
+/// zero.
 pub fn proves_infeasible(lp: &Mip, options: &Options) -> Result<bool> {
+    let elastic = least_violation(lp);
+    let reply = engine::run(&elastic, Tuning::CAREFUL, options)?;
+    let (Some(values), Some(duals)) = (reply.values, reply.duals) else { return Ok(false) };
+    let rounding: f64 =
+        lp.rows().zip(&duals).map(|(row, dual)| dual.abs() * excess(row, &values).rounding()).sum();
+    let least = elastic.objective.value(&values) - duality_gap(&elastic, &values, &duals);
+    Ok(least > SOLVER_GAP + rounding)
+}
+
+/// The LP in which each row may be broken, at a cost of 1 for each unit.
+fn least_violation(lp: &Mip) -> Mip {
     let mut elastic = Mip::default();
     elastic.columns.clone_from(&lp.columns);
     elastic.sense = Sense::Minimize;
@@ -124,11 +147,5 @@ pub fn proves_infeasible(lp: &Mip, options: &Options) -> Result<bool> {
         }
         elastic.add_row(&difference, row.sense, row.origin);
     }
-    let Reply { values: Some(values), duals: Some(duals), .. } = engine::run(&elastic, CAREFUL, options)?
-    else {
-        return Ok(false);
-    };
-    let rounding: f64 =
-        lp.rows().zip(&duals).map(|(row, dual)| dual.abs() * excess(row, &values).rounding()).sum();
-    Ok(elastic.objective.value(&values) - duality_gap(&elastic, &values, &duals) > SOLVER_GAP + rounding)
+    elastic
 }

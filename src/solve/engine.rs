@@ -1,10 +1,15 @@
-//! One call of a solver, unverified. The solver gets a fresh thread; the caller's keeps the deadline.
+//! One call of a solver, unverified. The solver gets a fresh thread; the caller's keeps the
+//! deadline.
+//!
+//! A [`Mip`] and a [`Tuning`] go in. A [`Reply`] comes out, which is only what the solver claims.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use good_lp::{Expression, ProblemVariables, SolverModel, Variable, variable, variable::UnsolvedProblem};
+use good_lp::{
+    Expression, ProblemVariables, SolverModel, Variable, variable, variable::UnsolvedProblem,
+};
 
 use super::lp::Sensitivity;
 use super::scaling::Scaled;
@@ -17,12 +22,20 @@ use crate::reformulate::{Mip, Row, RowSense};
 const POLL: Duration = Duration::from_millis(20);
 /// How long an interrupted solver gets to return, before it is left behind.
 const GRACE: Duration = Duration::from_millis(150);
+const STACK_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub without_presolve: bool,
     pub tight_tolerances: bool,
     pub with_sensitivity: bool,
+}
+
+impl Tuning {
+    pub const USUAL: Self =
+        Self { without_presolve: false, tight_tolerances: false, with_sensitivity: false };
+    pub const WITHOUT_PRESOLVE: Self = Self { without_presolve: true, ..Self::USUAL };
+    pub const CAREFUL: Self = Self { tight_tolerances: true, ..Self::WITHOUT_PRESOLVE };
 }
 
 /// What the solver says of the rows.
@@ -73,8 +86,9 @@ impl Call {
     }
 
     fn progress(&self) -> Progress {
-        let (reply, mip) = (self.so_far(), &self.problem.mip);
-        let incumbent = reply.values.as_ref().map(|values| mip.objective.value(values));
+        let reply = self.so_far();
+        let objective = &self.problem.mip.objective;
+        let incumbent = reply.values.as_ref().map(|values| objective.value(values));
         Progress { stage: "solving", incumbent, bound: reply.bound, nodes: reply.nodes }
     }
 }
@@ -90,33 +104,39 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
         problem: Scaled::new(mip),
         tuning,
         by_shape: options.takes(Shortcut::Tuning),
-        threads: options.threads.max(1),
-        seed: options.seed,
+        threads: options.settings.threads.max(1),
+        seed: options.settings.seed,
         time_limit: options.control.remaining(),
         interrupt: AtomicBool::new(false),
         so_far: Mutex::default(),
     });
-    let solve = match options.solver {
+    let receiver = start(options.settings.solver, Arc::clone(&call))?;
+    Ok(wait(&receiver, &call, options))
+}
+
+/// Starts the solver on its own thread. It sends `None` if it fails.
+fn start(solver: Solver, call: Arc<Call>) -> Result<mpsc::Receiver<Option<Reply>>> {
+    let solve = match solver {
         Solver::Highs => highs::solve,
         Solver::Microlp => microlp::solve,
     };
     let (sender, receiver) = mpsc::channel();
-    let shared = Arc::clone(&call);
-    std::thread::Builder::new()
-        .stack_size(64 << 20)
-        .spawn(move || sender.send(solve(&shared)).ok())
-        .map_err(|error| {
-            Error::new(
-                ErrorKind::TooLarge,
-                format!("out of memory or threads, so the solver cannot start: {error}"),
-            )
-        })?;
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(move || sender.send(solve(&call)).ok()).map_err(|error| {
+        let message = format!("out of memory or threads, so the solver cannot start: {error}");
+        Error::new(ErrorKind::TooLarge, message)
+    })?;
+    Ok(receiver)
+}
 
+/// Reports progress until the reply comes. A solver that ignores an interrupt yields what it has so
+/// far.
+fn wait(receiver: &mpsc::Receiver<Option<Reply>>, call: &Call, options: &Options) -> Reply {
     let mut interrupted: Option<Instant> = None;
     while interrupted.is_none_or(|since| since.elapsed() < GRACE) {
         match receiver.recv_timeout(POLL) {
-            Ok(reply) => return Ok(reply.unwrap_or_else(|| Claim::Failed.into())),
-            Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Claim::Failed.into()),
+            Ok(Some(reply)) => return reply,
+            Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Claim::Failed.into(),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
         }
         if interrupted.is_none() && options.control.report(&call.progress()).is_err() {
@@ -124,13 +144,14 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
             interrupted = Some(Instant::now());
         }
     }
-    Ok(call.so_far().clone())
+    call.so_far().clone()
 }
 
 /// Decides what solvers get wrong: empty domains, rows without terms, and problems without columns.
 fn trivial(mip: &Mip) -> Option<Reply> {
-    let is_false =
-        |row: Row| row.columns.is_empty() && row.sense.signs().iter().any(|sign| sign * row.rhs < 0.0);
+    let is_false = |row: Row| {
+        row.columns.is_empty() && row.sense.signs().iter().any(|sign| sign * row.rhs < 0.0)
+    };
     if mip.columns.iter().any(|column| column.lower > column.upper) || mip.rows().any(is_false) {
         return Some(Claim::Infeasible.into());
     }
@@ -144,23 +165,37 @@ fn trivial(mip: &Mip) -> Option<Reply> {
 }
 
 /// States the problem in good_lp, for either solver.
-pub fn load<M: SolverModel>(problem: &Scaled, solver: fn(UnsolvedProblem) -> M) -> (M, Vec<Variable>) {
+pub fn load<M: SolverModel>(
+    problem: &Scaled,
+    solver: fn(UnsolvedProblem) -> M,
+) -> (M, Vec<Variable>) {
     let mut declared = ProblemVariables::new();
-    let columns = problem.mip.columns.iter().map(|column| {
-        let definition = variable().min(column.lower).max(column.upper);
-        declared.add(if column.integer { definition.integer() } else { definition })
-    });
-    let variables: Vec<Variable> = columns.collect();
-    let expression = |terms: &mut dyn Iterator<Item = (u32, f64)>, factor: f64| {
-        let mut sum = Expression::with_capacity(terms.size_hint().0);
-        terms.for_each(|(column, a)| sum.add_mul(a * factor, variables[column as usize]));
-        sum
-    };
-    let objective = expression(&mut problem.mip.objective.terms.iter().copied(), problem.cost_factor);
+    let mut variables = Vec::with_capacity(problem.mip.columns.len());
+    for column in &problem.mip.columns {
+        let continuous = variable().min(column.lower).max(column.upper);
+        let definition = if column.integer { continuous.integer() } else { continuous };
+        variables.push(declared.add(definition));
+    }
+    let costs = problem.mip.objective.terms.iter().copied();
+    let objective = expression(costs, problem.cost_factor, &variables);
     let mut model = solver(declared.minimise(objective));
     for (row, factor) in problem.rows() {
-        let (left, right) = (expression(&mut row.terms(), factor), row.rhs * factor);
-        model.add_constraint(if row.sense == RowSense::Eq { left.eq(right) } else { left.leq(right) });
+        let left = expression(row.terms(), factor, &variables);
+        let right = row.rhs * factor;
+        let constraint = if row.sense == RowSense::Eq { left.eq(right) } else { left.leq(right) };
+        model.add_constraint(constraint);
     }
     (model, variables)
+}
+
+fn expression(
+    terms: impl Iterator<Item = (u32, f64)>,
+    factor: f64,
+    variables: &[Variable],
+) -> Expression {
+    let mut sum = Expression::with_capacity(terms.size_hint().0);
+    for (column, a) in terms {
+        sum.add_mul(a * factor, variables[column as usize]);
+    }
+    sum
 }

@@ -1,24 +1,33 @@
-//! HiGHS. good_lp states the problem; the rest goes through the C interface, because good_lp's own `solve`
-//! merges statuses and loses the bound.
+//! Runs HiGHS on one [`Call`], and reads its [`Reply`]. good_lp states the problem; the rest goes
+//! through the C interface, because good_lp's own `solve` merges statuses and loses the bound.
 #![allow(unsafe_code, non_upper_case_globals)]
 
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering;
 
-use highs::Model;
+use highs::{HighsOptionValue, Model};
 use highs_sys::*;
 
 use super::engine::{Call, Claim, Reply, load};
 use super::lp::Sensitivity;
 use super::range::integer_tolerance;
 use super::scaling::Scaled;
-use crate::reformulate::{Mip, Row, RowSense, Size};
+use crate::reformulate::{Mip, RowSense, Size};
 
-/// From this many nonzeros on, the rows skip good_lp, which copies each into a hash map and two vectors.
+/// From this many nonzeros on, the rows skip good_lp, which copies each into a hash map and two
+/// vectors.
 const LARGE: usize = 50_000;
 /// Below this many columns the feasibility jump heuristic takes longer than the rest of the solve.
 const TINY: usize = 200;
+/// An LP is wide beyond this many columns for each row.
+const WIDE: usize = 500;
+/// A network is large beyond this many rows.
+const LARGE_NETWORK: usize = 1000;
+/// An LP is sparse below this many nonzeros for each row and column.
+const SPARSE: usize = 10;
+/// The simplex method gets at least this many pivots on a sparse LP.
+const LEAST_PIVOTS: usize = 4000;
 
 pub fn solve(call: &Call) -> Option<Reply> {
     let problem = &call.problem;
@@ -29,8 +38,7 @@ pub fn solve(call: &Call) -> Option<Reply> {
     };
     configure(&mut model, call)?;
     let highs = model.as_mut_ptr();
-    // SAFETY: `highs` is live until `model` is dropped, and `call` outlives both. Every buffer that HiGHS
-    // fills has one place for each column or row.
+    // SAFETY: `highs` is live until `model` is dropped, and `call` outlives both.
     unsafe {
         ok(Highs_setCallback(highs, Some(listen), std::ptr::from_ref(call).cast_mut().cast()))?;
         for event in [
@@ -41,20 +49,42 @@ pub fn solve(call: &Call) -> Option<Reply> {
         ] {
             ok(Highs_startCallback(highs, event))?;
         }
+    }
+    run(&mut model)?;
+    read_reply(&mut model, call)
+}
+
+fn ok(status: HighsInt) -> Option<()> {
+    (status != STATUS_ERROR).then_some(())
+}
+
+fn set(model: &mut Model, option: &str, value: impl HighsOptionValue) -> Option<()> {
+    model.try_set_option(option, value).ok()
+}
+
+/// If the simplex method reaches the limit from [`choose_lp_method`], interior point starts afresh.
+fn run(model: &mut Model) -> Option<()> {
+    let highs = model.as_mut_ptr();
+    // SAFETY: `highs` is live as long as `model` is.
+    unsafe {
         ok(Highs_run(highs))?;
         if Highs_getModelStatus(highs) == MODEL_STATUS_REACHED_ITERATION_LIMIT {
-            model.try_set_option("solver", "ipm").ok()?;
-            model.try_set_option("simplex_iteration_limit", i32::MAX).ok()?;
+            set(model, "solver", "ipm")?;
+            set(model, "simplex_iteration_limit", i32::MAX)?;
             ok(Highs_clearSolver(highs))?;
             ok(Highs_run(highs))?;
         }
-        let mut reply = Reply::from(match Highs_getModelStatus(highs) {
-            MODEL_STATUS_OPTIMAL => Claim::Optimal,
-            MODEL_STATUS_INFEASIBLE => Claim::Infeasible,
-            MODEL_STATUS_UNBOUNDED | MODEL_STATUS_UNBOUNDED_OR_INFEASIBLE => Claim::UnboundedOrInfeasible,
-            MODEL_STATUS_REACHED_TIME_LIMIT | MODEL_STATUS_REACHED_INTERRUPT => Claim::Stopped,
-            _ => Claim::Failed,
-        });
+    }
+    Some(())
+}
+
+fn read_reply(model: &mut Model, call: &Call) -> Option<Reply> {
+    let problem = &call.problem;
+    let highs = model.as_mut_ptr();
+    // SAFETY: `highs` is live as long as `model` is. Every buffer that HiGHS fills has one place
+    // for each column or row.
+    unsafe {
+        let mut reply = Reply::from(claim_of(Highs_getModelStatus(highs)));
         let mut solution_status = 0;
         ok(Highs_getIntInfoValue(highs, c"primal_solution_status".as_ptr(), &mut solution_status))?;
         if solution_status == SOLUTION_STATUS_FEASIBLE || reply.claim == Claim::Optimal {
@@ -63,56 +93,65 @@ pub fn solve(call: &Call) -> Option<Reply> {
             reply.values = Some(values);
         }
         if problem.mip.has_integers() {
-            let (mut bound, mut nodes) = (f64::NAN, 0);
+            let mut bound = f64::NAN;
+            let mut nodes = 0;
             ok(Highs_getDoubleInfoValue(highs, c"mip_dual_bound".as_ptr(), &mut bound))?;
             ok(Highs_getInt64InfoValue(highs, c"mip_node_count".as_ptr(), &mut nodes))?;
-            (reply.bound, reply.nodes) = (problem.objective(bound), nodes.max(0) as u64);
+            reply.bound = problem.objective(bound);
+            reply.nodes = nodes.max(0) as u64;
         } else if reply.claim == Claim::Optimal {
             reply.bound = problem.objective(Highs_getObjectiveValue(highs));
             let mut duals = vec![0.0; problem.mip.size().rows];
             ok(Highs_getSolution(highs, null_mut(), null_mut(), null_mut(), duals.as_mut_ptr()))?;
             reply.duals = Some(problem.duals(&duals));
             if call.tuning.with_sensitivity {
-                reply.sensitivity = Some(sensitivity(&mut model, problem)?);
+                reply.sensitivity = Some(sensitivity(model, problem)?);
             }
         }
         Some(reply)
     }
 }
 
-fn ok(status: HighsInt) -> Option<()> {
-    (status != STATUS_ERROR).then_some(())
+fn claim_of(status: HighsInt) -> Claim {
+    match status {
+        MODEL_STATUS_OPTIMAL => Claim::Optimal,
+        MODEL_STATUS_INFEASIBLE => Claim::Infeasible,
+        MODEL_STATUS_UNBOUNDED | MODEL_STATUS_UNBOUNDED_OR_INFEASIBLE => {
+            Claim::UnboundedOrInfeasible
+        }
+        MODEL_STATUS_REACHED_TIME_LIMIT | MODEL_STATUS_REACHED_INTERRUPT => Claim::Stopped,
+        _ => Claim::Failed,
+    }
 }
 
 fn configure(model: &mut Model, call: &Call) -> Option<()> {
     let mip = &call.problem.mip;
+    let tuning = call.tuning;
     // The default gap of 1e-4 calls a worse answer optimal.
-    model.try_set_option("mip_rel_gap", 0.0).ok()?;
-    model.try_set_option("mip_abs_gap", 0.0).ok()?;
-    model.try_set_option("threads", i32::from(call.threads)).ok()?;
-    model.try_set_option("random_seed", i32::from(call.seed)).ok()?;
+    set(model, "mip_rel_gap", 0.0)?;
+    set(model, "mip_abs_gap", 0.0)?;
+    set(model, "threads", i32::from(call.threads))?;
+    set(model, "random_seed", i32::from(call.seed))?;
     if call.by_shape {
-        model.try_set_option("mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY).ok()?;
+        set(model, "mip_heuristic_run_feasibility_jump", mip.columns.len() >= TINY)?;
         // In a search over big-M disjunctions, cuts below the root cost more time than they save.
-        model.try_set_option("mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty()).ok()?;
+        set(model, "mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty())?;
     }
     if let Some(limit) = call.time_limit {
-        model.try_set_option("time_limit", limit.as_secs_f64()).ok()?;
+        set(model, "time_limit", limit.as_secs_f64())?;
     }
-    if call.tuning.without_presolve {
-        model.try_set_option("presolve", "off").ok()?;
-    }
-    if call.by_shape && !mip.has_integers() && !call.tuning.tight_tolerances && !call.tuning.with_sensitivity
-    {
-        choose_lp_method(model, mip)?;
+    if tuning.without_presolve {
+        set(model, "presolve", "off")?;
     }
     if mip.has_integers() {
-        model.try_set_option("mip_feasibility_tolerance", integer_tolerance(mip)).ok()?;
+        set(model, "mip_feasibility_tolerance", integer_tolerance(mip))?;
+    } else if call.by_shape && !tuning.tight_tolerances && !tuning.with_sensitivity {
+        choose_lp_method(model, mip)?;
     }
-    if call.tuning.tight_tolerances {
-        model.try_set_option("mip_feasibility_tolerance", 1e-9).ok()?;
-        model.try_set_option("primal_feasibility_tolerance", 1e-9).ok()?;
-        model.try_set_option("dual_feasibility_tolerance", 1e-10).ok()?;
+    if tuning.tight_tolerances {
+        set(model, "mip_feasibility_tolerance", 1e-9)?;
+        set(model, "primal_feasibility_tolerance", 1e-9)?;
+        set(model, "dual_feasibility_tolerance", 1e-10)?;
     }
     Some(())
 }
@@ -120,46 +159,60 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
 /// HiGHS's default suits most LPs, and is several times slower than need be on three common shapes.
 fn choose_lp_method(model: &mut Model, mip: &Mip) -> Option<()> {
     let Size { rows, columns, nonzeros } = mip.size();
-    if columns > 500 * rows.max(4) {
-        // With few rows an interior point step is cheap, while presolve compares the columns with each other.
-        model.try_set_option("solver", "ipm").ok()?;
-        model.try_set_option("presolve", "off").ok()?;
-    } else if rows > 1000 && is_network(mip) {
+    if columns > WIDE * rows.max(4) {
+        // With few rows an interior point step is cheap, while presolve compares the columns with
+        // each other.
+        set(model, "solver", "ipm")?;
+        set(model, "presolve", "off")?;
+    } else if rows > LARGE_NETWORK && is_network(mip) {
         // On a network, steepest-edge weights cost more than the pivots that they save.
-        model.try_set_option("simplex_dual_edge_weight_strategy", 0).ok()?;
-    } else if nonzeros < 10 * (rows + columns) {
-        // A sparse LP that takes many pivots is degenerate, as time-indexed models are. Interior point takes over.
-        model.try_set_option("simplex_iteration_limit", (rows / 2).max(4000) as i32).ok()?;
+        set(model, "simplex_dual_edge_weight_strategy", 0)?;
+    } else if nonzeros < SPARSE * (rows + columns) {
+        // A sparse LP that takes many pivots is degenerate, as time-indexed models are. Interior
+        // point takes over.
+        set(model, "simplex_iteration_limit", (rows / 2).max(LEAST_PIVOTS) as i32)?;
     }
     Some(())
 }
 
 /// Each column leaves at most one row and enters at most one.
 fn is_network(mip: &Mip) -> bool {
-    let mut ends = vec![[false; 2]; mip.columns.len()];
-    let mut terms = mip.rows().flat_map(|row| row.terms());
-    terms.all(|(column, a)| {
-        a.abs() == 1.0 && !std::mem::replace(&mut ends[column as usize][usize::from(a > 0.0)], true)
-    })
+    let mut ends = vec![(false, false); mip.columns.len()];
+    for (column, a) in mip.rows().flat_map(|row| row.terms()) {
+        let (leaves, enters) = &mut ends[column as usize];
+        let is_taken = if a > 0.0 { enters } else { leaves };
+        if a.abs() != 1.0 || *is_taken {
+            return false;
+        }
+        *is_taken = true;
+    }
+    true
 }
 
+/// Hands HiGHS the matrix row by row, in compressed form.
 fn pass_directly(problem: &Scaled) -> Option<Model> {
-    let (columns, size) = (&problem.mip.columns, problem.mip.size());
-    let (mut starts, mut indices, mut values) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut row_lower, mut row_upper) = (Vec::new(), Vec::new());
+    let columns = &problem.mip.columns;
+    let size = problem.mip.size();
+    let mut starts = Vec::new();
+    let mut indices = Vec::new();
+    let mut values = Vec::new();
+    let mut row_lower = Vec::new();
+    let mut row_upper = Vec::new();
     for (row, factor) in problem.rows() {
         starts.push(indices.len() as HighsInt);
         indices.extend(row.columns.iter().map(|&column| column as HighsInt));
         values.extend(row.coefficients.iter().map(|a| a * factor));
-        row_lower.push(if row.sense == RowSense::Eq { row.rhs * factor } else { f64::NEG_INFINITY });
-        row_upper.push(row.rhs * factor);
+        let rhs = row.rhs * factor;
+        row_lower.push(if row.sense == RowSense::Eq { rhs } else { f64::NEG_INFINITY });
+        row_upper.push(rhs);
     }
-    let (lower, upper): (Vec<f64>, Vec<f64>) =
-        columns.iter().map(|column| (column.lower, column.upper)).unzip();
+    let lower: Vec<f64> = columns.iter().map(|column| column.lower).collect();
+    let upper: Vec<f64> = columns.iter().map(|column| column.upper).collect();
     let integrality: Vec<HighsInt> = columns.iter().map(|column| column.integer.into()).collect();
     let costs = problem.costs();
     let mut model = Model::try_new(highs::ColProblem::default()).ok()?;
-    // SAFETY: each array has the length that the counts passed with it promise, and HiGHS copies them.
+    // SAFETY: each array has the length that the counts passed with it promise, and HiGHS copies
+    // them.
     ok(unsafe {
         Highs_passMip(
             model.as_mut_ptr(),
@@ -191,72 +244,110 @@ unsafe extern "C" fn listen(
     input: *mut HighsCallbackDataIn,
     call: *mut c_void,
 ) {
-    // SAFETY: `call` is the pointer that `solve` registered; the others are null or valid during the callback.
-    let (Some(call), Some(output), input) =
-        (unsafe { (call.cast::<Call>().as_ref(), output.as_ref(), input.as_mut()) })
-    else {
-        return;
-    };
-    if [kHighsCallbackMipInterrupt, kHighsCallbackMipImprovingSolution].contains(&event) {
+    // SAFETY: `call` is the pointer that `solve` registered.
+    let Some(call) = (unsafe { call.cast::<Call>().as_ref() }) else { return };
+    // SAFETY: `output` is null or valid during the callback.
+    let Some(output) = (unsafe { output.as_ref() }) else { return };
+    // SAFETY: so is `input`.
+    let input = unsafe { input.as_mut() };
+
+    let has_improved = event == kHighsCallbackMipImprovingSolution;
+    if has_improved || event == kHighsCallbackMipInterrupt {
         let mut so_far = call.so_far();
-        (so_far.bound, so_far.nodes) =
-            (call.problem.objective(output.mip_dual_bound), output.mip_node_count.max(0) as u64);
+        so_far.bound = call.problem.objective(output.mip_dual_bound);
+        so_far.nodes = output.mip_node_count.max(0) as u64;
         let columns = call.problem.mip.columns.len();
-        if event == kHighsCallbackMipImprovingSolution && output.mip_solution_size as usize == columns {
+        if has_improved && output.mip_solution_size as usize == columns {
             // SAFETY: HiGHS says that the solution has this length.
-            so_far.values =
-                Some(unsafe { std::slice::from_raw_parts(output.mip_solution, columns) }.to_vec());
+            let values = unsafe { std::slice::from_raw_parts(output.mip_solution, columns) };
+            so_far.values = Some(values.to_vec());
         }
     }
-    if let Some(input) = input.filter(|_| event != kHighsCallbackMipImprovingSolution) {
+    if !has_improved && let Some(input) = input {
         input.user_interrupt = call.interrupt.load(Ordering::Relaxed).into();
     }
 }
 
 /// Duals and ranges of a solved LP, in the model's own units and signs.
 fn sensitivity(model: &mut Model, problem: &Scaled) -> Option<Sensitivity> {
-    let (highs, size) = (model.as_mut_ptr(), problem.mip.size());
-    let [mut values, mut reduced, mut cost_up, mut cost_down] = [(); 4].map(|()| vec![0.0; size.columns]);
-    let [mut activity, mut duals, mut rhs_up, mut rhs_down] = [(); 4].map(|()| vec![0.0; size.rows]);
-    let (mut column_status, mut row_status) = (vec![0; size.columns], vec![0; size.rows]);
+    let highs = model.as_mut_ptr();
+    let size = problem.mip.size();
+    let mut values = vec![0.0; size.columns];
+    let mut reduced = vec![0.0; size.columns];
+    let mut activity = vec![0.0; size.rows];
+    let mut duals = vec![0.0; size.rows];
+    let mut column_status = vec![0; size.columns];
+    let mut row_status = vec![0; size.rows];
+    // SAFETY: every buffer has one place for each column or row.
+    unsafe {
+        ok(Highs_getSolution(
+            highs,
+            values.as_mut_ptr(),
+            reduced.as_mut_ptr(),
+            activity.as_mut_ptr(),
+            duals.as_mut_ptr(),
+        ))?;
+        ok(Highs_getBasis(highs, column_status.as_mut_ptr(), row_status.as_mut_ptr()))?;
+    }
+    let Ranging { cost_up, cost_down, rhs_up, rhs_down } = ranging(model, size)?;
+
+    let mut rhs_ranges = Vec::with_capacity(size.rows);
+    for (index, (row, factor)) in problem.rows().enumerate() {
+        // For a slack row HiGHS ranges the activity. The textbook range of its right side starts
+        // there.
+        let is_slack = row_status[index] == kHighsBasisStatusBasic;
+        let ends = match (is_slack, row.sense) {
+            (true, RowSense::Eq) => [activity[index]; 2],
+            (true, _) => [activity[index], f64::INFINITY],
+            (false, _) => [rhs_down[index], rhs_up[index]],
+        };
+        rhs_ranges.push(unscaled(ends, factor));
+    }
+    let factor = problem.cost_factor;
+    let cost_ends = cost_down.iter().zip(&cost_up);
+    Some(Sensitivity {
+        values,
+        duals: problem.duals(&duals),
+        reduced_costs: reduced.iter().map(|cost| cost / factor + 0.0).collect(),
+        cost_ranges: cost_ends.map(|(&down, &up)| unscaled([down, up], factor)).collect(),
+        rhs_ranges,
+    })
+}
+
+/// How far each cost and each right side can move with the basis still optimal, in the solver's
+/// units.
+struct Ranging {
+    cost_up: Vec<f64>,
+    cost_down: Vec<f64>,
+    rhs_up: Vec<f64>,
+    rhs_down: Vec<f64>,
+}
+
+fn ranging(model: &mut Model, size: Size) -> Option<Ranging> {
+    let mut cost_up = vec![0.0; size.columns];
+    let mut cost_down = vec![0.0; size.columns];
+    let mut rhs_up = vec![0.0; size.rows];
+    let mut rhs_down = vec![0.0; size.rows];
     // SAFETY: every buffer has one place for each column or row, and HiGHS skips the null ones.
     #[rustfmt::skip]
-    unsafe {
-        ok(Highs_getSolution(highs, values.as_mut_ptr(), reduced.as_mut_ptr(), activity.as_mut_ptr(), duals.as_mut_ptr()))?;
-        ok(Highs_getBasis(highs, column_status.as_mut_ptr(), row_status.as_mut_ptr()))?;
-        ok(Highs_getRanging(
-            highs,
+    let status = unsafe {
+        Highs_getRanging(
+            model.as_mut_ptr(),
             cost_up.as_mut_ptr(), null_mut(), null_mut(), null_mut(),
             cost_down.as_mut_ptr(), null_mut(), null_mut(), null_mut(),
             null_mut(), null_mut(), null_mut(), null_mut(),
             null_mut(), null_mut(), null_mut(), null_mut(),
             rhs_up.as_mut_ptr(), null_mut(), null_mut(), null_mut(),
             rhs_down.as_mut_ptr(), null_mut(), null_mut(), null_mut(),
-        ))?;
+        )
     };
-    let unscaled = |ends: [f64; 2], factor: f64| {
-        let [a, b] = ends.map(|end| end / factor + 0.0);
-        [a.min(b), a.max(b)]
-    };
-    let rhs_range = |(index, (row, factor)): (usize, (Row, f64))| {
-        // For a slack row HiGHS ranges the activity. The textbook range of its right side starts there.
-        let ends = match (row_status[index] == kHighsBasisStatusBasic, row.sense) {
-            (true, RowSense::Eq) => [activity[index]; 2],
-            (true, _) => [activity[index], f64::INFINITY],
-            (false, _) => [rhs_down[index], rhs_up[index]],
-        };
-        unscaled(ends, factor)
-    };
-    let factor = problem.cost_factor;
-    Some(Sensitivity {
-        values,
-        duals: problem.duals(&duals),
-        reduced_costs: reduced.iter().map(|cost| cost / factor + 0.0).collect(),
-        cost_ranges: cost_down
-            .iter()
-            .zip(&cost_up)
-            .map(|(&down, &up)| unscaled([down, up], factor))
-            .collect(),
-        rhs_ranges: problem.rows().enumerate().map(rhs_range).collect(),
-    })
+    ok(status)?;
+    Some(Ranging { cost_up, cost_down, rhs_up, rhs_down })
+}
+
+/// A range in the model's units. A negative factor swaps its ends.
+fn unscaled(ends: [f64; 2], factor: f64) -> [f64; 2] {
+    let first = ends[0] / factor + 0.0;
+    let second = ends[1] / factor + 0.0;
+    [first.min(second), first.max(second)]
 }

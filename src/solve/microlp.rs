@@ -1,4 +1,5 @@
-//! microlp: an independent second opinion on small models. good_lp states the problem, but cannot close its gap.
+//! microlp: an independent second opinion on small models. good_lp states the problem, but cannot
+//! close its gap.
 
 use std::sync::atomic::Ordering;
 
@@ -39,7 +40,9 @@ pub fn solve(call: &Call) -> Option<Reply> {
 
 fn reply(call: &Call, outcome: &SolveOutcome) -> Reply {
     let nodes = outcome.stats().nodes_solved;
-    let Some(solution) = outcome.solution() else { return Reply { nodes, ..Claim::Stopped.into() } };
+    let Some(solution) = outcome.solution() else {
+        return Reply { nodes, ..Claim::Stopped.into() };
+    };
     let values: Vec<f64> = solution.iter().map(|(_, value)| value).collect();
     let is_optimal = solution.status() == SolutionStatus::Optimal;
     Reply {

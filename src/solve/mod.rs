@@ -14,13 +14,15 @@ mod outcome;
 mod range;
 mod scaling;
 mod search;
+mod verdict;
 mod verified;
 
 pub use check::{gain, lp_gap, tie, verified};
 pub use dominance::{Dropped, solve_plainly};
 pub use lp::{Lp, Presolve, Sensitivity, left_open, sensitivity, solve_lp};
-pub use outcome::{Outcome, Proof, Solution, Solved, Status};
+pub use outcome::{Outcome, Solution, Status};
 pub use range::is_in_range;
+pub use verdict::{Proof, Solved, Verdict};
 pub use verified::{solve_briskly, solve_mip};
 
 use crate::base::error::{Error, Result};
@@ -46,7 +48,7 @@ impl Model {
     pub fn solve_with(&self, options: &Options) -> Result<Outcome, Error> {
         let options = options.started();
         match reformulate(self, &options) {
-            Ok(mip) => Ok(solve_plainly(self, &mip, &options)?.0.outcome),
+            Ok(mip) => Ok(solve_plainly(self, &mip, &options)?.0.verdict.into_outcome()),
             Err(error) if error.is_stop() => Ok(Outcome::Unknown),
             Err(error) => Err(error),
         }

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Error;
-use crate::model::{Expr, Formula, Point};
+use crate::model::{Expr, Formula, Model, Names, Point, Values};
 
 /// What solving found.
 #[derive(Clone, Debug)]
@@ -46,7 +45,8 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn status(&self) -> Status {
+    /// The outcome without its solution.
+    pub fn status(&self) -> Status {
         match self {
             Outcome::Optimal(_) => Status::Optimal,
             Outcome::Feasible(_) => Status::Feasible,
@@ -65,9 +65,41 @@ pub struct Solution {
     pub(crate) objective: f64,
     pub(crate) bound: Option<f64>,
     pub(crate) epsilon: Option<f64>,
+    names: Names,
+    variables: usize,
 }
 
 impl Solution {
+    /// The values must have passed verification.
+    pub(super) fn new(
+        model: &Model,
+        values: Vec<f64>,
+        objective: f64,
+        epsilon: Option<f64>,
+    ) -> Self {
+        let names = model.variable_names.clone();
+        Self { values, objective, bound: None, epsilon, names, variables: model.domains.len() }
+    }
+
+    /// The point with every variable at 0, if it is a solution.
+    pub(crate) fn at_zero(model: &Model) -> Option<Self> {
+        let zeros = vec![0.0; model.domains.len()];
+        let holds = Point::new(&zeros, None).satisfies(model);
+        holds.then(|| Self::new(model, zeros, 0.0, None).valued_by(model))
+    }
+
+    /// The same point, with the objective of a model that has the same variables.
+    pub(crate) fn valued_by(self, model: &Model) -> Self {
+        let mut point = Point::new(&self.values, self.epsilon);
+        let objective = model.objective.as_ref().map_or(0.0, |goal| point.objective(&goal.expr));
+        Self { objective, bound: None, ..self }
+    }
+
+    /// The variables' values, by name and index.
+    pub fn values(&self) -> Values<'_> {
+        Values::new(&self.names, &self.values[..self.variables])
+    }
+
     /// The objective's value, or 0 if the model has none.
     pub fn objective(&self) -> f64 {
         self.objective
@@ -89,65 +121,26 @@ impl Solution {
     }
 }
 
-/// What a verdict rests on, beyond the verification of its solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Proof {
-    /// The solver's word, on numbers within its range.
-    Solver,
-    /// Duals or a ray, checked against the rows.
-    Certificate,
-    /// Branch and bound in fractions.
-    Exact,
-}
-
-/// An outcome, and how it came about.
-#[derive(Clone, Debug)]
-pub struct Solved {
-    pub outcome: Outcome,
-    pub proof: Option<Proof>,
-    /// Why there is no proof, unless time ran out.
-    pub doubt: Option<Error>,
-    pub bound: Option<f64>,
-    /// The optimum of the LP relaxation.
-    pub relaxation: Option<f64>,
-    pub nodes: u64,
-}
-
-impl Solved {
-    pub fn proved(mut outcome: Outcome, proof: Proof) -> Self {
-        let bound = outcome.solution().map(Solution::objective);
-        if let Outcome::Optimal(solution) = &mut outcome {
-            solution.bound = bound;
-        }
-        Self { outcome, proof: Some(proof), doubt: None, bound, relaxation: None, nodes: 0 }
-    }
-
-    /// Only the solution, for an answer whose claims cannot be trusted.
-    pub fn without_proof(self) -> Self {
-        Self { nodes: self.nodes, ..Self::open(self.outcome.into_solution(), None) }
-    }
-
-    /// The bound must be one that can be trusted.
-    pub fn open(best: Option<Solution>, bound: Option<f64>) -> Self {
-        let outcome = best.map_or(Outcome::Unknown, |best| Outcome::Feasible(Solution { bound, ..best }));
-        Self { outcome, proof: None, doubt: None, bound, relaxation: None, nodes: 0 }
-    }
-}
-
 /// An [`Outcome`] without its solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
+    /// There is a solution, and a proof that none is better.
     Optimal,
+    /// There is a solution, without that proof.
     Feasible,
+    /// It is proved that there is no solution.
     Infeasible,
+    /// It is proved that solutions get better without end.
     Unbounded,
+    /// There is no solution and no proof.
     #[default]
     Unknown,
 }
 
 impl Status {
+    /// Whether the question is settled.
     pub fn is_proved(self) -> bool {
         !matches!(self, Status::Feasible | Status::Unknown)
     }

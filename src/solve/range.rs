@@ -1,15 +1,17 @@
 //! The sizes of number within which a floating-point solver's word is taken.
 //!
-//! Its tolerances are absolute, near 1e-7. Doubles at 1e9 lie that far apart, so there its own rounding breaks
-//! rows, and it drops branches that hold the optimum. A binary at 1e-6 passes for 0, and that matters sooner.
+//! Its tolerances are absolute, near 1e-7. Doubles at 1e9 lie that far apart, so there its own
+//! rounding breaks rows, and it drops branches that hold the optimum. A binary at 1e-6 passes for
+//! 0, and that matters sooner.
 
 use super::leak::{Leverage, leverage};
 use super::scaling::extremes;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::options::{Exact, Options};
+use crate::base::remedy::Remedy;
 use crate::base::text::number;
 use crate::base::tolerance::NEARLY_WHOLE;
-use crate::model::{Model, Part};
+use crate::model::{Domain, Model, Part};
 use crate::reformulate::Mip;
 
 /// For coefficients, right sides and bounds.
@@ -19,10 +21,12 @@ const LARGEST_COST: f64 = 1e9;
 const LARGEST_SPENDING: f64 = 1e11;
 /// A coefficient beyond this, or below its inverse, makes a model delicate.
 const ORDINARY: f64 = 5e3;
-/// For an M over the least amount that it switches. The tightest tolerance lets a hundredth of that amount through.
+/// For an M over the least amount that it switches. The tightest tolerance lets a hundredth of that
+/// amount through.
 const LARGEST_LEVERAGE: f64 = 1e7;
 
-/// How far from whole an integer may be, so that no M lets through more than a hundredth of what matters.
+/// How far from whole an integer may be, so that no M lets through more than a hundredth of what
+/// matters.
 pub fn integer_tolerance(mip: &Mip) -> f64 {
     (0.01 / leverage(mip).ratio).clamp(0.01 / LARGEST_LEVERAGE, NEARLY_WHOLE)
 }
@@ -36,35 +40,56 @@ pub enum Excess {
 }
 
 pub fn excess(mip: &Mip) -> Option<Excess> {
-    let is_large = |number: &f64| number.is_finite() && number.abs() > LARGEST;
-    let bound = mip.columns.iter().enumerate().find_map(|(column, domain)| {
-        Some(Excess::Bound(column, [domain.lower, domain.upper].into_iter().find(is_large)?))
-    });
-    let in_row = || {
-        mip.rows().find_map(|row| {
-            Some(Excess::Part(
-                row.origin.part,
-                row.coefficients.iter().copied().chain([row.rhs]).find(is_large)?,
-            ))
-        })
-    };
-    let cost = || {
-        let is_large = |&&(column, cost): &&(u32, f64)| {
-            let domain = mip.columns[column as usize];
-            let bounds = [domain.lower, domain.upper].into_iter().filter(|bound| bound.is_finite());
-            cost.abs() > LARGEST_COST || cost.abs() * extremes(bounds).1 > LARGEST_SPENDING
-        };
-        Some(Excess::Part(Part::Objective, mip.objective.terms.iter().find(is_large)?.1))
-    };
-    let lever = || Some(leverage(mip)).filter(|found| found.ratio > LARGEST_LEVERAGE).map(Excess::Leverage);
-    bound.or_else(in_row).or_else(cost).or_else(lever)
+    large_bound(mip)
+        .or_else(|| large_in_row(mip))
+        .or_else(|| large_cost(mip))
+        .or_else(|| large_leverage(mip))
 }
 
-/// Within the range too, presolve goes wrong now and then where a variable other than a binary has a coefficient
-/// far from 1: a value of 1e-5 is then both a real amount and close to the tolerance.
+fn first_large(mut numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    numbers.find(|number| number.is_finite() && number.abs() > LARGEST)
+}
+
+fn large_bound(mip: &Mip) -> Option<Excess> {
+    mip.columns.iter().enumerate().find_map(|(column, domain)| {
+        let bound = first_large([domain.lower, domain.upper].into_iter())?;
+        Some(Excess::Bound(column, bound))
+    })
+}
+
+fn large_in_row(mip: &Mip) -> Option<Excess> {
+    mip.rows().find_map(|row| {
+        let size = first_large(row.coefficients.iter().copied().chain([row.rhs]))?;
+        Some(Excess::Part(row.origin.part, size))
+    })
+}
+
+fn large_cost(mip: &Mip) -> Option<Excess> {
+    mip.objective.terms.iter().find_map(|&(column, cost)| {
+        let bound = largest_finite_bound(&mip.columns[column as usize]);
+        let is_large = cost.abs() > LARGEST_COST || cost.abs() * bound > LARGEST_SPENDING;
+        is_large.then_some(Excess::Part(Part::Objective, cost))
+    })
+}
+
+fn large_leverage(mip: &Mip) -> Option<Excess> {
+    let found = leverage(mip);
+    (found.ratio > LARGEST_LEVERAGE).then_some(Excess::Leverage(found))
+}
+
+/// Its size, or 0 if both bounds are infinite.
+pub fn largest_finite_bound(domain: &Domain) -> f64 {
+    let finite = [domain.lower, domain.upper].into_iter().filter(|bound| bound.is_finite());
+    let (_, largest) = extremes(finite);
+    largest
+}
+
+/// Within the range too, presolve goes wrong now and then where a variable other than a binary has
+/// a coefficient far from 1: a value of 1e-5 is then both a real amount and close to the tolerance.
 pub fn is_delicate(mip: &Mip) -> bool {
     let is_awkward = |(column, a): (u32, f64)| {
-        !(1.0 / ORDINARY..=ORDINARY).contains(&a.abs()) && !mip.columns[column as usize].is_zero_one()
+        !(1.0 / ORDINARY..=ORDINARY).contains(&a.abs())
+            && !mip.columns[column as usize].is_zero_one()
     };
     mip.rows().any(|row| row.terms().any(is_awkward))
 }
@@ -76,33 +101,34 @@ pub fn is_in_range(mip: &Mip) -> bool {
 /// Why a question about this MIP is left open, and what would help.
 pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
     let beyond = "which is more than the solver can be trusted with";
-    let (cause, remedy) = match excess(mip) {
-        Some(Excess::Bound(column, bound)) => (
-            format!("`{}` has the bound {}, {beyond}", mip.column_name(model, column), number(bound)),
-            "tighten the bounds, or choose larger units",
-        ),
-        Some(Excess::Part(part, size)) => (
-            format!("`{}` has a number of the size {}, {beyond}", model.part_name(part), number(size.abs())),
-            "choose a smaller M or tighter bounds, or larger units",
-        ),
-        Some(Excess::Leverage(Leverage { ratio, part })) => (
-            format!(
-                "the M in `{}` is {ratio:.0e} times the least amount that it switches, {beyond}",
-                model.part_name(part)
-            ),
-            "choose a smaller M or tighter bounds",
-        ),
+    let (cause, advice) = match excess(mip) {
+        Some(Excess::Bound(column, bound)) => {
+            let name = mip.column_name(model, column);
+            let cause = format!("`{name}` has the bound {}, {beyond}", number(bound));
+            (cause, "tighten the bounds, or choose larger units")
+        }
+        Some(Excess::Part(part, size)) => {
+            let name = model.part_name(part);
+            let size = number(size.abs());
+            let cause = format!("`{name}` has a number of the size {size}, {beyond}");
+            (cause, "choose a smaller M or tighter bounds, or larger units")
+        }
+        Some(Excess::Leverage(Leverage { ratio, part })) => {
+            let name = model.part_name(part);
+            let cause = format!(
+                "the M in `{name}` is {ratio:.0e} times the least amount that it switches, {beyond}"
+            );
+            (cause, "choose a smaller M or tighter bounds")
+        }
         None => (
             "the solver's answers did not pass the checks".to_owned(),
             "tighten the bounds, or choose units that bring the numbers closer in size",
         ),
     };
-    let (exact, flag) = match options.exact {
-        Exact::Auto => {
-            (", and exact arithmetic did not settle it", "; --exact always goes on for as long as it takes")
-        }
-        Exact::Never => ("", "; or leave out --exact never"),
-        Exact::Always => ("", ""),
+    let (exact, remedy) = match options.settings.exact {
+        Exact::Auto => (", and exact arithmetic did not settle it", Some(Remedy::InsistOnExact)),
+        Exact::Never => ("", Some(Remedy::AllowExact)),
+        Exact::Always => ("", None),
     };
-    Error::new(ErrorKind::Unproved, cause + exact).with_hint(format!("{remedy}{flag}"))
+    Error::new(ErrorKind::Unproved, cause + exact).advise(advice).with_remedy(remedy)
 }

@@ -1,7 +1,8 @@
-//! Brings a MIP's numbers into the range that the solvers handle, by powers of two, which lose nothing.
+//! Brings a MIP's numbers into the range that the solvers handle, by powers of two, which lose
+//! nothing.
 //!
-//! HiGHS drops coefficients up to 1e-9, refuses them from 1e15, takes bounds from 1e20 for infinite, and
-//! misses optima when costs are near 1e-5.
+//! HiGHS drops coefficients up to 1e-9, refuses them from 1e15, takes bounds from 1e20 for
+//! infinite, and misses optima when costs are near 1e-5.
 
 use crate::base::error::{Error, Result};
 use crate::model::{Model, Part};
@@ -25,11 +26,9 @@ impl Scaled {
 
     pub fn costs(&self) -> Vec<f64> {
         let mut costs = vec![0.0; self.mip.columns.len()];
-        self.mip
-            .objective
-            .terms
-            .iter()
-            .for_each(|&(column, a)| costs[column as usize] = a * self.cost_factor);
+        for &(column, a) in &self.mip.objective.terms {
+            costs[column as usize] = a * self.cost_factor;
+        }
         costs
     }
 
@@ -39,7 +38,8 @@ impl Scaled {
 
     /// The model's duals for the solver's.
     pub fn duals(&self, scaled: &[f64]) -> Vec<f64> {
-        scaled.iter().zip(&self.row_factors).map(|(dual, row)| dual * row / self.cost_factor + 0.0).collect()
+        let with_factors = scaled.iter().zip(&self.row_factors);
+        with_factors.map(|(dual, factor)| dual * factor / self.cost_factor + 0.0).collect()
     }
 
     /// The model's objective value for one of the solver's.
@@ -50,39 +50,53 @@ impl Scaled {
 
 /// Refuses a model that no scaling can help, and names the constraint.
 pub fn check_range(model: &Model, mip: &Mip) -> Result<()> {
-    let out_of_range = |row: &Row| {
-        let (factor, (smallest, largest)) =
-            (row_factor(*row).abs(), extremes(row.coefficients.iter().copied()));
-        !row.columns.is_empty()
-            && (smallest * factor <= 2e-9 || largest * factor >= 1e15 || row.rhs.abs() * factor >= 1e20)
-    };
-    let (smallest, largest) = extremes(mip.objective.terms.iter().map(|term| term.1));
-    let objective = (largest / smallest > 1e15).then_some(Part::Objective);
-    let Some(part) = mip.rows().find(out_of_range).map(|row| row.origin.part).or(objective) else {
-        return Ok(());
-    };
-    let message =
-        format!("the numbers in `{}` are too far apart in size for the solver", model.part_name(part));
-    let error =
-        Error::invalid(message).advise("choose other units, or tighter bounds where an M is made from them");
+    let Some(part) = unscalable_part(mip) else { return Ok(()) };
+    let name = model.part_name(part);
+    let message = format!("the numbers in `{name}` are too far apart in size for the solver");
+    let error = Error::invalid(message)
+        .advise("choose other units, or tighter bounds where an M is made from them");
     Err(model.locate(error, model.part_span(part)))
 }
 
+fn unscalable_part(mip: &Mip) -> Option<Part> {
+    if let Some(row) = mip.rows().find(|&row| is_unscalable(row)) {
+        return Some(row.origin.part);
+    }
+    let (smallest, largest) = extremes(mip.objective.terms.iter().map(|term| term.1));
+    (largest / smallest > 1e15).then_some(Part::Objective)
+}
+
+fn is_unscalable(row: Row) -> bool {
+    if row.columns.is_empty() {
+        return false;
+    }
+    let factor = row_factor(row).abs();
+    let (smallest, largest) = extremes(row.coefficients.iter().copied());
+    smallest * factor <= 2e-9 || largest * factor >= 1e15 || row.rhs.abs() * factor >= 1e20
+}
+
+/// It is negative for a `>=` row, which turns that into a `<=` row.
 fn row_factor(row: Row) -> f64 {
     let (smallest, largest) = extremes(row.coefficients.iter().copied());
-    let factor = match () {
-        () if row.columns.is_empty() => 1.0,
-        () if largest < 0.05 => (1.0 / largest).max(1e-7 / smallest),
-        () if smallest < 1e-7 => 1e-7 / smallest,
-        () if largest >= 1e12 => (1.0 / smallest).min(1.0),
-        () => 1.0,
+    let factor = if row.columns.is_empty() {
+        1.0
+    } else if largest < 0.05 {
+        (1.0 / largest).max(1e-7 / smallest)
+    } else if smallest < 1e-7 {
+        1e-7 / smallest
+    } else if largest >= 1e12 {
+        (1.0 / smallest).min(1.0)
+    } else {
+        1.0
     };
     if row.sense == RowSense::Ge { -power_of_two(factor) } else { power_of_two(factor) }
 }
 
 /// The smallest and the largest size.
 pub fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
-    numbers.fold((f64::INFINITY, 0.0), |(smallest, largest), a| (smallest.min(a.abs()), largest.max(a.abs())))
+    numbers.fold((f64::INFINITY, 0.0), |(smallest, largest), a| {
+        (smallest.min(a.abs()), largest.max(a.abs()))
+    })
 }
 
 pub fn power_of_two(near: f64) -> f64 {

@@ -1,9 +1,8 @@
-//! The workbench's HTTP server. It listens on loopback only, and answers only pages that it served itself.
+//! The workbench's HTTP server. It listens on loopback only, and answers only pages that it served.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -11,72 +10,89 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+
+use super::games::{self, Play};
+use super::{BenchTask, Reply, bench};
+use crate::base::options::Options;
+use crate::process::{POLL, is_interrupted};
 
 const MOST_REQUEST_BYTES: usize = 1 << 20;
 const MOST_RUNS: usize = 2;
 const MOST_GAME_REQUESTS: usize = 8;
-const POLICY: &str =
-    "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+const HTML: &str = "text/html; charset=utf-8";
+const CSS: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+/// Each with its path and its type.
 const ASSETS: [(&str, &str, &str); 7] = [
-    ("/", "text/html; charset=utf-8", include_str!("assets/index.html")),
-    ("/style.css", "text/css; charset=utf-8", super::STYLE),
-    ("/workbench.css", "text/css; charset=utf-8", include_str!("assets/workbench.css")),
-    ("/shared.js", "text/javascript; charset=utf-8", include_str!("assets/shared.js")),
-    ("/editor.js", "text/javascript; charset=utf-8", include_str!("assets/editor.js")),
-    ("/workbench.js", "text/javascript; charset=utf-8", include_str!("assets/workbench.js")),
-    ("/game.js", "text/javascript; charset=utf-8", include_str!("assets/game.js")),
+    ("/", HTML, include_str!("../assets/index.html")),
+    ("/style.css", CSS, include_str!("../assets/style.css")),
+    ("/workbench.css", CSS, include_str!("../assets/workbench.css")),
+    ("/shared.js", SCRIPT, include_str!("../assets/shared.js")),
+    ("/editor.js", SCRIPT, include_str!("../assets/editor.js")),
+    ("/workbench.js", SCRIPT, include_str!("../assets/workbench.js")),
+    ("/game.js", SCRIPT, include_str!("../assets/game.js")),
 ];
 
-/// What the routes under `/api` do. An error means a request of the wrong shape.
-pub trait Backend: Send + Sync + 'static {
-    fn models(&self) -> Value;
-    /// `cancelled` is set when the page stops waiting.
-    fn run(&self, request: Value, cancelled: &AtomicBool) -> serde_json::Result<Value>;
-    fn play(&self, request: Value) -> serde_json::Result<Value>;
-}
-
 struct Site {
-    backend: Box<dyn Backend>,
-    hosts: Vec<String>,
+    options: Options,
+    hosts: [String; 2],
     runs: Arc<Semaphore>,
     games: Arc<Semaphore>,
 }
 
-/// Serves until `should_end` says so.
-pub fn serve(
-    port: u16,
-    backend: impl Backend,
-    announce: impl FnOnce(&str),
-    should_end: fn() -> bool,
-) -> std::io::Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-        let port = listener.local_addr()?.port();
-        let suffix = if port == 80 { String::new() } else { format!(":{port}") };
-        let hosts = vec![format!("127.0.0.1{suffix}"), format!("localhost{suffix}")];
-        announce(&format!("http://{}/", hosts[0]));
-        let [runs, games] = [MOST_RUNS, MOST_GAME_REQUESTS].map(|permits| Arc::new(Semaphore::new(permits)));
-        let ended = async {
-            while !should_end() {
-                tokio::time::sleep(Duration::from_millis(50)).await;
-            }
-        };
+/// Serves until Ctrl-C. `announce` gets the page's address.
+pub fn serve(port: u16, options: Options, announce: impl FnOnce(&str)) -> std::io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        let site = Site::new(listener.local_addr()?.port(), options);
+        announce(&format!("http://{}/", site.hosts[0]));
         tokio::select! {
-            result = axum::serve(listener, routes(Arc::new(Site { backend: Box::new(backend), hosts, runs, games }))) => result,
-            () = ended => Ok(()),
+            result = axum::serve(listener, routes(Arc::new(site))) => result,
+            () = interruption() => Ok(()),
         }
     })
 }
 
+async fn interruption() {
+    while !is_interrupted() {
+        tokio::time::sleep(POLL).await;
+    }
+}
+
+impl Site {
+    fn new(port: u16, options: Options) -> Self {
+        let suffix = if port == 80 { String::new() } else { format!(":{port}") };
+        Self {
+            options,
+            hosts: [format!("127.0.0.1{suffix}"), format!("localhost{suffix}")],
+            runs: Arc::new(Semaphore::new(MOST_RUNS)),
+            games: Arc::new(Semaphore::new(MOST_GAME_REQUESTS)),
+        }
+    }
+
+    fn is_named_by(&self, value: &HeaderValue, scheme: &str) -> bool {
+        let host = value.to_str().ok().and_then(|text| text.strip_prefix(scheme));
+        host.is_some_and(|host| self.hosts.iter().any(|ours| ours.eq_ignore_ascii_case(host)))
+    }
+}
+
 fn routes(site: Arc<Site>) -> Router {
-    let asset = |router: Router<_>, (path, kind, text): (&str, &'static str, &'static str)| {
-        router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
-    };
-    (ASSETS.into_iter().fold(Router::new(), asset))
-        .route("/api/models", get(|State(site): State<Arc<Site>>| async move { Json(site.backend.models()) }))
+    let mut router = Router::new();
+    for (path, kind, text) in ASSETS {
+        router =
+            router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }));
+    }
+    router
+        .route("/api/models", get(|| async { Json(bench::models()) }))
+        .route("/api/games", get(|| async { Json(games::games()) }))
         .route("/api/run", post(run))
         .route("/api/play", post(play))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
@@ -86,17 +102,11 @@ fn routes(site: Arc<Site>) -> Router {
 
 /// A foreign Host is a rebound DNS name, and a foreign Origin is another site's page.
 async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let is_ours = |value: &HeaderValue, scheme: &str| {
-        value
-            .to_str()
-            .ok()
-            .and_then(|text| text.strip_prefix(scheme))
-            .is_some_and(|host| site.hosts.iter().any(|ours| ours.eq_ignore_ascii_case(host)))
-    };
     let headers = request.headers();
-    if !headers.get(header::HOST).is_some_and(|host| is_ours(host, ""))
-        || !headers.get(header::ORIGIN).is_none_or(|origin| is_ours(origin, "http://"))
-    {
+    let is_our_host = headers.get(header::HOST).is_some_and(|host| site.is_named_by(host, ""));
+    let is_our_page =
+        headers.get(header::ORIGIN).is_none_or(|origin| site.is_named_by(origin, "http://"));
+    if !is_our_host || !is_our_page {
         return (StatusCode::FORBIDDEN, "the workbench answers only its own page").into_response();
     }
     let mut response = next.run(request).await;
@@ -122,21 +132,39 @@ impl Drop for CancelOnDrop {
 async fn run(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
     let cancelled = Arc::new(AtomicBool::new(false));
     let _guard = CancelOnDrop(Arc::clone(&cancelled));
-    limited(Arc::clone(&site.runs), move || site.backend.run(request, &cancelled)).await
+    let is_cancelled = move || cancelled.load(Ordering::Relaxed) || is_interrupted();
+    let permits = Arc::clone(&site.runs);
+    let work = move |task: BenchTask| {
+        Reply::of(task.run_apart(&site.options, is_cancelled), site.options.wording)
+    };
+    limited(permits, request, work).await
 }
 
 async fn play(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
-    limited(Arc::clone(&site.games), move || site.backend.play(request)).await
+    let wording = site.options.wording;
+    limited(Arc::clone(&site.games), request, move |play: Play| Reply::of(play.view(), wording))
+        .await
 }
 
-async fn limited(
+/// Does the work on a thread of its own, if a permit is free and the request has the right shape.
+async fn limited<T, R>(
     permits: Arc<Semaphore>,
-    work: impl FnOnce() -> serde_json::Result<Value> + Send + 'static,
-) -> Response {
+    request: Value,
+    work: impl FnOnce(T) -> R + Send + 'static,
+) -> Response
+where
+    T: DeserializeOwned,
+    R: Serialize + Send + 'static,
+{
     let Ok(permit) = permits.try_acquire_owned() else {
-        return (StatusCode::TOO_MANY_REQUESTS, "too many runs at once: stop one, or wait").into_response();
+        let words = "too many runs at once: stop one, or wait";
+        return (StatusCode::TOO_MANY_REQUESTS, words).into_response();
     };
-    match tokio::task::spawn_blocking(move || (work(), permit).0).await {
+    let answer = tokio::task::spawn_blocking(move || {
+        let _held_until_done = permit;
+        serde_json::from_value(request).map(work)
+    });
+    match answer.await {
         Ok(Ok(answer)) => Json(answer).into_response(),
         Ok(Err(error)) => (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),

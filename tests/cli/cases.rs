@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Folder, project};
+use crate::{Folder, Ran, project};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
-    /// A command line, or several, of which all but the last must exit 0. By default it solves `m.lpl`.
+    /// A command line, or several, of which all but the last must exit 0. By default it solves
+    /// `m.lpl`.
     run: Option<Lines>,
     /// The text of `m.lpl`.
     model: Option<String>,
@@ -43,13 +44,16 @@ enum Lines {
     Several(Vec<String>),
 }
 
+/// An object may have more members than are wanted, and a decimal may be slightly off. TOML has no
+/// null, so the string "null" stands for it.
 fn contains(got: &Value, wanted: &Value) -> bool {
     match (got, wanted) {
         (Value::Object(_), Value::Object(members)) => {
             members.iter().all(|(name, wanted)| contains(&got[name], wanted))
         }
         (Value::Array(got), Value::Array(wanted)) => {
-            got.len() == wanted.len() && got.iter().zip(wanted).all(|(got, wanted)| contains(got, wanted))
+            got.len() == wanted.len()
+                && got.iter().zip(wanted).all(|(got, wanted)| contains(got, wanted))
         }
         (Value::Number(got), Value::Number(wanted)) if wanted.is_f64() => {
             (got.as_f64().unwrap() / wanted.as_f64().unwrap() - 1.0).abs() < 1e-6
@@ -60,40 +64,56 @@ fn contains(got: &Value, wanted: &Value) -> bool {
 }
 
 impl Case {
-    fn fault(self) -> Option<String> {
+    /// What the program said, if the case fails.
+    fn fault(&self) -> Option<String> {
         let folder = Folder::new();
-        for (name, text) in self.files.into_iter().chain(self.model.map(|text| ("m.lpl".to_owned(), text))) {
-            match self.encoding.as_deref() {
-                Some("utf-16") => folder.write(
-                    &name,
-                    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-                ),
-                Some(_) => folder.write(&name, encoding_rs::WINDOWS_1252.encode(&text).0),
-                None => folder.write(&name, text),
-            };
+        for (name, text) in &self.files {
+            folder.write(name, self.encoded(text));
         }
-        let lines = match self.run.unwrap_or(Lines::One("solve m.lpl --json".into())) {
-            Lines::One(line) => vec![line],
-            Lines::Several(lines) => lines,
+        if let Some(text) = &self.model {
+            folder.write("m.lpl", self.encoded(text));
+        }
+        let runs: Vec<Ran> = match &self.run {
+            None => vec![folder.run("solve m.lpl --json")],
+            Some(Lines::One(line)) => vec![folder.run(line)],
+            Some(Lines::Several(lines)) => lines.iter().map(|line| folder.run(line)).collect(),
         };
-        let runs: Vec<_> = lines.iter().map(|line| folder.run(line)).collect();
         let (last, earlier) = runs.split_last().unwrap();
         if let Some(failed) = earlier.iter().find(|ran| ran.exit != Some(0)) {
             return Some(failed.said());
         }
         let holds = last.exit == Some(self.exit)
-            && self.says.iter().all(|word| last.said().contains(word))
-            && !self.lacks.iter().any(|word| last.said().contains(word))
-            && self
-                .wrote
-                .iter()
-                .all(|(name, words)| words.iter().all(|word| folder.read(name).contains(word)))
-            && self.json.is_none_or(|wanted| contains(&last.json(), &wanted))
-            && self
-                .count
-                .iter()
-                .all(|(name, &length)| last.json()[name].as_array().map_or(0, Vec::len) == length);
-        (!holds).then(|| format!("exit {:?}: {:.900}", last.exit, last.said()))
+            && self.words_match(&last.said())
+            && self.files_match(&folder)
+            && self.json_matches(last);
+        if holds { None } else { Some(format!("exit {:?}: {:.900}", last.exit, last.said())) }
+    }
+
+    fn encoded(&self, text: &str) -> Vec<u8> {
+        match self.encoding.as_deref() {
+            Some("utf-16") => {
+                let with_byte_order_mark = format!("\u{feff}{text}");
+                with_byte_order_mark.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(_) => encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+            None => text.as_bytes().to_vec(),
+        }
+    }
+
+    fn words_match(&self, said: &str) -> bool {
+        self.says.iter().all(|word| said.contains(word))
+            && !self.lacks.iter().any(|word| said.contains(word))
+    }
+
+    fn files_match(&self, folder: &Folder) -> bool {
+        let mut files = self.wrote.iter();
+        files.all(|(name, words)| words.iter().all(|word| folder.read(name).contains(word)))
+    }
+
+    fn json_matches(&self, ran: &Ran) -> bool {
+        let length_of = |name: &str| ran.json()[name].as_array().map_or(0, Vec::len);
+        self.json.as_ref().is_none_or(|wanted| contains(&ran.json(), wanted))
+            && self.count.iter().all(|(name, &length)| length_of(name) == length)
     }
 }
 
@@ -101,8 +121,12 @@ fn run_topic(topic: &str) {
     let text = std::fs::read_to_string(project(&format!("tests/cases/{topic}.toml"))).unwrap();
     let cases: BTreeMap<String, Case> = toml::from_str(&text).unwrap();
     assert!(!cases.is_empty());
-    let faults: Vec<_> =
-        cases.into_iter().filter_map(|(name, case)| Some(format!("{name}: {}", case.fault()?))).collect();
+    let mut faults = Vec::new();
+    for (name, case) in cases {
+        if let Some(fault) = case.fault() {
+            faults.push(format!("{name}: {fault}"));
+        }
+    }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -1,4 +1,4 @@
-//! Files, pipes, time limits and Ctrl-C.
+//! What a command does with files and pipes, and what it leaves when time or Ctrl-C stops it.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -33,8 +33,12 @@ fn the_time_limit_holds_even_while_reading_stdin() {
 #[test]
 fn a_model_is_read_from_stdin() {
     let folder = Folder::new();
-    let mut child =
-        folder.command("solve - --json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command("solve - --json")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(b"max\n 2 x\nst\n x <= 3\nend\n").unwrap();
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).json()["objective"], 6);
 }
@@ -42,9 +46,15 @@ fn a_model_is_read_from_stdin() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let folder = Folder::new();
-    let mut child =
-        folder.command("hanoi 60 --moves -").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().len(), 3);
+    let mut child = folder
+        .command("hanoi 60 --moves -")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap().len(), 3);
+    drop(lines);
     let ran = Ran::from(child.wait_with_output().unwrap());
     assert_eq!((ran.exit, ran.stderr.as_str()), (Some(0), ""));
 }
@@ -53,8 +63,11 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
     let folder = Folder::new();
     folder.write("m.lpl", "model m; variable x [0..1]; constraint C: x >= 2; solve; end");
-    for line in ["solve m.lpl", "solve m.lpl --json", "compare coins 7..8 --method search --conjecture 2*n-5"]
-    {
+    for line in [
+        "solve m.lpl",
+        "solve m.lpl --json",
+        "compare coins 7..8 --method search --conjecture 2*n-5",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = Ran::from(folder.command(line).stdout(writer).output().unwrap());
@@ -64,7 +77,8 @@ fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
 
 #[test]
 fn no_input_is_written_over() {
-    let (folder, model) = (Folder::new(), "model m; Draw.Text('a', 1, 1); end");
+    let folder = Folder::new();
+    let model = "model m; Draw.Text('a', 1, 1); end";
     folder.write("m.lpl", model).write("s.txt", "oo\n");
     for line in [
         "solve m.lpl --svg ./m.lpl",
@@ -74,7 +88,8 @@ fn no_input_is_written_over() {
     ] {
         assert_eq!(folder.run(line).exit, Some(2), "{line}");
     }
-    assert_eq!((folder.read("m.lpl").as_str(), folder.read("s.txt").as_str()), (model, "oo\n"));
+    assert_eq!(folder.read("m.lpl"), model);
+    assert_eq!(folder.read("s.txt"), "oo\n");
 }
 
 #[test]
@@ -82,10 +97,8 @@ fn a_stopped_write_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("moves.txt", "old");
     assert_eq!(folder.run("hanoi 21 --moves moves.txt --time-limit 0.2").exit, Some(3));
-    assert_eq!(
-        (folder.read("moves.txt").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
-        ("old", 1)
-    );
+    assert_eq!(folder.read("moves.txt"), "old");
+    assert_eq!(folder.file_count(), 1);
 }
 
 #[cfg(unix)]
@@ -99,13 +112,7 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
         .unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.starts_with("  2  formula")));
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::send_signal("INT", &child);
     assert!(lines.any(|line| line.contains("interrupted")));
     assert_eq!(child.wait().unwrap().code(), Some(3));
     assert!(folder.read("runs.csv").contains("\n2,formula,"));
@@ -113,13 +120,15 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
 
 #[test]
 fn a_method_that_runs_out_of_time_is_not_tried_again() {
-    let answer =
-        Folder::new().json("compare slide 7..8 --formulation steps --method formula --time-limit 0.5");
-    let runs: Vec<_> = answer["runs"]
-        .as_array()
-        .unwrap()
+    let answer = Folder::new()
+        .json("compare slide 7..8 --formulation steps --method formula --time-limit 0.5");
+    let runs = answer["runs"].as_array().unwrap();
+    let summaries: Vec<_> = runs
         .iter()
         .map(|run| format!("{} {} {}", run["n"], run["method"], run["status"]))
         .collect();
-    assert_eq!(runs, [r#"7 "mip" "unknown""#, r#"7 "formula" "optimal""#, r#"8 "formula" "optimal""#]);
+    assert_eq!(
+        summaries,
+        [r#"7 "mip" "unknown""#, r#"7 "formula" "optimal""#, r#"8 "formula" "optimal""#]
+    );
 }

@@ -1,9 +1,11 @@
 //! Large inputs below the limits work, and those past one are refused by its name.
 
-use crate::Folder;
+use crate::{Folder, Ran};
 
-fn solve(body: &str, flags: &str) -> crate::Ran {
-    Folder::new().write("m.lpl", format!("model m; {body} end")).run(&format!("solve m.lpl --json {flags}"))
+fn solve(body: &str, flags: &str) -> Ran {
+    let folder = Folder::new();
+    folder.write("m.lpl", format!("model m; {body} end"));
+    folder.run(&format!("solve m.lpl --json {flags}"))
 }
 
 #[test]
@@ -21,34 +23,35 @@ fn a_flat_chain_does_not_nest() {
 
 #[test]
 fn a_long_chain_of_declarations_is_no_recursion() {
-    let parameters: String = (0..20_000).map(|index| format!("p{index} := p{} + 1; ", index + 1)).collect();
-    assert_eq!(
-        solve(&format!("parameter {parameters} p20000 := 0; Write('%d', p0);"), "").json()["output"],
-        "20000"
-    );
+    let parameters: String =
+        (0..20_000).map(|index| format!("p{index} := p{} + 1; ", index + 1)).collect();
+    let body = format!("parameter {parameters} p20000 := 0; Write('%d', p0);");
+    assert_eq!(solve(&body, "").json()["output"], "20000");
 }
 
 #[test]
 fn a_sparse_relation_over_large_sets_costs_its_entries() {
-    let body = "set i, j := 1..10000000; e{i,j} := [(1,9999999) (5,7)]; parameter w{i,j} := [(5,7) 4];
+    let body =
+        "set i, j := 1..10000000; e{i,j} := [(1,9999999) (5,7)]; parameter w{i,j} := [(5,7) 4];
         binary variable x{e[i,j]}; maximize o: sum{e[i,j]} (1 + w)*x;";
     assert_eq!(solve(body, "").json()["objective"], 6);
 }
 
 #[test]
 fn nesting_works_up_to_its_limit_and_a_flag_raises_it() {
-    let nested = |depth: usize| {
-        format!("variable x [0..3]; maximize o: {}x{};", "Abs(".repeat(depth), ")".repeat(depth))
-    };
-    assert_eq!(solve(&nested(990), "").json()["objective"], 3);
-    let brackets = format!("parameter p := {}1{}; Write('%d', p);", "(".repeat(20_000), ")".repeat(20_000));
+    let nested =
+        format!("variable x [0..3]; maximize o: {}x{};", "Abs(".repeat(990), ")".repeat(990));
+    assert_eq!(solve(&nested, "").json()["objective"], 3);
+    let brackets =
+        format!("parameter p := {}1{}; Write('%d', p);", "(".repeat(20_000), ")".repeat(20_000));
     assert!(solve(&brackets, "").stderr.contains("1000 levels of nesting"));
     assert_eq!(solve(&brackets, "--limit nesting=30000").json()["output"], "1");
 }
 
 #[test]
 fn each_limit_is_named_when_it_is_passed() {
-    let doubling: String = (0..60).map(|index| format!("s{} := s{index} & s{index}; ", index + 1)).collect();
+    let doubling: String =
+        (0..60).map(|index| format!("s{} := s{index} & s{index}; ", index + 1)).collect();
     for (body, flags, name) in [
         ("set i := 1..1e12;", "", "entries"),
         ("set i, j := 1..100000; parameter p{i,j} := 1;", "", "entries"),
@@ -70,10 +73,7 @@ fn each_limit_is_named_when_it_is_passed() {
         ("variable x;", "--limit bytes=5", "bytes"),
     ] {
         let ran = solve(body, flags);
-        assert!(
-            ran.exit == Some(2) && ran.stderr.contains(&format!("--limit {name}=")),
-            "{body}: {}",
-            ran.said()
-        );
+        let is_named = ran.stderr.contains(&format!("--limit {name}="));
+        assert!(ran.exit == Some(2) && is_named, "{body}: {}", ran.said());
     }
 }

@@ -1,4 +1,5 @@
-//! Tests of the `puzzlemip` binary, as a user runs it. They share one crate, so that it is linked once.
+//! Tests of the `puzzlemip` binary, as a user runs it. They share one crate, so that it is linked
+//! once.
 
 mod cases;
 mod classic;
@@ -22,9 +23,16 @@ fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+#[cfg(unix)]
+fn send_signal(signal: &str, child: &std::process::Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 /// An empty folder to run commands in.
 struct Folder(tempfile::TempDir);
 
+/// What a finished command left.
 struct Ran {
     exit: Option<i32>,
     stdout: String,
@@ -49,14 +57,18 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    fn file_count(&self) -> usize {
+        std::fs::read_dir(self.0.path()).unwrap().count()
+    }
+
     /// `{tests}` in the line stands for the folder of the tests.
     fn command(&self, line: &str) -> Command {
-        let words = shlex::split(line)
-            .unwrap()
-            .into_iter()
-            .map(|word| word.replace("{tests}", &project("tests").to_string_lossy()));
+        let tests = project("tests");
         let mut command = Command::new(PROGRAM);
-        command.args(words).current_dir(self.0.path()).stdin(Stdio::null());
+        for word in shlex::split(line).unwrap() {
+            command.arg(word.replace("{tests}", &tests.to_string_lossy()));
+        }
+        command.current_dir(self.0.path()).stdin(Stdio::null());
         command
     }
 
@@ -72,7 +84,11 @@ impl Folder {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { exit: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            exit: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 

@@ -1,53 +1,87 @@
 //! Eliminates helpers from inequalities, around a witness that satisfies them.
 //!
-//! The result holds at the witness, and wherever it holds the helpers have feasible values. A continuous helper
-//! goes by Fourier-Motzkin elimination, which loses nothing, while that stays small. Otherwise the helper is set
-//! to the bound that is tightest at the witness (Loos and Weispfenning), or simply to its value there. Each
-//! resulting row is a non-negative combination of rows in which the continuous helpers cancel: a Farkas cut.
+//! The result holds at the witness, and wherever it holds the helpers have feasible values. A
+//! continuous helper goes by Fourier-Motzkin elimination, which loses nothing, while that stays
+//! small. Otherwise the helper is set to the bound that is tightest at the witness (Loos and
+//! Weispfenning), or simply to its value there. Each resulting row is a non-negative combination of
+//! rows in which the continuous helpers cancel: a Farkas cut.
+//!
+//! To eliminate h from `x ≤ h`, `y ≤ h` and `h ≤ 5`, around the witness x = 3, y = 1, h = 4:
+//!
+//! ```text
+//! each lower bound under each upper one    x ≤ 5, y ≤ 5
+//! h = x, its tightest lower bound          y ≤ x, x ≤ 5
+//! h = 4, its value                         x ≤ 4, y ≤ 4
+//! ```
+
+use indexmap::IndexMap;
 
 use crate::model::Domain;
 use crate::reformulate::Linear;
 
+/// Fourier-Motzkin elimination may add rows until there are this many.
 const MOST_ROWS: usize = 64;
 
-pub fn project(mut rows: Vec<Linear>, helpers: &[u32], columns: &[Domain], witness: &[f64]) -> Vec<Linear> {
+/// The rows, and those that come out, are inequalities `... <= 0`.
+pub fn project(
+    mut rows: Vec<Linear>,
+    helpers: &[u32],
+    columns: &[Domain],
+    witness: &[f64],
+) -> Vec<Linear> {
     let (switches, mut others): (Vec<u32>, Vec<u32>) =
         helpers.iter().partition(|&&helper| columns[helper as usize].is_zero_one());
-    let fixed = |helper: u32| Linear::constant(witness[helper as usize]);
     for helper in switches {
-        rows = substitute(rows, helper, &fixed(helper));
+        rows = substitute(rows, helper, &Linear::constant(witness[helper as usize]));
     }
     // An integer helper can only be set to something whole, so the continuous ones go first.
     others.sort_by_key(|&helper| columns[helper as usize].integer);
     for helper in others {
-        let bounds =
-            |sign: f64| rows.iter().filter_map(|row| bound_in(row, helper, sign)).collect::<Vec<_>>();
-        let (lower, upper) = (bounds(-1.0), bounds(1.0));
-        let is_whole = |bound: &Linear| {
-            bound.constant.fract() == 0.0
-                && bound.terms.iter().all(|&(column, a)| columns[column as usize].integer && a.fract() == 0.0)
-        };
-        let is_usable = |bound: &Linear| !columns[helper as usize].integer || is_whole(bound);
-        let pairs = lower.len() * upper.len();
-        let stays_small = pairs <= lower.len() + upper.len() || rows.len() + pairs <= MOST_ROWS;
-        if pairs == 0 || (stays_small && (lower.iter().all(is_usable) || upper.iter().all(is_usable))) {
-            rows.retain(|row| coefficient(row, helper) == 0.0);
-            rows.extend(
-                lower.iter().flat_map(|low| upper.iter().map(|high| low.clone().plus_cancelling(-1.0, high))),
-            );
-        } else {
-            // Of equally tight bounds, one that is part of an equation loses nothing.
-            let tightness =
-                |bound: &Linear| bound.value(witness) + if upper.contains(bound) { 1e-9 } else { 0.0 };
-            let tightest = lower
-                .iter()
-                .max_by(|a, b| tightness(a).total_cmp(&tightness(b)))
-                .filter(|bound| is_usable(bound));
-            rows = substitute(rows, helper, &tightest.cloned().unwrap_or_else(|| fixed(helper)));
-        }
-        rows = simplified(rows);
+        rows = simplified(eliminate(rows, helper, columns, witness));
     }
     simplified(rows)
+}
+
+fn eliminate(
+    mut rows: Vec<Linear>,
+    helper: u32,
+    columns: &[Domain],
+    witness: &[f64],
+) -> Vec<Linear> {
+    let lower: Vec<Linear> = rows.iter().filter_map(|row| bound_in(row, helper, -1.0)).collect();
+    let upper: Vec<Linear> = rows.iter().filter_map(|row| bound_in(row, helper, 1.0)).collect();
+    let is_usable =
+        |bound: &Linear| !columns[helper as usize].integer || is_always_whole(bound, columns);
+    let pairs = lower.len() * upper.len();
+    let stays_small = pairs <= lower.len() + upper.len() || rows.len() + pairs <= MOST_ROWS;
+    if pairs == 0 || (stays_small && (lower.iter().all(is_usable) || upper.iter().all(is_usable))) {
+        rows.retain(|row| coefficient(row, helper) == 0.0);
+        for low in &lower {
+            rows.extend(upper.iter().map(|high| low.clone().plus_cancelling(-1.0, high)));
+        }
+        return rows;
+    }
+    match tightest_lower(&lower, &upper, witness) {
+        Some(bound) if is_usable(bound) => substitute(rows, helper, bound),
+        _ => substitute(rows, helper, &Linear::constant(witness[helper as usize])),
+    }
+}
+
+fn is_always_whole(bound: &Linear, columns: &[Domain]) -> bool {
+    let is_whole_term =
+        |&(column, a): &(u32, f64)| columns[column as usize].integer && a.fract() == 0.0;
+    bound.constant.fract() == 0.0 && bound.terms.iter().all(is_whole_term)
+}
+
+fn tightest_lower<'a>(
+    lower: &'a [Linear],
+    upper: &[Linear],
+    witness: &[f64],
+) -> Option<&'a Linear> {
+    // Of equally tight bounds, one that is part of an equation loses nothing.
+    let tightness =
+        |bound: &Linear| bound.value(witness) + if upper.contains(bound) { 1e-9 } else { 0.0 };
+    lower.iter().max_by(|a, b| tightness(a).total_cmp(&tightness(b)))
 }
 
 fn coefficient(row: &Linear, helper: u32) -> f64 {
@@ -69,13 +103,13 @@ fn substitute(rows: Vec<Linear>, helper: u32, value: &Linear) -> Vec<Linear> {
     rows.into_iter().map(replace).collect()
 }
 
-/// Without constant rows, which the witness shows to hold, and with only the tightest of parallel ones.
+/// Without constant rows, which the witness shows to hold, and with only the tightest of parallel
+/// ones.
 fn simplified(rows: Vec<Linear>) -> Vec<Linear> {
-    let mut tightest = indexmap::IndexMap::<Vec<(u32, u64)>, Linear>::new();
+    let mut tightest = IndexMap::<Vec<(u32, u64)>, Linear>::new();
     for row in rows.into_iter().filter(|row| !row.terms.is_empty()) {
-        let kept = tightest
-            .entry(row.terms.iter().map(|&(column, a)| (column, a.to_bits())).collect())
-            .or_insert_with(|| row.clone());
+        let direction = row.terms.iter().map(|&(column, a)| (column, a.to_bits())).collect();
+        let kept = tightest.entry(direction).or_insert_with(|| row.clone());
         kept.constant = kept.constant.max(row.constant);
     }
     tightest.into_values().collect()

@@ -1,18 +1,24 @@
 //! One side of a region, and what it takes for a point to be beyond it.
+//!
+//! A solver cannot be asked for `2x > 7`. Over integers a wall asks for the next value, `2x ≥ 8`.
+//! Over continuous variables it asks for `2x − 7 ≥ margin`.
 
 use crate::base::tolerance::{CANCELLED, ROUNDING};
 use crate::model::{Formula, Model, Var};
 use crate::reformulate::{Linear, Ranges};
 
 pub enum Wall {
-    /// Over integers nothing is forgiven but rounding. The terms are at most `last`, or else at least `next`.
+    /// Over integers nothing is forgiven but rounding. The terms are at most `last`, or else at
+    /// least `next`.
     Sharp { terms: Linear, last: f64, next: f64 },
-    /// Over continuous variables a point must be beyond by the search's margin, which is at least `least`.
+    /// Over continuous variables a point must be beyond by the search's margin, which is at least
+    /// `least`.
     Soft { distance: Linear, least: f64 },
 }
 
 impl Wall {
-    /// For `side ≤ 0` over integers, whose constant may be off by `rounding`. Its terms may move in steps.
+    /// For `side ≤ 0` over integers, whose constant may be off by `rounding`. Its terms may move in
+    /// steps.
     pub fn sharp(side: &Linear, step: Option<f64>, rounding: f64) -> Self {
         let terms = Linear::sum(side.terms.iter().copied());
         let limit = -side.constant;

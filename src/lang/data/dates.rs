@@ -1,7 +1,11 @@
-//! One spelling for a workbook's dates and times, however it stores them: `2026-01-05`, `08:00`, `08:00:10`.
+//! One spelling for a workbook's dates and times, however it stores them: `2026-01-05`, `08:00`,
+//! `08:00:10`.
 
 use calamine::ExcelDateTime;
 
+// In seconds.
+const MINUTE: f64 = 60.0;
+const HOUR: f64 = 3600.0;
 const DAY: f64 = 86_400.0;
 
 /// Of a number of days. Less than one is a time of day, and has no date.
@@ -16,14 +20,9 @@ pub fn of_serial(moment: &ExcelDateTime) -> String {
 
 /// Of `2026-01-05T08:00:00`, or of either half.
 pub fn of_iso(moment: &str) -> String {
-    let seconds = |time: &str| {
-        let mut parts = time.trim_end_matches('Z').split(':');
-        let total = parts.try_fold(0.0, |total, part| Some(60.0 * total + part.parse::<f64>().ok()?));
-        total.filter(|_| time.matches(':').count() == 2)
-    };
     let spelt = match moment.split_once('T') {
-        Some((date, time)) => seconds(time).map(|seconds| dated(date, seconds)),
-        None => seconds(moment).map(clock),
+        Some((date, time)) => seconds_of_time(time).map(|seconds| dated(date, seconds)),
+        None => seconds_of_time(moment).map(clock),
     };
     spelt.unwrap_or_else(|| moment.to_owned())
 }
@@ -32,11 +31,31 @@ pub fn of_iso(moment: &str) -> String {
 pub fn of_iso_duration(span: &str) -> Option<String> {
     let mut seconds = 0.0;
     for part in span.strip_prefix("PT")?.split_inclusive(['H', 'M', 'S']) {
-        let mut units = [('H', 3600.0), ('M', 60.0), ('S', 1.0)].into_iter();
-        seconds +=
-            units.find_map(|(letter, unit)| Some(unit * part.strip_suffix(letter)?.parse::<f64>().ok()?))?;
+        seconds += seconds_of_part(part)?;
     }
     Some(clock(seconds))
+}
+
+/// Of `08:00:10`, with all three parts.
+fn seconds_of_time(time: &str) -> Option<f64> {
+    if time.matches(':').count() != 2 {
+        return None;
+    }
+    let mut total = 0.0;
+    for part in time.trim_end_matches('Z').split(':') {
+        total = 60.0 * total + part.parse::<f64>().ok()?;
+    }
+    Some(total)
+}
+
+/// Of `08H`, `30M` or `00S`.
+fn seconds_of_part(part: &str) -> Option<f64> {
+    for (letter, unit) in [('H', HOUR), ('M', MINUTE), ('S', 1.0)] {
+        if let Some(count) = part.strip_suffix(letter) {
+            return Some(unit * count.parse::<f64>().ok()?);
+        }
+    }
+    None
 }
 
 fn dated(date: &str, seconds: f64) -> String {
@@ -73,7 +92,11 @@ mod tests {
             ["2026-01-05 08:00:10"; 2]
         );
         assert_eq!(
-            [serial(1.0 / 3.0, DateTime), of_iso("08:00:00"), of_iso_duration("PT08H00M00S").unwrap()],
+            [
+                serial(1.0 / 3.0, DateTime),
+                of_iso("08:00:00"),
+                of_iso_duration("PT08H00M00S").unwrap()
+            ],
             ["08:00"; 3]
         );
         assert_eq!([serial(1.5, TimeDelta), of_iso_duration("PT36H").unwrap()], ["36:00"; 2]);

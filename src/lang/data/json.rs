@@ -1,4 +1,10 @@
 //! JSON data: an object with a member for each set and table.
+//!
+//! ```text
+//! {"i": ["a", "b"], "km": {"a": {"b": 7}, "b,a": 9}}
+//! ```
+//!
+//! This gives the set `i` two elements, and the table `km` the entries `[a,b] = 7` and `[b,a] = 9`.
 
 use std::fmt;
 
@@ -6,6 +12,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::Reader;
 use crate::base::error::{Error, Result};
+use crate::base::remedy::Remedy;
 use crate::base::source::Source;
 use crate::lang::syntax::{Datum, Entry, Id, Item, List, Location, Role};
 
@@ -19,19 +26,13 @@ enum Json {
 
 impl Reader<'_> {
     pub(super) fn read_json(&mut self, source: &Source, target: Option<Id>) -> Result<()> {
-        let json = serde_json::from_str(&source.text).map_err(|error| {
-            let line: usize =
-                source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let start = line + error.column().saturating_sub(1);
-            source.error((start..start + 1).into(), format!("this is not valid JSON: {error}"))
-        })?;
-        let members = match (json, target) {
-            (json, Some(id)) => return self.read_member(id, &json),
-            (Json::Object(members), None) => members,
-            _ => {
-                return Err(Error::invalid("expected a JSON object")
-                    .advise("to read it into one table, write --data NAME=FILE"));
-            }
+        let json: Json =
+            serde_json::from_str(&source.text).map_err(|error| syntax_error(source, &error))?;
+        if let Some(id) = target {
+            return self.read_member(id, &json);
+        }
+        let Json::Object(members) = json else {
+            return Err(Error::invalid("expected a JSON object").with_remedy(Remedy::NameTheTable));
         };
         for (name, json) in members {
             match self.target(name.trim()) {
@@ -43,58 +44,71 @@ impl Reader<'_> {
     }
 
     fn read_member(&mut self, id: Id, json: &Json) -> Result<()> {
-        let arity = self.symbols.axes[id].len();
-        let list = match json {
-            Json::Leaf(_) => leaves(std::slice::from_ref(json)).map(List::Dense),
+        let list = self.list_of_json(id, json).ok_or_else(|| self.wrong_shape(id))?;
+        self.supply(id, list)
+    }
+
+    fn list_of_json(&self, id: Id, json: &Json) -> Option<List> {
+        match json {
+            Json::Leaf(datum) => Some(List::Dense(vec![item(datum.clone())])),
             Json::Array(items) if items.iter().all(|item| matches!(item, Json::Leaf(_))) => {
                 leaves(items).map(List::Dense)
             }
             Json::Array(tuples) if self.role(id) == Role::Relation => {
-                let tuple = |json: &Json| {
-                    if let Json::Array(key) = json {
-                        Some(Entry { key: leaves(key)?, value: None })
-                    } else {
-                        None
-                    }
-                };
-                tuples.iter().map(tuple).collect::<Option<_>>().map(List::Keyed)
+                let entries: Option<Vec<Entry>> = tuples.iter().map(tuple).collect();
+                entries.map(List::Keyed)
             }
             _ => {
                 let mut entries = Vec::new();
-                flatten(json, arity, &mut Vec::new(), &mut entries).map(|()| List::Keyed(entries))
+                flatten(json, self.arity(id), &mut Vec::new(), &mut entries)?;
+                Some(List::Keyed(entries))
             }
-        };
-        let declaration = &self.script.declarations[id];
-        let expected = match declaration.role {
-            Role::Set => "an array of elements".to_owned(),
-            Role::Relation => "an array of tuples".to_owned(),
-            _ if arity == 0 => "one value".to_owned(),
-            _ => format!("arrays or objects nested {arity} deep, with no null"),
-        };
-        self.supply(
-            id,
-            list.ok_or_else(|| Error::invalid(format!("`{}` must be {expected}", declaration.name.text)))?,
-        )
+        }
     }
+
+    fn wrong_shape(&self, id: Id) -> Error {
+        let expected = match (self.role(id), self.arity(id)) {
+            (Role::Set, _) => "an array of elements".to_owned(),
+            (Role::Relation, _) => "an array of tuples".to_owned(),
+            (_, 0) => "one value".to_owned(),
+            (_, arity) => format!("arrays or objects nested {arity} deep, with no null"),
+        };
+        Error::invalid(format!("`{}` must be {expected}", self.name(id)))
+    }
+}
+
+fn syntax_error(source: &Source, error: &serde_json::Error) -> Error {
+    let lines_above = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let line_start: usize = lines_above.map(str::len).sum();
+    let start = line_start + error.column().saturating_sub(1);
+    source.error((start..start + 1).into(), format!("this is not valid JSON: {error}"))
 }
 
 fn item(datum: Datum) -> Item {
     Item { datum, at: Location::Unknown }
 }
 
-fn leaves(items: &[Json]) -> Option<Vec<Item>> {
-    items
-        .iter()
-        .map(|json| if let Json::Leaf(datum) = json { Some(item(datum.clone())) } else { None })
-        .collect()
+fn leaf(json: &Json) -> Option<Item> {
+    let Json::Leaf(datum) = json else { return None };
+    Some(item(datum.clone()))
 }
 
-/// Each level of arrays or objects gives one part of the key; a member such as `"a,b"` may give them all.
+fn leaves(items: &[Json]) -> Option<Vec<Item>> {
+    items.iter().map(leaf).collect()
+}
+
+fn tuple(json: &Json) -> Option<Entry> {
+    let Json::Array(key) = json else { return None };
+    Some(Entry { key: leaves(key)?, value: None })
+}
+
+/// Each level of arrays or objects gives one part of the key; a member such as `"a,b"` may give
+/// them all. `None` means that the nesting does not fit the arity.
 fn flatten(json: &Json, arity: usize, key: &mut Vec<Item>, entries: &mut Vec<Entry>) -> Option<()> {
     let depth = key.len();
     match json {
         Json::Leaf(datum) if depth == arity => {
-            entries.push(Entry { key: key.clone(), value: Some(item(datum.clone())) })
+            entries.push(Entry { key: key.clone(), value: Some(item(datum.clone())) });
         }
         Json::Array(items) if depth < arity && !items.is_empty() => {
             for (index, inner) in items.iter().enumerate() {
@@ -106,7 +120,9 @@ fn flatten(json: &Json, arity: usize, key: &mut Vec<Item>, entries: &mut Vec<Ent
         Json::Object(members) if depth < arity => {
             for (name, inner) in members {
                 let parts = if matches!(inner, Json::Leaf(_)) { arity - depth } else { 1 };
-                key.extend(name.splitn(parts, ',').map(|part| item(Datum::Text(part.trim().into()))));
+                for part in name.splitn(parts, ',') {
+                    key.push(item(Datum::Text(part.trim().into())));
+                }
                 flatten(inner, arity, key, entries)?;
                 key.truncate(depth);
             }
@@ -156,10 +172,18 @@ impl<'de> Visitor<'de> for JsonVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Json::Array)
+        let mut array = Vec::new();
+        while let Some(item) = items.next_element::<Json>()? {
+            array.push(item);
+        }
+        Ok(Json::Array(array))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| members.next_entry().transpose()).collect::<Result<_, _>>().map(Json::Object)
+        let mut object = Vec::new();
+        while let Some(member) = members.next_entry::<String, Json>()? {
+            object.push(member);
+        }
+        Ok(Json::Object(object))
     }
 }

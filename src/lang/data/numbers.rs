@@ -1,7 +1,12 @@
-//! Numbers as spreadsheets write them. `1,234` has two readings, so the file's other numbers must decide.
+//! Numbers as spreadsheets write them. `1,234` has two readings, so the file's other numbers must
+//! decide: beside `2,5` it is 1.234, beside `2.5` it is 1234, and beside both or neither it is
+//! ambiguous.
 
 use super::sheet::{Row, Sheet};
 use crate::lang::syntax::Datum;
+
+/// How far a full-width character, such as `２`, lies from its ASCII twin.
+const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
@@ -23,8 +28,8 @@ impl Convention {
         let mut convention = Self { comma_separated, ..Self::default() };
         for cell in cells {
             match readings(cell) {
-                [Some(_), None] => convention.point = true,
-                [None, Some(_)] => convention.comma = true,
+                (Some(_), None) => convention.point = true,
+                (None, Some(_)) => convention.comma = true,
                 _ => {}
             }
         }
@@ -34,8 +39,10 @@ impl Convention {
     /// By the cells of these rows that `is_value` picks by their column.
     pub fn of_cells(sheet: &Sheet, rows: &[Row], is_value: impl Fn(usize) -> bool) -> Self {
         let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| is_value(cell.column));
-        let texts =
-            cells.filter_map(|cell| if let Datum::Text(text) = &cell.datum { Some(&**text) } else { None });
+        let texts = cells.filter_map(|cell| match &cell.datum {
+            Datum::Text(text) => Some(&**text),
+            _ => None,
+        });
         Self::of(texts, sheet.comma_separated)
     }
 
@@ -45,18 +52,23 @@ impl Convention {
 
     pub fn read(self, cell: &str) -> Reading {
         match readings(cell) {
-            [Some(value), None] | [None, Some(value)] => Reading::Number(value),
-            [Some(point), Some(comma)] => match (self.point, self.comma) {
-                _ if point == comma => Reading::Number(point),
-                (true, false) => Reading::Number(point),
-                (false, true) => Reading::Number(comma),
-                (false, false) if self.comma_separated && cell.contains('.') => Reading::Number(point),
-                _ => Reading::Ambiguous,
-            },
-            [None, None] if cell.eq_ignore_ascii_case("true") => Reading::Number(1.0),
-            [None, None] if cell.eq_ignore_ascii_case("false") => Reading::Number(0.0),
-            [None, None] if cell == "inf" => Reading::Number(f64::INFINITY),
-            [None, None] => Reading::Text,
+            (Some(value), None) | (None, Some(value)) => Reading::Number(value),
+            (Some(with_point), Some(with_comma)) => self.choose(cell, with_point, with_comma),
+            (None, None) => read_word(cell),
+        }
+    }
+
+    fn choose(self, cell: &str, with_point: f64, with_comma: f64) -> Reading {
+        if with_point == with_comma {
+            return Reading::Number(with_point);
+        }
+        match (self.point, self.comma) {
+            (true, false) => Reading::Number(with_point),
+            (false, true) => Reading::Number(with_comma),
+            (false, false) if self.comma_separated && cell.contains('.') => {
+                Reading::Number(with_point)
+            }
+            _ => Reading::Ambiguous,
         }
     }
 }
@@ -68,31 +80,61 @@ pub fn is_number(datum: &Datum) -> bool {
     }
 }
 
-/// The value with a decimal point, and with a decimal comma.
-fn readings(cell: &str) -> [Option<f64>; 2] {
-    let cell = cell.replace(['−', '–'], "-");
-    let widened =
-        |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
-    let cell: String = cell.chars().map(widened).collect();
-    // Accountants write a negative number as (5) or as 5-.
-    let negated = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).or(cell.strip_suffix('-'));
-    let cell = negated.map_or_else(|| cell.clone(), |size| format!("-{size}"));
-    // Moving the point gives the very double that 0.07 does, which dividing 7 by 100 need not.
-    let cell = cell.strip_suffix('%').map_or(cell.clone(), |share| format!("{}e-2", share.trim_end()));
-    [read(&cell, '.', ','), read(&cell, ',', '.')]
+fn read_word(cell: &str) -> Reading {
+    if cell.eq_ignore_ascii_case("true") {
+        Reading::Number(1.0)
+    } else if cell.eq_ignore_ascii_case("false") {
+        Reading::Number(0.0)
+    } else if cell == "inf" {
+        Reading::Number(f64::INFINITY)
+    } else {
+        Reading::Text
+    }
 }
 
-fn read(cell: &str, decimal: char, thousands: char) -> Option<f64> {
+/// The value with a decimal point, and with a decimal comma.
+fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
+    let mut cell: String = cell.chars().map(ascii_twin).collect();
+    // Accountants write a negative number as (5) or as 5-.
+    let bracketed = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
+    if let Some(size) = bracketed.or(cell.strip_suffix('-')) {
+        cell = format!("-{size}");
+    }
+    // Moving the point gives the very double that 0.07 does, which dividing 7 by 100 need not.
+    if let Some(share) = cell.strip_suffix('%') {
+        cell = format!("{}e-2", share.trim_end());
+    }
+    (read_with_marks(&cell, '.', ','), read_with_marks(&cell, ',', '.'))
+}
+
+fn ascii_twin(c: char) -> char {
+    match c {
+        '−' | '–' => '-',
+        '！'..='～' => char::from((c as u32 - FULL_WIDTH_OFFSET) as u8),
+        _ => c,
+    }
+}
+
+fn read_with_marks(cell: &str, decimal: char, thousands: char) -> Option<f64> {
     let unsigned = cell.strip_prefix(['-', '+']).unwrap_or(cell);
-    let (whole, rest) = unsigned.split_at(unsigned.find([decimal, 'e', 'E']).unwrap_or(unsigned.len()));
-    let groups: Vec<&str> = whole.split([thousands, ' ', '\u{202f}', '\u{2009}', '\'', '’']).collect();
-    let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-    let well_grouped = groups.len() == 1 || (leads && groups[1..].iter().all(|group| group.len() == 3));
+    let whole_end = unsigned.find([decimal, 'e', 'E']).unwrap_or(unsigned.len());
+    let (whole, rest) = unsigned.split_at(whole_end);
+    let groups: Vec<&str> =
+        whole.split([thousands, ' ', '\u{202f}', '\u{2009}', '\'', '’']).collect();
     let digits = groups.concat();
-    let plain = digits.bytes().all(|digit| digit.is_ascii_digit()) && !rest.contains(thousands);
-    let value: f64 =
-        format!("{digits}{}", rest.replace(decimal, ".")).parse().ok().filter(|_| well_grouped && plain)?;
-    value.is_finite().then_some(if cell.starts_with('-') { -value } else { value })
+    let is_plain = digits.bytes().all(|digit| digit.is_ascii_digit()) && !rest.contains(thousands);
+    if !is_plain || !is_well_grouped(&groups) {
+        return None;
+    }
+    let value: f64 = format!("{digits}{}", rest.replace(decimal, ".")).parse().ok()?;
+    let signed = if cell.starts_with('-') { -value } else { value };
+    signed.is_finite().then_some(signed)
+}
+
+/// Digits come in one piece, or in threes after a first group of up to three.
+fn is_well_grouped(groups: &[&str]) -> bool {
+    let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
+    groups.len() == 1 || (leads && groups[1..].iter().all(|group| group.len() == 3))
 }
 
 #[cfg(test)]

@@ -1,10 +1,14 @@
-//! A table as rows of cells, before any meaning is given to them. Only the filled cells take memory.
+//! A table as rows of cells, before any meaning is given to them. Only the filled cells take
+//! memory.
 
 use crate::lang::syntax::{Datum, Item, Location};
 
-/// What a spreadsheet shows where a formula has failed. It is saved as text in CSV and OpenDocument files.
-const ERROR_VALUES: [&str; 10] =
-    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"];
+/// What a spreadsheet shows where a formula has failed. It is saved as text in CSV and
+/// OpenDocument files.
+const ERROR_VALUES: [&str; 10] = [
+    "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!",
+];
 
 pub struct Sheet {
     /// Rows that are not empty.
@@ -22,6 +26,7 @@ pub struct Row {
 }
 
 pub struct Cell {
+    /// From 0.
     pub column: usize,
     pub datum: Datum,
     pub flaw: Option<Flaw>,
@@ -36,6 +41,14 @@ pub enum Flaw {
     NoResult,
     /// A formula's result is 0, in a workbook that still waits to be calculated.
     PerhapsUncalculated,
+}
+
+impl Sheet {
+    /// The position of the first row that is more than a title.
+    pub fn first_row(&self) -> Option<usize> {
+        let width = self.rows.iter().map(Row::width).max()?;
+        self.rows.iter().position(|row| row.cells.len() >= 2 || row.width() == width)
+    }
 }
 
 impl Cell {
@@ -75,11 +88,15 @@ fn is_error_value(text: &str) -> bool {
         || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
+/// A text without the blanks and quotes around it, unless nothing is left.
 pub fn text_cell(text: &str) -> Option<Datum> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'));
+    let text = text
+        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'));
     // Quotes after a blank, and the ="007" that keeps a spreadsheet from reading a number.
-    let quoted =
-        text.strip_prefix("=\"").or(text.strip_prefix('"')).and_then(|inner| inner.strip_suffix('"'));
+    let quoted = text
+        .strip_prefix("=\"")
+        .or(text.strip_prefix('"'))
+        .and_then(|inner| inner.strip_suffix('"'));
     let text = quoted.unwrap_or(text);
     (!text.is_empty()).then(|| Datum::Text(text.replace('\u{a0}', " ").into()))
 }

@@ -1,4 +1,7 @@
 //! An Excel or OpenDocument workbook in, its [`Sheet`]s out.
+//!
+//! A workbook stores each formula with its last result, and only the result is read. Where that is
+//! missing or cannot be trusted, the cell is marked with a [`Flaw`].
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
@@ -12,6 +15,9 @@ use crate::base::limits::{Limit, Limits};
 use crate::base::source::Source;
 use crate::lang::syntax::Datum;
 
+/// No more than this is unpacked of a workbook's settings.
+const SETTINGS_BYTES: u64 = 1 << 24;
+
 type Bytes<'a> = Cursor<&'a [u8]>;
 
 /// By the first bytes of a zip archive, and of Microsoft's older container.
@@ -22,11 +28,15 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 /// The sheets that are not empty, with their names.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<(String, Sheet)>> {
     let mut book = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-        Error::invalid("cannot read the workbook: it is damaged, encrypted, or no xlsx, xls or ods file")
+        Error::invalid(
+            "cannot read the workbook: it is damaged, encrypted, or no xlsx, xls or ods file",
+        )
     })?;
-    let worksheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<_> =
-        worksheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
+    let worksheets =
+        book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<_> = worksheets
+        .map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible))
+        .collect();
     let mut collector = Collector {
         limits,
         rows: BTreeMap::new(),
@@ -40,22 +50,34 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<(String, Sheet)>> {
             Sheets::Xlsx(book) => collector.stream(book, &name)?,
             other => collector.load(other, &name)?,
         }
-        sheets.extend(collector.take_sheet(is_hidden).map(|sheet| (name, sheet)));
+        if let Some(sheet) = collector.take_sheet(is_hidden) {
+            sheets.push((name, sheet));
+        }
     }
     if !collector.has_results {
-        let cells = sheets.iter_mut().flat_map(|(_, sheet)| &mut sheet.rows).flat_map(|row| &mut row.cells);
-        for cell in cells.filter(|cell| cell.flaw == Some(Flaw::PerhapsUncalculated)) {
-            cell.flaw = Some(Flaw::Uncalculated);
+        for (_, sheet) in &mut sheets {
+            confirm_uncalculated(sheet);
         }
     }
     Ok(sheets)
 }
 
-/// A library that writes formulas saves 0 as their result, and asks the spreadsheet to calculate them on loading.
+/// For a workbook in which no formula has a result other than 0.
+fn confirm_uncalculated(sheet: &mut Sheet) {
+    for cell in sheet.rows.iter_mut().flat_map(|row| &mut row.cells) {
+        if cell.flaw == Some(Flaw::PerhapsUncalculated) {
+            cell.flaw = Some(Flaw::Uncalculated);
+        }
+    }
+}
+
+/// A library that writes formulas saves 0 as their result, and asks the spreadsheet to calculate
+/// them on loading.
 fn awaits_calculation(bytes: &[u8]) -> Option<bool> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
     let mut settings = String::new();
-    archive.by_name("xl/workbook.xml").ok()?.take(1 << 24).read_to_string(&mut settings).ok()?;
+    let file = archive.by_name("xl/workbook.xml").ok()?;
+    file.take(SETTINGS_BYTES).read_to_string(&mut settings).ok()?;
     let signs = [r#"fullCalcOnLoad="1""#, r#"fullCalcOnLoad="true""#, r#"calcOnSave="0""#];
     Some(signs.iter().any(|sign| settings.contains(sign)))
 }
@@ -64,9 +86,12 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
     Error::invalid(format!("cannot read the workbook: {error}"))
 }
 
+/// Gathers the cells of one sheet after another.
 struct Collector<'a> {
     limits: &'a Limits,
+    /// The cells of the present sheet, by the number of their row.
     rows: BTreeMap<usize, Vec<Cell>>,
+    /// How many all the sheets have had so far.
     cells: usize,
     awaits_calculation: bool,
     /// Some formula has a result other than 0.
@@ -94,14 +119,7 @@ impl Collector<'_> {
         for (row, column, _) in formulas.used_cells() {
             let position = (top + row as u32, left + column as u32);
             if values.get_value(position).and_then(datum).is_none() {
-                self.put(
-                    position.0,
-                    Cell {
-                        column: position.1 as usize,
-                        datum: Datum::Text("=".into()),
-                        flaw: Some(Flaw::NoResult),
-                    },
-                )?;
+                self.put(position.0, bare_formula(position.1 as usize, Flaw::NoResult))?;
             }
         }
         Ok(())
@@ -109,21 +127,19 @@ impl Collector<'_> {
 
     fn add(&mut self, (row, column): (u32, u32), value: &Data, is_formula: bool) -> Result<()> {
         let column = column as usize;
-        let cell = match (datum(value), is_formula) {
-            (None, true) if *value == Data::Empty => {
-                Cell { column, datum: Datum::Text("=".into()), flaw: Some(Flaw::Uncalculated) }
+        let Some(datum) = datum(value) else {
+            if is_formula && *value == Data::Empty {
+                return self.put(row, bare_formula(column, Flaw::Uncalculated));
             }
-            (None, _) => return Ok(()),
-            (Some(datum), true) if self.awaits_calculation && is_zero(value) => {
-                Cell { column, datum, flaw: Some(Flaw::PerhapsUncalculated) }
-            }
-            (Some(datum), _) if matches!(value, Data::Error(_)) => {
-                Cell { column, datum, flaw: Some(Flaw::ErrorValue) }
-            }
-            (Some(datum), _) => {
-                self.has_results |= is_formula;
-                Cell::new(column, datum)
-            }
+            return Ok(());
+        };
+        let cell = if is_formula && self.awaits_calculation && is_zero(value) {
+            Cell { column, datum, flaw: Some(Flaw::PerhapsUncalculated) }
+        } else if matches!(value, Data::Error(_)) {
+            Cell { column, datum, flaw: Some(Flaw::ErrorValue) }
+        } else {
+            self.has_results |= is_formula;
+            Cell::new(column, datum)
         };
         self.put(row, cell)
     }
@@ -135,13 +151,18 @@ impl Collector<'_> {
     }
 
     fn take_sheet(&mut self, is_hidden: bool) -> Option<Sheet> {
-        let in_order = |(number, mut cells): (usize, Vec<Cell>)| {
+        let mut rows = Vec::with_capacity(self.rows.len());
+        for (number, mut cells) in std::mem::take(&mut self.rows) {
             cells.sort_by_key(|cell| cell.column);
-            Row { number, cells }
-        };
-        let rows: Vec<Row> = std::mem::take(&mut self.rows).into_iter().map(in_order).collect();
+            rows.push(Row { number, cells });
+        }
         (!rows.is_empty()).then_some(Sheet { rows, comma_separated: false, is_hidden })
     }
+}
+
+/// Stands in for a formula that has no result to show.
+fn bare_formula(column: usize, flaw: Flaw) -> Cell {
+    Cell { column, datum: Datum::Text("=".into()), flaw: Some(flaw) }
 }
 
 fn is_zero(value: &Data) -> bool {
@@ -162,7 +183,9 @@ fn datum(value: &Data) -> Option<Datum> {
         Data::String(value) => text(value),
         Data::DateTime(moment) => text(&dates::of_serial(moment)),
         Data::DateTimeIso(moment) => text(&dates::of_iso(moment)),
-        Data::DurationIso(span) => text(&dates::of_iso_duration(span).unwrap_or_else(|| span.clone())),
+        Data::DurationIso(span) => {
+            text(&dates::of_iso_duration(span).unwrap_or_else(|| span.clone()))
+        }
         Data::Error(error) => text(&error.to_string()),
     }
 }

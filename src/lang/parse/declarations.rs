@@ -1,10 +1,10 @@
-//! The model's frame and its declarations.
+//! The model's frame, `model name; ... end`, and the declarations in it.
 
 use super::Parser;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::did_you_mean;
 use crate::lang::lexer::Token;
-use crate::lang::syntax::{Declaration, Definition, Node, Role, Script, Type};
+use crate::lang::syntax::{Declaration, Definition, Indices, Node, Role, Script, Type};
 use crate::model::Sense;
 
 const ROLES: [(&str, Role); 5] = [
@@ -14,24 +14,31 @@ const ROLES: [(&str, Role); 5] = [
     ("expression", Role::Expression),
     ("constraint", Role::Constraint),
 ];
-const TYPES: [(&str, Type); 4] =
-    [("real", Type::Real), ("integer", Type::Integer), ("binary", Type::Binary), ("string", Type::Text)];
+const TYPES: [(&str, Type); 4] = [
+    ("real", Type::Real),
+    ("integer", Type::Integer),
+    ("binary", Type::Binary),
+    ("string", Type::Text),
+];
 
 impl Parser<'_> {
     pub(super) fn script(&mut self) -> Result<Script> {
         self.expect_word("model")
             .map_err(|error| error.advise("a model is written as `model name; ... end`"))?;
         self.name("the model's name")?;
-        self.descriptions();
+        self.skip_descriptions();
         self.semicolon()?;
         let mut script = Script::default();
         // A keyword carries over to the entries after it, until a statement ends the run.
         let mut run = None;
         while !self.take_word("end") {
             if self.take(Token::Semicolon) {
-            } else if self.peek() == Token::End {
+                continue;
+            }
+            if self.peek() == Token::End {
                 return Err(self.unexpected("`end`"));
-            } else if self.starts_goal() {
+            }
+            if self.starts_goal() {
                 self.goal(&mut script)?;
                 run = None;
             } else if self.starts_statement() {
@@ -52,10 +59,13 @@ impl Parser<'_> {
     }
 
     fn goal(&mut self, script: &mut Script) -> Result<()> {
-        let (word, span) = (self.word(), self.advance());
-        if std::mem::replace(&mut script.solves, true) {
-            return Err(self.source.error(span, "a model has at most one `minimize`, `maximize` or `solve`"));
+        let word = self.word();
+        let span = self.advance();
+        if script.solves {
+            let message = "a model has at most one `minimize`, `maximize` or `solve`";
+            return Err(self.source.error(span, message));
         }
+        script.solves = true;
         let sense = match word {
             "minimize" => Sense::Minimize,
             "maximize" => Sense::Maximize,
@@ -65,26 +75,25 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Takes one of these words, which is a keyword only before a name.
     fn keyword<T: Copy>(&mut self, keywords: &[(&str, T)]) -> Option<T> {
-        let &(_, meaning) =
-            keywords.iter().find(|(word, _)| *word == self.word() && self.ahead(1) == Token::Name)?;
+        if self.ahead(1) != Token::Name {
+            return None;
+        }
+        let &(_, meaning) = keywords.iter().find(|(word, _)| *word == self.word())?;
         self.advance();
         Some(meaning)
     }
 
+    /// The keywords before an entry, such as `binary variable`. `run` has those of the last entry.
     fn keywords(&mut self, run: Option<(Role, Type)>) -> Result<(Role, Type)> {
         let start = self.span();
-        let (value_type, role) = (self.keyword(&TYPES), self.keyword(&ROLES));
-        let known = || {
-            ROLES.iter().map(|role| role.0).chain(TYPES.iter().map(|t| t.0)).chain(["minimize", "maximize"])
-        };
-        let misspelt = self.peek() == Token::Name && self.ahead(1) == Token::Name;
+        let value_type = self.keyword(&TYPES);
+        let role = self.keyword(&ROLES);
+        if self.peek() == Token::Name && self.ahead(1) == Token::Name {
+            return Err(self.misspelt_keyword());
+        }
         let (role, value_type) = match (role, run) {
-            _ if misspelt => {
-                let error =
-                    self.source.error(self.span(), format!("`{}` is not a keyword here", self.word()));
-                return Err(error.with_hint(did_you_mean(self.word(), known())));
-            }
             (Some(role), _) => (role, value_type.unwrap_or_default()),
             (None, Some((role, carried))) => (role, value_type.unwrap_or(carried)),
             (None, None) if self.ahead(1) == Token::Define => {
@@ -92,15 +101,20 @@ impl Parser<'_> {
             }
             (None, None) => return Err(self.unexpected("a declaration or a statement")),
         };
-        match (role, value_type) {
-            (_, Type::Real) | (Role::Parameter, _) | (Role::Variable, Type::Integer | Type::Binary) => {
-                Ok((role, value_type))
-            }
-            _ => Err(self
-                .source
-                .error(start, format!("a {} cannot have this type", role.noun()))
-                .advise("name the kind as well, as in `binary variable x`")),
+        if !can_have_type(role, value_type) {
+            let error =
+                self.source.error(start, format!("a {} cannot have this type", role.noun()));
+            return Err(error.advise("name the kind as well, as in `binary variable x`"));
         }
+        Ok((role, value_type))
+    }
+
+    fn misspelt_keyword(&self) -> Error {
+        let word = self.word();
+        let roles = ROLES.iter().map(|(name, _)| *name);
+        let types = TYPES.iter().map(|(name, _)| *name);
+        let hint = did_you_mean(word, roles.chain(types).chain(["minimize", "maximize"]));
+        self.source.error(self.span(), format!("`{word}` is not a keyword here")).with_hint(hint)
     }
 
     fn declaration(&mut self, mut role: Role, value_type: Type) -> Result<Declaration> {
@@ -110,20 +124,21 @@ impl Parser<'_> {
             aliases.push(self.name("another name for the set")?);
         }
         let indexed = aliases.is_empty() && !matches!(role, Role::Objective(_));
-        let indices = if indexed { self.optional_indices()? } else { Default::default() };
+        let indices = if indexed { self.optional_indices()? } else { Indices::default() };
         if role == Role::Set && !indices.binders.is_empty() {
             role = Role::Relation;
         }
-        self.descriptions();
-        let bounds = (role == Role::Variable && self.take(Token::OpenSquare))
-            .then(|| self.bracketed_range())
-            .transpose()?;
-        self.descriptions();
+        self.skip_descriptions();
+        let has_bounds = role == Role::Variable && self.take(Token::OpenSquare);
+        let bounds = if has_bounds { Some(self.bracketed_range()?) } else { None };
+        self.skip_descriptions();
         let definition = self.nested(indices.binders.len(), |parser| parser.definition(role))?;
         let span = self.since(name.span);
-        self.descriptions();
+        self.skip_descriptions();
         if self.peek() == Token::Comma {
-            return Err(self.unexpected("`;`").advise("each entry ends with `;`, as in `variable x; y;`"));
+            return Err(self
+                .unexpected("`;`")
+                .advise("each entry ends with `;`, as in `variable x; y;`"));
         }
         self.semicolon()?;
         Ok(Declaration { role, value_type, name, aliases, indices, bounds, definition, span })
@@ -134,15 +149,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         if !role.takes_data() {
-            if !self.take(Token::Colon) && !self.take(Token::Define) {
-                let hint = format!(
-                    "a {} is named, as in `Name: x + y{}`",
-                    role.noun(),
-                    if role == Role::Constraint { " <= 1" } else { "" }
-                );
-                return Err(self.unexpected("`:`").with_hint(hint));
-            }
-            return Ok(Some(Definition::Formula(self.expression()?)));
+            return self.named_formula(role).map(Some);
         }
         if self.peek() == Token::Eq {
             return Err(self.unexpected("`:=`"));
@@ -150,14 +157,35 @@ impl Parser<'_> {
         if !self.take(Token::Define) {
             return Ok(None);
         }
-        Ok(Some(match self.take(Token::OpenSquare) {
-            true if role == Role::Set && self.range_ahead() => Definition::Range(self.bracketed_range()?),
-            true => Definition::List(self.list()?),
-            false if role == Role::Set => Definition::Range(self.range()?),
-            false => Definition::Formula(self.expression()?),
-        }))
+        self.data_definition(role).map(Some)
     }
 
+    /// What follows the name of a constraint, a named expression or a goal.
+    fn named_formula(&mut self, role: Role) -> Result<Definition> {
+        if self.take(Token::Colon) || self.take(Token::Define) {
+            return self.expression().map(Definition::Formula);
+        }
+        let comparison = if role == Role::Constraint { " <= 1" } else { "" };
+        let hint = format!("a {} is named, as in `Name: x + y{comparison}`", role.noun());
+        Err(self.unexpected("`:`").with_hint(hint))
+    }
+
+    /// What follows the `:=` of a set, a relation or a parameter.
+    fn data_definition(&mut self, role: Role) -> Result<Definition> {
+        if self.take(Token::OpenSquare) {
+            if role == Role::Set && self.range_ahead() {
+                self.bracketed_range().map(Definition::Range)
+            } else {
+                self.list().map(Definition::List)
+            }
+        } else if role == Role::Set {
+            self.range().map(Definition::Range)
+        } else {
+            self.expression().map(Definition::Formula)
+        }
+    }
+
+    /// Whether a `..` comes before the next `;`.
     fn range_ahead(&self) -> bool {
         let mut rest = self.tokens[self.position..].iter().map(|token| token.0);
         rest.find(|token| matches!(token, Token::Range | Token::Semicolon)) == Some(Token::Range)
@@ -169,7 +197,16 @@ impl Parser<'_> {
         Ok(ends)
     }
 
-    fn descriptions(&mut self) {
+    /// A description, in double quotes, is for the reader alone.
+    fn skip_descriptions(&mut self) {
         while self.take(Token::Description) {}
+    }
+}
+
+fn can_have_type(role: Role, value_type: Type) -> bool {
+    match role {
+        Role::Parameter => true,
+        Role::Variable => value_type != Type::Text,
+        _ => value_type == Type::Real,
     }
 }

@@ -8,37 +8,42 @@ use crate::lang::syntax::{Datum, Entry, Item, List, Location};
 impl Parser<'_> {
     /// Reads up to and including the closing bracket.
     pub(super) fn list(&mut self) -> Result<List> {
-        if self.peek() != Token::Open {
-            return self.until_bracket(Self::item).map(List::Dense);
+        if self.peek() == Token::Open {
+            self.until_bracket(Self::keyed_entry).map(List::Keyed)
+        } else {
+            self.until_bracket(Self::item).map(List::Dense)
         }
-        let entry = |parser: &mut Self| {
-            parser.expect(Token::Open, "`(` or `]`")?;
-            let key = parser.separated(Token::Close, Self::item)?;
-            let valued = parser.take(Token::Eq)
-                || !matches!(parser.peek(), Token::Open | Token::Comma | Token::CloseSquare);
-            Ok(Entry { key, value: valued.then(|| parser.item()).transpose()? })
-        };
-        self.until_bracket(entry).map(List::Keyed)
+    }
+
+    /// `(8,10)=1`, `(8,10) 1`, or the key alone.
+    fn keyed_entry(&mut self) -> Result<Entry> {
+        self.expect(Token::Open, "`(` or `]`")?;
+        let key = self.separated(Token::Close, Self::item)?;
+        let has_value = self.take(Token::Eq)
+            || !matches!(self.peek(), Token::Open | Token::Comma | Token::CloseSquare);
+        let value = if has_value { Some(self.item()?) } else { None };
+        Ok(Entry { key, value })
     }
 
     pub(super) fn assigned_value(&mut self) -> Result<List> {
         let bracketed = self.take(Token::OpenSquare);
-        let is_range = self.tokens.iter().any(|token| token.0 == Token::Range);
+        let is_range = self.tokens.iter().any(|(token, _)| *token == Token::Range);
         if !is_range {
             return if bracketed { self.list() } else { Ok(List::Dense(vec![self.item()?])) };
         }
         let first = self.whole_item()?;
         self.expect(Token::Range, "`..`")?;
-        let range = List::Range(first, self.whole_item()?);
+        let last = self.whole_item()?;
         if bracketed {
             self.expect(Token::CloseSquare, "`]`")?;
         }
-        Ok(range)
+        Ok(List::Range(first, last))
     }
 
     fn whole_item(&mut self) -> Result<i64> {
         let start = self.span();
-        self.item()?.datum.as_integer().ok_or_else(|| self.source.error(start, "a range needs whole numbers"))
+        let whole = self.item()?.datum.as_integer();
+        whole.ok_or_else(|| self.source.error(start, "a range needs whole numbers"))
     }
 
     fn until_bracket<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
@@ -52,10 +57,12 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Result<Item> {
         let start = self.span();
-        let sign = if self.take(Token::Minus) { Some(-1.0) } else { self.take(Token::Plus).then_some(1.0) };
+        let sign = self.sign();
         let datum = match (self.peek(), sign) {
             (Token::Number, _) => Datum::Number(sign.unwrap_or(1.0) * self.number()?),
-            (Token::Name, Some(sign)) if self.word() == "inf" => Datum::Number(sign * f64::INFINITY),
+            (Token::Name, Some(sign)) if self.word() == "inf" => {
+                Datum::Number(sign * f64::INFINITY)
+            }
             (Token::Dot, None) => Datum::Number(0.0),
             (Token::Name, None) => Datum::Text(self.text().into()),
             (Token::Text, None) => Datum::Text(unquote(self.text()).into()),
@@ -77,9 +84,11 @@ impl Parser<'_> {
 
     /// The value of the number token that is next.
     pub(super) fn number(&self) -> Result<f64> {
-        let value = self.text().parse().or_else(|_| self.text().replace('−', "-").parse::<f64>());
-        value.ok().filter(|value| value.is_finite()).ok_or_else(|| {
-            self.source.error(self.span(), format!("`{}` is not a usable number", self.text()))
-        })
+        let text = self.text();
+        // The exponent may have a typographic minus.
+        match text.parse::<f64>().or_else(|_| text.replace('−', "-").parse::<f64>()) {
+            Ok(value) if value.is_finite() => Ok(value),
+            _ => Err(self.source.error(self.span(), format!("`{text}` is not a usable number"))),
+        }
     }
 }

@@ -1,8 +1,13 @@
-//! Tokens to syntax tree, by recursive descent. Words are reserved only where they could start a construct.
+//! Text to syntax tree, by recursive descent: each rule of the grammar is a method of [`Parser`].
+//! Names stay as they are written, for `resolve` to bind.
+//!
+//! Words are reserved only where they could start a construct.
 
 mod declarations;
 mod expressions;
+mod indices;
 mod lists;
+mod operands;
 mod statements;
 
 use super::lexer::{Token, tokens};
@@ -12,6 +17,9 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Source, Span};
 use crate::base::text::abridged;
+
+/// An error quotes at most this many characters of a token.
+const LONGEST_QUOTE: usize = 40;
 
 pub fn script(source: &Source, limits: &Limits) -> Result<Script> {
     Parser::whole(source, limits, Parser::script)
@@ -35,7 +43,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn whole<T>(source: &'a Source, limits: &'a Limits, rule: fn(&mut Self) -> Result<T>) -> Result<T> {
+    /// Reads the whole text by one rule.
+    fn whole<T>(
+        source: &'a Source,
+        limits: &'a Limits,
+        rule: fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let mut parser = Self { source, limits, tokens: tokens(source)?, position: 0, depth: 0 };
         let parsed = rule(&mut parser)?;
         parser.expect(Token::End, "nothing more")?;
@@ -54,6 +67,7 @@ impl<'a> Parser<'a> {
         self.tokens[self.position].1
     }
 
+    /// From `start` to the last token that was taken.
     fn since(&self, start: Span) -> Span {
         start.to(self.tokens[self.position.saturating_sub(1)].1)
     }
@@ -67,6 +81,7 @@ impl<'a> Parser<'a> {
         if self.peek() == Token::Name { self.text() } else { "" }
     }
 
+    /// Takes the next token and returns its span. It never passes [`Token::End`].
     fn advance(&mut self) -> Span {
         let span = self.span();
         self.position = (self.position + 1).min(self.tokens.len() - 1);
@@ -74,11 +89,19 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, token: Token) -> bool {
-        (self.peek() == token).then(|| self.advance()).is_some()
+        let is_next = self.peek() == token;
+        if is_next {
+            self.advance();
+        }
+        is_next
     }
 
     fn take_word(&mut self, word: &str) -> bool {
-        (self.word() == word).then(|| self.advance()).is_some()
+        let is_next = self.word() == word;
+        if is_next {
+            self.advance();
+        }
+        is_next
     }
 
     fn expect(&mut self, token: Token, what: &str) -> Result<()> {
@@ -91,16 +114,19 @@ impl<'a> Parser<'a> {
 
     /// A missing `;` is shown where it belongs, not at the start of the next line.
     fn semicolon(&mut self) -> Result<()> {
-        let end = self.since(Span::default()).end;
-        let on_a_later_line = self.source.slice((end..self.span().start).into()).contains('\n');
-        match self.peek() {
-            Token::Semicolon => self.expect(Token::Semicolon, ""),
-            _ if on_a_later_line => Err(self.source.error((end..end).into(), "expected `;` here")),
-            Token::Name | Token::Open => {
-                Err(self.unexpected("`;` or an operator").advise("a product needs its `*`, as in `2*x`"))
-            }
-            _ => Err(self.unexpected("`;` or an operator")),
+        if self.take(Token::Semicolon) {
+            return Ok(());
         }
+        let end = self.since(Span::default()).end;
+        let gap = self.source.slice((end..self.span().start).into());
+        if gap.contains('\n') {
+            return Err(self.source.error((end..end).into(), "expected `;` here"));
+        }
+        let error = self.unexpected("`;` or an operator");
+        if matches!(self.peek(), Token::Name | Token::Open) {
+            return Err(error.advise("a product needs its `*`, as in `2*x`"));
+        }
+        Err(error)
     }
 
     fn name(&mut self, what: &str) -> Result<Name> {
@@ -111,7 +137,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Items between commas, up to and including `close`.
-    fn separated<T>(&mut self, close: Token, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        close: Token,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.take(Token::Comma) {
             items.push(item(self)?);
@@ -134,7 +164,7 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, expected: &str) -> Error {
         let found = match self.peek() {
             Token::End => "the end of the text".to_owned(),
-            _ => format!("`{}`", abridged(self.text(), 40)),
+            _ => format!("`{}`", abridged(self.text(), LONGEST_QUOTE)),
         };
         self.source.error(self.span(), format!("expected {expected}, but found {found}"))
     }

@@ -1,4 +1,14 @@
-//! The convolution of two pictures of small integers, row by row: directly, or by FFT in near-linear time.
+//! The convolution of two pictures of small integers, row by row: directly, or by FFT in
+//! near-linear time.
+//!
+//! A picture is kept as the jumps between its values, so the direct sum is quick on long runs:
+//!
+//! ```text
+//! values   1 1 1 0     1 1 0      convolve to   1 2 2 1
+//! jumps    1 0 0 -1    1 0 -1     convolve to   1 0 -1 -1 0 1
+//!                                 summed once   1 1 0 -1
+//!                                 summed twice  1 2 2 1
+//! ```
 
 use super::fft::Spectra;
 use super::shape::{Run, Shape};
@@ -28,20 +38,24 @@ pub enum Convolution<'a> {
 impl Raster {
     /// The weighted runs, within the bounding box of `area`.
     pub fn of(area: &Shape, runs: impl Iterator<Item = (Run, i32)>) -> Self {
-        let ([top, left], [height, width]) = (area.corner(), area.size());
+        let [top, left] = area.corner();
+        let [height, width] = area.size();
         let mut rows = vec![Vec::new(); height as usize];
         for (run, weight) in runs.filter(|&(_, weight)| weight != 0) {
-            let jumps = [((run.first - left) as usize, weight), ((run.last + 1 - left) as usize, -weight)];
-            rows[(run.row - top) as usize].extend(jumps);
+            let jumps = &mut rows[(run.row - top) as usize];
+            jumps.push(((run.first - left) as usize, weight));
+            jumps.push(((run.last + 1 - left) as usize, -weight));
         }
         Self { width: width as usize, rows }
     }
 
-    /// Turned by 180°. Convolving with the turned picture lays the picture itself on at every offset.
+    /// Turned by 180°. Convolving with the turned picture lays the picture itself on at every
+    /// offset.
     pub fn turned(mut self) -> Self {
         self.rows.reverse();
         for (column, jump) in self.rows.iter_mut().flatten() {
-            (*column, *jump) = (self.width - *column, -*jump);
+            *column = self.width - *column;
+            *jump = -*jump;
         }
         self
     }
@@ -61,7 +75,8 @@ impl<'a> Convolution<'a> {
     ) -> Result<Self> {
         let entries = (a.rows.len() + b.rows.len()) * (a.width + b.width);
         let products = (a.jumps() + a.rows.len()).saturating_mul(b.jumps() + b.rows.len());
-        let quicker = if products < FFT_COST * entries { Technique::Direct } else { Technique::Fft };
+        let quicker =
+            if products < FFT_COST * entries { Technique::Direct } else { Technique::Fft };
         Ok(match technique.unwrap_or(quicker) {
             Technique::Direct => Self::Direct(a, b),
             Technique::Fft => Self::Fft(Spectra::of_convolution(a, b, control)?),
@@ -76,16 +91,23 @@ impl<'a> Convolution<'a> {
     }
 }
 
-/// The differences convolve to the second differences of the result, so a run costs the same at any length.
+/// The differences convolve to the second differences of the result, so a run costs the same at
+/// any length.
 fn direct_row(a: &Raster, b: &Raster, index: usize) -> Vec<i32> {
     let mut row = vec![0; a.width + b.width + 1];
-    for own in (index + 1).saturating_sub(b.rows.len())..a.rows.len().min(index + 1) {
-        for &(column, jump) in &a.rows[own] {
-            b.rows[index - own].iter().for_each(|&(offset, other)| row[column + offset] += jump * other);
+    // The rows of `a` that have a partner in `b`: the two indices add up to `index`.
+    let first = (index + 1).saturating_sub(b.rows.len());
+    let end = a.rows.len().min(index + 1);
+    for a_row in first..end {
+        for &(a_column, a_jump) in &a.rows[a_row] {
+            for &(b_column, b_jump) in &b.rows[index - a_row] {
+                row[a_column + b_column] += a_jump * b_jump;
+            }
         }
     }
     row.truncate(a.width + b.width - 1);
-    let (mut slope, mut value) = (0, 0);
+    let mut slope = 0;
+    let mut value = 0;
     for entry in &mut row {
         slope += *entry;
         value += slope;

@@ -1,10 +1,20 @@
 //! Convolution by a two-dimensional FFT of real input, on all cores.
+//!
+//! Two rasters go in, and their convolution comes out a row at a time, in whole numbers. The
+//! transform turns a convolution into a product, so the work is near-linear in the area:
+//!
+//! ```text
+//! 1. transform each row of both rasters               row_spectrum
+//! 2. in each column: transform, multiply, and undo    convolve_columns
+//! 3. undo the transform of a row, and round it        Spectra::row
+//! ```
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use realfft::num_complex::Complex64;
-use realfft::{ComplexToReal, RealFftPlanner};
+use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use rustfft::{Fft, FftPlanner};
 
 use super::convolve::Raster;
 use crate::base::control::Control;
@@ -26,19 +36,19 @@ fn imprecise() -> Error {
 }
 
 impl Spectra {
-    /// Rows of padding are never stored: one buffer holds the spectra of both inputs' rows, then the result's.
+    /// Rows of padding are never stored: one buffer holds the spectra of both inputs' rows, then
+    /// the result's.
     pub fn of_convolution(a: &Raster, b: &Raster, control: &Control) -> Result<Self> {
         let width = a.width + b.width - 1;
-        let (length, depth) = (2 * smooth(width / 2 + 1), smooth(a.rows.len() + b.rows.len()));
+        // The sides of the transform leave room for the whole result, so that none wraps round.
+        let length = 2 * next_smooth(width / 2 + 1);
+        let depth = next_smooth(a.rows.len() + b.rows.len());
         let mut planner = RealFftPlanner::<f64>::new();
         let forward = planner.plan_fft_forward(length);
-        let spectrum = |jumps: &Vec<(usize, i32)>| {
-            let (mut real, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
-            jumps.iter().for_each(|&(column, jump)| real[column] += f64::from(jump));
-            (1..=a.width.max(b.width)).for_each(|column| real[column] += real[column - 1]);
-            forward.process(&mut real, &mut spectrum).map(|()| spectrum).map_err(|_| imprecise())
-        };
-        let mut rows = a.rows.par_iter().chain(&b.rows).map(spectrum).collect::<Result<Vec<_>>>()?;
+        let widest = a.width.max(b.width);
+        let inputs = a.rows.par_iter().chain(&b.rows);
+        let spectra = inputs.map(|jumps| row_spectrum(&*forward, jumps, widest));
+        let mut rows = spectra.collect::<Result<Vec<_>>>()?;
         convolve_columns(&mut rows, a.rows.len(), depth, control)?;
         Ok(Self {
             rows,
@@ -50,17 +60,38 @@ impl Spectra {
 
     /// One row, in whole numbers. It is an error if any entry is not close to one.
     pub fn row(&self, index: usize) -> Result<Vec<i32>> {
-        let (mut spectrum, mut real) = (self.rows[index].clone(), self.inverse.make_output_vec());
-        (spectrum[0].im, spectrum[real.len() / 2].im) = (0.0, 0.0);
+        let mut spectrum = self.rows[index].clone();
+        let mut real = self.inverse.make_output_vec();
+        // Both ends of a real row's spectrum are real, and the inverse allows no rounding error.
+        spectrum[0].im = 0.0;
+        spectrum[real.len() / 2].im = 0.0;
         let mut is_exact = self.inverse.process(&mut spectrum, &mut real).is_ok();
-        let rounded = real[..self.width].iter().map(|value| value * self.scale).map(|value| {
-            let whole = (value + 0.5f64.copysign(value)) as i32;
-            is_exact &= (value - f64::from(whole)).abs() < 0.01;
-            whole
-        });
-        let row = rounded.collect();
+        let mut row = vec![0_i32; self.width];
+        for (whole, &unscaled) in row.iter_mut().zip(&real[..self.width]) {
+            let value = unscaled * self.scale;
+            *whole = (value + 0.5f64.copysign(value)) as i32;
+            is_exact &= (value - f64::from(*whole)).abs() < 0.01;
+        }
         if is_exact { Ok(row) } else { Err(imprecise()) }
     }
+}
+
+/// Adds up a row's jumps into its values, and transforms those.
+fn row_spectrum(
+    forward: &dyn RealToComplex<f64>,
+    jumps: &[(usize, i32)],
+    width: usize,
+) -> Result<Vec<Complex64>> {
+    let mut real = forward.make_input_vec();
+    let mut spectrum = forward.make_output_vec();
+    for &(column, jump) in jumps {
+        real[column] += f64::from(jump);
+    }
+    for column in 0..width {
+        real[column + 1] += real[column];
+    }
+    forward.process(&mut real, &mut spectrum).map_err(|_| imprecise())?;
+    Ok(spectrum)
 }
 
 /// In each column, replaces the entries by the convolution of the first `split` with the rest.
@@ -70,46 +101,111 @@ fn convolve_columns(
     depth: usize,
     control: &Control,
 ) -> Result<()> {
-    let mut planner = rustfft::FftPlanner::<f64>::new();
-    let (forward, inverse) = (planner.plan_fft_forward(depth), planner.plan_fft_inverse(depth));
-    let mut bands: Vec<Vec<&mut [Complex64]>> =
-        (0..spectra[0].len().div_ceil(BAND)).map(|_| Vec::with_capacity(spectra.len())).collect();
-    for row in spectra {
-        bands.iter_mut().zip(row.chunks_mut(BAND)).for_each(|(band, piece)| band.push(piece));
-    }
-    let zeros = |length: usize| vec![Complex64::ZERO; length];
-    let buffers = || {
-        (
-            zeros(BAND * depth),
-            zeros(BAND * depth),
-            zeros(forward.get_inplace_scratch_len().max(inverse.get_inplace_scratch_len())),
-        )
-    };
-    bands.into_par_iter().try_for_each_init(buffers, |(first, second, scratch), mut band| {
-        for (columns, pieces) in [(&mut *first, &band[..split]), (&mut *second, &band[split..])] {
-            columns.chunks_mut(depth).for_each(|column| column[pieces.len()..].fill(Complex64::ZERO));
-            for (row, piece) in pieces.iter().enumerate() {
-                piece.iter().enumerate().for_each(|(column, &value)| columns[column * depth + row] = value);
-            }
-            forward.process_with_scratch(&mut columns[..pieces[0].len() * depth], scratch);
-        }
-        first.iter_mut().zip(second.iter()).for_each(|(a, b)| *a *= b);
-        inverse.process_with_scratch(&mut first[..band[0].len() * depth], scratch);
-        for (row, piece) in band.iter_mut().enumerate() {
-            piece.iter_mut().enumerate().for_each(|(column, value)| *value = first[column * depth + row]);
-        }
-        control.check("searching")
-    })
+    let fft = ColumnFft::new(depth);
+    bands(spectra).into_par_iter().try_for_each_init(
+        || fft.buffers(),
+        |buffers, mut band| {
+            fft.convolve(&mut band, split, buffers);
+            control.check("searching")
+        },
+    )
 }
 
-/// The least length from `least` on that has no prime factor above 5.
-fn smooth(least: usize) -> usize {
-    let rest = |length: usize| {
-        [2, 3, 5].iter().fold(length, |rest, &prime| {
-            std::iter::successors(Some(rest), |rest| (rest % prime == 0).then(|| rest / prime))
-                .last()
-                .unwrap_or(1)
-        })
-    };
-    (least.max(1)..).find(|&length| rest(length) == 1).unwrap_or(least)
+/// Cuts the rows into bands of columns. A band holds one piece of each row.
+fn bands(rows: &mut [Vec<Complex64>]) -> Vec<Vec<&mut [Complex64]>> {
+    let count = rows[0].len().div_ceil(BAND);
+    let mut bands: Vec<Vec<&mut [Complex64]>> =
+        (0..count).map(|_| Vec::with_capacity(rows.len())).collect();
+    for row in rows {
+        for (band, piece) in bands.iter_mut().zip(row.chunks_mut(BAND)) {
+            band.push(piece);
+        }
+    }
+    bands
+}
+
+/// The transforms of columns that are padded to `depth` entries.
+struct ColumnFft {
+    forward: Arc<dyn Fft<f64>>,
+    inverse: Arc<dyn Fft<f64>>,
+    depth: usize,
+}
+
+/// A worker's room for one band of each input, column after column.
+struct Buffers {
+    first: Vec<Complex64>,
+    second: Vec<Complex64>,
+    scratch: Vec<Complex64>,
+}
+
+impl ColumnFft {
+    fn new(depth: usize) -> Self {
+        let mut planner = FftPlanner::<f64>::new();
+        let forward = planner.plan_fft_forward(depth);
+        let inverse = planner.plan_fft_inverse(depth);
+        Self { forward, inverse, depth }
+    }
+
+    fn buffers(&self) -> Buffers {
+        let scratch_len =
+            self.forward.get_inplace_scratch_len().max(self.inverse.get_inplace_scratch_len());
+        Buffers {
+            first: vec![Complex64::ZERO; BAND * self.depth],
+            second: vec![Complex64::ZERO; BAND * self.depth],
+            scratch: vec![Complex64::ZERO; scratch_len],
+        }
+    }
+
+    fn convolve(&self, band: &mut [&mut [Complex64]], split: usize, buffers: &mut Buffers) {
+        let depth = self.depth;
+        let Buffers { first, second, scratch } = buffers;
+        self.transform(&band[..split], first, scratch);
+        self.transform(&band[split..], second, scratch);
+        for (a, b) in first.iter_mut().zip(second.iter()) {
+            *a *= b;
+        }
+        self.inverse.process_with_scratch(&mut first[..band[0].len() * depth], scratch);
+        for (row, piece) in band.iter_mut().enumerate() {
+            for (column, value) in piece.iter_mut().enumerate() {
+                *value = first[column * depth + row];
+            }
+        }
+    }
+
+    /// Copies pieces of rows into `columns`, pads those with zeros, and transforms them.
+    fn transform(
+        &self,
+        pieces: &[&mut [Complex64]],
+        columns: &mut [Complex64],
+        scratch: &mut [Complex64],
+    ) {
+        let depth = self.depth;
+        for column in columns.chunks_mut(depth) {
+            column[pieces.len()..].fill(Complex64::ZERO);
+        }
+        for (row, piece) in pieces.iter().enumerate() {
+            for (column, &value) in piece.iter().enumerate() {
+                columns[column * depth + row] = value;
+            }
+        }
+        self.forward.process_with_scratch(&mut columns[..pieces[0].len() * depth], scratch);
+    }
+}
+
+/// The least length from `least` on that has no prime factor above 5. The FFT is quick on those.
+fn next_smooth(least: usize) -> usize {
+    let mut length = least.max(1);
+    while !is_smooth(length) {
+        length += 1;
+    }
+    length
+}
+
+fn is_smooth(mut length: usize) -> bool {
+    for prime in [2, 3, 5] {
+        while length.is_multiple_of(prime) {
+            length /= prime;
+        }
+    }
+    length == 1
 }

@@ -1,49 +1,97 @@
 //! Coins in the terminal and in pictures.
+//!
+//! A solution becomes text or one drawing, and a position becomes a scene for the animation and
+//! the game.
 
 use std::collections::BTreeMap;
-
-use serde_json::json;
 
 use super::rules::Changes;
 use super::shape::{Point, Shape};
 use super::{Coins, Content, Lattice};
-use crate::puzzles::step::{Step, spell};
-use crate::puzzles::{Description, Piece, Rules, Scene, Spot};
+use crate::puzzles::step::{Cell, Step, spell};
+use crate::puzzles::{Description, Fact, Piece, Rules, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 
 const PITCH: f64 = 48.0;
 const RADIUS: f64 = 22.0;
-const MOST_IN_TERMINAL: [i64; 2] = [60, 120];
+const MOST_TERMINAL_ROWS: i64 = 60;
+const MOST_TERMINAL_COLUMNS: i64 = 120;
 const MOST_ARROWS: usize = 5;
 const MOST_SPOTS: i64 = 2500;
+const SPOT_COLOUR: Colour = Colour(200, 206, 214);
+
+/// The first and last row and column of a part of the picture.
+#[derive(Clone, Copy)]
+struct Window {
+    top: i64,
+    bottom: i64,
+    left: i64,
+    right: i64,
+}
 
 impl Coins {
     fn centre(&self, cell: &[i64]) -> Xy {
-        let [across, down] =
-            if self.frame.lattice == Lattice::Square { [1.0, 1.0] } else { [0.5, 0.75f64.sqrt()] };
+        let [across, down] = match self.frame.lattice {
+            Lattice::Square => [1.0, 1.0],
+            Lattice::Triangular => [0.5, 0.75f64.sqrt()],
+        };
         [cell[1] as f64 * across * PITCH, cell[0] as f64 * down * PITCH]
     }
 
-    /// The first and last row and column of the picture that these points take.
-    fn window(&self, shape: &Shape) -> [Point; 2] {
-        let columns = shape
-            .runs()
-            .iter()
-            .flat_map(|run| [run.first, run.last].map(|position| self.frame.cell([run.row, position])[1]));
+    fn centre_of_point(&self, point: Point) -> Xy {
+        self.centre(&self.frame.cell(point))
+    }
+
+    /// The part of the picture that the start and these further points take.
+    fn window_with(&self, further: &Shape) -> Window {
+        let shape = self.cells(|_| true).union(further);
+        let column = |point: Point| self.frame.cell(point)[1];
         let top = shape.corner()[0];
-        [[top, columns.clone().min().unwrap_or(0)], [top + shape.size()[0] - 1, columns.max().unwrap_or(0)]]
+        Window {
+            top,
+            bottom: top + shape.size()[0] - 1,
+            left: shape.runs().iter().map(|run| column([run.row, run.first])).min().unwrap_or(0),
+            right: shape.runs().iter().map(|run| column([run.row, run.last])).max().unwrap_or(0),
+        }
     }
 }
 
 pub fn describe(coins: &Coins, moves: Option<&[Step]>) -> Description {
     let mut description = Description::default();
-    description.facts.insert("lattice".into(), json!(coins.frame.lattice));
+    description.facts.insert("lattice", Fact::Word(coins.frame.lattice.name().to_owned()));
     let Some(moves) = moves else { return description };
     let arrivals = Shape::from_points(moves.iter().filter_map(|step| coins.frame.point(&step.to)));
-    let [[top, left], [bottom, right]] = coins.window(&coins.cells(|_| true).union(&arrivals));
-    if bottom - top >= MOST_IN_TERMINAL[0] || right - left >= MOST_IN_TERMINAL[1] {
-        return description;
+    let window = coins.window_with(&arrivals);
+    if window.bottom - window.top < MOST_TERMINAL_ROWS
+        && window.right - window.left < MOST_TERMINAL_COLUMNS
+    {
+        description.text = solution_text(coins, moves, window);
     }
+    description
+}
+
+fn solution_text(coins: &Coins, moves: &[Step], window: Window) -> String {
+    let symbols = symbols(coins, moves);
+    let gap = if coins.frame.lattice == Lattice::Square { " " } else { "" };
+    let mut text = String::new();
+    for row in window.top..=window.bottom {
+        let mut line = String::new();
+        for column in window.left..=window.right {
+            line.push(symbols.get(&[row, column][..]).copied().unwrap_or(' '));
+            line.push_str(gap);
+        }
+        text += &format!("{row:>4}   {}\n", line.trim_end());
+    }
+    text += &format!(
+        "\n  o stays   - leaves   + arrives   ({} lattice, from column {})\n",
+        coins.frame.lattice.name(),
+        window.left
+    );
+    text
+}
+
+/// The character of each cell that is not blank in the terminal.
+fn symbols(coins: &Coins, moves: &[Step]) -> BTreeMap<Cell, char> {
     let mut symbols = BTreeMap::new();
     for (run, content) in &coins.start {
         let symbol = match content {
@@ -51,28 +99,23 @@ pub fn describe(coins: &Coins, moves: Option<&[Step]>) -> Description {
             Content::Pinned => '@',
             Content::Blocked => '#',
         };
-        symbols.extend(run.points().map(|point| (coins.frame.cell(point), symbol)));
+        for point in run.points() {
+            symbols.insert(coins.frame.cell(point), symbol);
+        }
     }
-    symbols.extend(moves.iter().flat_map(|step| [(step.from.clone(), '-'), (step.to.clone(), '+')]));
-    let gap = if coins.frame.lattice == Lattice::Square { " " } else { "" };
-    for row in top..=bottom {
-        let line: String = (left..=right)
-            .map(|column| format!("{}{gap}", symbols.get(&[row, column][..]).unwrap_or(&' ')))
-            .collect();
-        description.text += &format!("{row:>4}   {}\n", line.trim_end());
+    for step in moves {
+        symbols.insert(step.from.clone(), '-');
+        symbols.insert(step.to.clone(), '+');
     }
-    description.text += &format!(
-        "\n  o stays   - leaves   + arrives   ({} lattice, from column {left})\n",
-        coins.frame.lattice.name()
-    );
-    description
+    symbols
 }
 
 fn look(content: Content, style: Style) -> Drawing {
     let mut drawing = Drawing::default();
-    match content {
-        Content::Blocked => drawing.rect([-16.0, -16.0], [32.0, 32.0], 4.0, Style::filled(Colour::GREY)),
-        _ => drawing.circle([0.0, 0.0], RADIUS, style),
+    if content == Content::Blocked {
+        drawing.rect([-16.0, -16.0], [32.0, 32.0], 4.0, Style::filled(Colour::GREY));
+    } else {
+        drawing.circle([0.0, 0.0], RADIUS, style);
     }
     match content {
         Content::Pinned => drawing.circle([0.0, 0.0], 5.0, Style::filled(Colour::INK)),
@@ -87,72 +130,91 @@ fn gold() -> Style {
 }
 
 pub fn scene(coins: &Coins, state: &Changes) -> Scene {
-    let (mut scene, now) = (Scene::default(), coins.coins_in(state));
-    let [[top, left], [bottom, right]] = coins.window(&coins.cells(|_| true).union(&now));
-    let margin = if coins.frame.lattice == Lattice::Square { 2 } else { 3 };
-    let is_playable = (bottom - top + 5).saturating_mul(right - left + 7) <= MOST_SPOTS;
-    let cells = (top - 2..=bottom + 2)
-        .take_while(|_| is_playable)
-        .flat_map(|row| (left - margin..=right + margin).map(move |column| [row, column]));
-    for (cell, point) in cells.filter_map(|cell| Some((cell, coins.frame.point(&cell)?))) {
-        let content = match coins.content(state, point) {
-            None => "empty",
-            Some(Content::Blocked) => "blocked",
-            Some(_) => "coin",
-        };
-        scene.board.circle(coins.centre(&cell), 3.0, Style::filled(Colour(200, 206, 214)));
-        scene.spots.push(Spot {
-            name: spell(&cell),
-            centre: coins.centre(&cell),
-            size: [PITCH - 4.0, PITCH - 7.0],
-            content: content.into(),
-        });
-    }
-    for (point, content) in
-        coins.start.iter().flat_map(|(run, content)| run.points().map(move |point| (point, *content)))
-    {
+    let mut scene = Scene::default();
+    let current = coins.coins_in(state);
+    add_spots(&mut scene, coins, state, coins.window_with(&current));
+    // The board keeps a trace of the start.
+    let trace_style = Style::stroked(Colour::GREY, 1.0).dashed();
+    for &(run, content) in &coins.start {
         let trace = if content == Content::Blocked { content } else { Content::Coin(1) };
-        scene.board.place(
-            look(trace, Style::stroked(Colour::GREY, 1.0).dashed()),
-            coins.centre(&coins.frame.cell(point)),
-        );
+        for point in run.points() {
+            scene.board.place(look(trace, trace_style), coins.centre_of_point(point));
+        }
     }
-    let piece = |point| {
-        Some(Piece {
-            at: coins.centre(&coins.frame.cell(point)),
-            look: look(coins.content(state, point)?, gold()),
-        })
-    };
-    scene.pieces = now.points().filter_map(piece).collect();
+    for point in current.points() {
+        if let Some(content) = coins.content(state, point) {
+            let at = coins.centre_of_point(point);
+            scene.pieces.push(Piece { at, look: look(content, gold()) });
+        }
+    }
     scene
+}
+
+/// Makes a spot of each point in the window and a margin round it, unless they are too many.
+fn add_spots(scene: &mut Scene, coins: &Coins, state: &Changes, window: Window) {
+    const MARGIN: i64 = 2;
+    /// The columns of the triangular lattice are half as far apart.
+    const WIDE_MARGIN: i64 = 3;
+    let Window { top, bottom, left, right } = window;
+    let most_rows = bottom - top + 1 + 2 * MARGIN;
+    let most_columns = right - left + 1 + 2 * WIDE_MARGIN;
+    if most_rows.saturating_mul(most_columns) > MOST_SPOTS {
+        return;
+    }
+    let side_margin = if coins.frame.lattice == Lattice::Square { MARGIN } else { WIDE_MARGIN };
+    for row in top - MARGIN..=bottom + MARGIN {
+        for column in left - side_margin..=right + side_margin {
+            let cell = [row, column];
+            let Some(point) = coins.frame.point(&cell) else { continue };
+            let content = match coins.content(state, point) {
+                None => "empty",
+                Some(Content::Blocked) => "blocked",
+                Some(_) => "coin",
+            };
+            let centre = coins.centre(&cell);
+            scene.board.circle(centre, 3.0, Style::filled(SPOT_COLOUR));
+            scene.spots.push(Spot {
+                name: spell(&cell),
+                centre,
+                size: [PITCH - 4.0, PITCH - 7.0],
+                content: content.into(),
+            });
+        }
+    }
 }
 
 /// The whole solution in one picture.
 pub fn picture(coins: &Coins, moves: &[Step]) -> Drawing {
-    let (leaves, arrives) = (
-        Style::outlined(Colour::WHITE, Colour::GREY, 1.5).dashed(),
-        Style::outlined(Colour::SKY, Colour::BLUE, 3.0),
-    );
-    let (mut drawing, start) = (Drawing::default(), coins.start());
+    let leaves = Style::outlined(Colour::WHITE, Colour::GREY, 1.5).dashed();
+    let arrives = Style::outlined(Colour::SKY, Colour::BLUE, 3.0);
     let leaving = Shape::from_points(moves.iter().filter_map(|step| coins.frame.point(&step.from)));
-    for (shape, style) in [(coins.cells(|_| true).minus(&leaving), gold()), (leaving, leaves)] {
-        for (point, content) in
-            shape.points().filter_map(|point| Some((point, coins.content(&start, point)?)))
-        {
-            drawing.place(look(content, style), coins.centre(&coins.frame.cell(point)));
+    let staying = coins.cells(|_| true).minus(&leaving);
+    let start = coins.start();
+    let mut drawing = Drawing::default();
+    for (shape, style) in [(staying, gold()), (leaving, leaves)] {
+        for point in shape.points() {
+            if let Some(content) = coins.content(&start, point) {
+                drawing.place(look(content, style), coins.centre_of_point(point));
+            }
         }
     }
-    moves.iter().for_each(|step| drawing.circle(coins.centre(&step.to), RADIUS - 1.0, arrives));
-    for step in moves.iter().filter(|_| moves.len() <= MOST_ARROWS) {
-        drawing.arrow(coins.centre(&step.from), coins.centre(&step.to), Colour::INK, 1.5);
+    for step in moves {
+        drawing.circle(coins.centre(&step.to), RADIUS - 1.0, arrives);
     }
+    if moves.len() <= MOST_ARROWS {
+        for step in moves {
+            drawing.arrow(coins.centre(&step.from), coins.centre(&step.to), Colour::INK, 1.5);
+        }
+    }
+    add_legend(&mut drawing, &[("stays", gold()), ("leaves", leaves), ("arrives", arrives)]);
+    drawing
+}
+
+fn add_legend(drawing: &mut Drawing, entries: &[(&str, Style)]) {
     let [[_, top], [right, _]] = drawing.extent();
-    for (position, (word, style)) in
-        [("stays", gold()), ("leaves", leaves), ("arrives", arrives)].into_iter().enumerate()
-    {
+    for (position, &(word, style)) in entries.iter().enumerate() {
         let level = top + 14.0 + 30.0 * position as f64;
         drawing.circle([right + 36.0, level], 10.0, style);
         drawing.text(word, [right + 54.0, level], 16.0, Anchor::Start, Colour::INK);
     }
-    drawing
 }

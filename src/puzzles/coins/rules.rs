@@ -1,11 +1,14 @@
-//! A move lifts one coin to any free cell of the lattice.
+//! The rules of the coins: a move lifts one coin to any free cell of the lattice.
+//!
+//! A position is kept as its changes from the start, so a move is cheap among any number of coins.
+//! The search and the models give only an end position, which is checked and made into moves here.
 
 use rustc_hash::FxHashMap;
 
 use super::shape::{Point, Run, Shape};
 use super::{Coins, Content, look};
 use crate::base::text::counted;
-use crate::puzzles::step::{Cell, Step, spell};
+use crate::puzzles::step::{Step, spell};
 use crate::puzzles::{Description, Evidence, Found, Plan, Rules, Scene};
 use crate::render::Drawing;
 
@@ -18,12 +21,10 @@ impl Rules for Coins {
     type Move = Step;
 
     fn title(&self) -> String {
-        match self.triangle {
-            Some(rows) => format!("a triangle of {}", counted(rows, "row")),
-            None => {
-                format!("{} on the {} lattice", counted(self.pieces(), "coin"), self.frame.lattice.name())
-            }
+        if let Some(rows) = self.triangle {
+            return format!("a triangle of {}", counted(rows, "row"));
         }
+        format!("{} on the {} lattice", counted(self.pieces(), "coin"), self.frame.lattice.name())
     }
 
     fn start(&self) -> Changes {
@@ -31,17 +32,18 @@ impl Rules for Coins {
     }
 
     fn play(&self, state: &mut Changes, Step { from, to }: &Step) -> Result<u64, String> {
-        let point = |cell: &Cell| {
-            self.frame.point(cell).ok_or_else(|| format!("{} is not a cell of the lattice", spell(cell)))
-        };
-        let (source, target) = (point(from)?, point(to)?);
+        let source = self.point_at(from)?;
+        let target = self.point_at(to)?;
         match (self.content(state, source), self.content(state, target)) {
-            (None | Some(Content::Blocked), _) => Err(format!("there is no coin at {}", spell(from))),
+            (None | Some(Content::Blocked), _) => {
+                Err(format!("there is no coin at {}", spell(from)))
+            }
             (Some(Content::Pinned), _) => Err(format!("the coin at {} must stay", spell(from))),
             (_, Some(Content::Blocked)) => Err(format!("the cell {} is blocked", spell(to))),
             (_, Some(_)) => Err(format!("there is already a coin at {}", spell(to))),
             (Some(coin), None) => {
-                state.0.extend([(source, None), (target, Some(coin))]);
+                state.0.insert(source, None);
+                state.0.insert(target, Some(coin));
                 Ok(coin.cost())
             }
         }
@@ -72,53 +74,83 @@ impl Rules for Coins {
 }
 
 impl Coins {
+    fn point_at(&self, cell: &[i64]) -> Result<Point, String> {
+        self.frame
+            .point(cell)
+            .ok_or_else(|| format!("{} is not a cell of the lattice", spell(cell)))
+    }
+
     pub(super) fn content(&self, state: &Changes, point: Point) -> Option<Content> {
-        state.0.get(&point).copied().unwrap_or_else(|| {
-            let (run, content) =
-                self.start.get(self.start.partition_point(|(run, _)| [run.row, run.last] < point))?;
-            (run.row == point[0] && run.first <= point[1]).then_some(*content)
-        })
+        if let Some(&changed) = state.0.get(&point) {
+            return changed;
+        }
+        let runs_before = self.start.partition_point(|(run, _)| [run.row, run.last] < point);
+        let &(run, content) = self.start.get(runs_before)?;
+        (run.row == point[0] && run.first <= point[1]).then_some(content)
     }
 
     pub(super) fn coins_in(&self, state: &Changes) -> Shape {
-        let changed = |filled: bool| {
-            Shape::from_points(
-                state.0.iter().filter(|(_, content)| content.is_some() == filled).map(|(point, _)| *point),
-            )
-        };
-        self.coins().minus(&changed(false)).union(&changed(true))
+        let mut emptied = Vec::new();
+        let mut filled = Vec::new();
+        for (&point, content) in &state.0 {
+            match content {
+                None => emptied.push(point),
+                Some(_) => filled.push(point),
+            }
+        }
+        self.coins().minus(&Shape::from_points(emptied)).union(&Shape::from_points(filled))
     }
 
     /// The same puzzle, starting from this position.
     pub(super) fn restarted(&self, state: &Changes) -> Coins {
         let points = self.cells(|_| true).union(&self.coins_in(state)).points();
-        let start = points.filter_map(|point| Some((Run::at(point), self.content(state, point)?))).collect();
+        let start = points
+            .filter_map(|point| Some((Run::at(point), self.content(state, point)?)))
+            .collect();
         Coins { start, triangle: None, ..self.clone() }
     }
 
-    /// Checks an end position by the rules, counts its cost in integers, and pairs leaving coins with free cells.
+    /// Checks an end position by the rules, counts its cost in integers, and pairs leaving coins
+    /// with free cells.
     pub(super) fn ending_in<'p>(&self, end: &Shape) -> Result<Found<'p, Step>, String> {
-        let (coins, frame) = (self.coins(), self.frame);
+        let coins = self.coins();
         if end.len() != coins.len() {
-            return Err(format!("it ends with {}, not {}", counted(end.len(), "coin"), coins.len()));
+            return Err(format!(
+                "it ends with {}, not {}",
+                counted(end.len(), "coin"),
+                coins.len()
+            ));
         }
         if !self.goals.contains(&end.at_origin()) {
             return Err("its coins do not end in the goal's shape".to_owned());
         }
-        let (mut cost, mut sweep) = (0, end.sweep());
+        let cost = self.cost_of_reaching(end)?;
+        let leaving = coins.minus(end);
+        let arriving = end.minus(&coins);
+        let frame = self.frame;
+        let step = move |(from, to)| Step { from: frame.cell(from), to: frame.cell(to) };
+        let plan = Plan::streamed(leaving.len(), move || {
+            leaving.points().zip(arriving.points()).map(step)
+        });
+        Ok(Found { plan: Some(plan), ..Found::optimal(cost, Evidence::Recounted) })
+    }
+
+    /// The cost of the coins that `end` does not cover, or the rule that it breaks.
+    fn cost_of_reaching(&self, end: &Shape) -> Result<u64, String> {
+        let mut cost = 0;
+        let mut sweep = end.sweep();
         for &(run, content) in &self.start {
             let covered: u64 = sweep.within(run).map(|part| part.len()).sum();
             match content {
                 Content::Pinned if covered < run.len() => {
                     return Err("it moves a coin that must stay".to_owned());
                 }
-                Content::Blocked if covered > 0 => return Err("it puts a coin on a blocked cell".to_owned()),
+                Content::Blocked if covered > 0 => {
+                    return Err("it puts a coin on a blocked cell".to_owned());
+                }
                 _ => cost += content.cost() * (run.len() - covered),
             }
         }
-        let (leaving, arriving) = (coins.minus(end), end.minus(&coins));
-        let step = move |(from, to)| Step { from: frame.cell(from), to: frame.cell(to) };
-        let plan = Plan::streamed(leaving.len(), move || leaving.points().zip(arriving.points()).map(step));
-        Ok(Found { plan: Some(plan), ..Found::optimal(cost, Evidence::Recounted) })
+        Ok(cost)
     }
 }

@@ -1,4 +1,5 @@
-//! Sets of lattice points, kept as runs along the rows, so that millions of coins cost only their outline.
+//! Sets of lattice points, kept as runs along the rows, so that millions of coins cost only their
+//! outline.
 
 /// A row, and a position along it. Neighbours in a row are 1 apart, on either lattice.
 pub type Point = [i64; 2];
@@ -29,12 +30,17 @@ impl Run {
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.first..=self.last).map(move |position| [self.row, position])
     }
+
+    fn shifted(self, [down, right]: Point) -> Self {
+        Self { row: self.row + down, first: self.first + right, last: self.last + right }
+    }
 }
 
 impl Shape {
     pub fn from_runs(runs: impl IntoIterator<Item = Run>) -> Self {
         let mut runs: Vec<Run> = runs.into_iter().collect();
         runs.sort_unstable();
+        // A run that touches the one before it is merged into that one.
         runs.dedup_by(|next, kept| {
             let touches = next.row == kept.row && next.first <= kept.last + 1;
             if touches {
@@ -67,25 +73,21 @@ impl Shape {
 
     /// The top left corner of the bounding box.
     pub fn corner(&self) -> Point {
-        [self.0.first().map_or(0, |run| run.row), self.0.iter().map(|run| run.first).min().unwrap_or(0)]
+        let top = self.0.first().map_or(0, |run| run.row);
+        let left = self.0.iter().map(|run| run.first).min().unwrap_or(0);
+        [top, left]
     }
 
     /// The height and width of the bounding box.
     pub fn size(&self) -> Point {
         let [top, left] = self.corner();
-        [
-            self.0.last().map_or(0, |run| run.row - top + 1),
-            self.0.iter().map(|run| run.last - left + 1).max().unwrap_or(0),
-        ]
+        let height = self.0.last().map_or(0, |run| run.row - top + 1);
+        let width = self.0.iter().map(|run| run.last - left + 1).max().unwrap_or(0);
+        [height, width]
     }
 
-    pub fn shifted(&self, [down, right]: Point) -> Self {
-        Self(
-            self.0
-                .iter()
-                .map(|run| Run { row: run.row + down, first: run.first + right, last: run.last + right })
-                .collect(),
-        )
+    pub fn shifted(&self, by: Point) -> Self {
+        Self(self.0.iter().map(|run| run.shifted(by)).collect())
     }
 
     pub fn at_origin(&self) -> Self {
@@ -97,17 +99,18 @@ impl Shape {
     }
 
     pub fn minus(&self, other: &Shape) -> Self {
-        let (mut left, mut other) = (Vec::new(), other.sweep());
+        let mut rest = Vec::new();
+        let mut holes = other.sweep();
         for &run in &self.0 {
             let mut first = run.first;
-            for hole in other.within(run) {
-                left.push(Run { first, last: hole.first - 1, ..run });
+            for hole in holes.within(run) {
+                rest.push(Run { first, last: hole.first - 1, ..run });
                 first = hole.last + 1;
             }
-            left.push(Run { first, ..run });
+            rest.push(Run { first, ..run });
         }
-        left.retain(|run| run.first <= run.last);
-        Self(left)
+        rest.retain(|run| run.first <= run.last);
+        Self(rest)
     }
 
     pub fn union(&self, other: &Shape) -> Self {
@@ -118,9 +121,11 @@ impl Shape {
 impl Sweep<'_> {
     /// The parts of `run` that are in the shape. Runs must be asked for in reading order.
     pub fn within(&mut self, run: Run) -> impl Iterator<Item = Run> {
-        let passed = self.0.iter().take_while(|own| (own.row, own.last) < (run.row, run.first)).count();
+        let passed =
+            self.0.iter().take_while(|own| (own.row, own.last) < (run.row, run.first)).count();
         self.0 = &self.0[passed..];
-        let overlapping = self.0.iter().take_while(move |own| own.row == run.row && own.first <= run.last);
+        let overlapping =
+            self.0.iter().take_while(move |own| own.row == run.row && own.first <= run.last);
         overlapping.map(move |own| Run {
             first: own.first.max(run.first),
             last: own.last.min(run.last),

@@ -1,43 +1,58 @@
+//! Checks the methods against each other, and against an enumeration that shares no code with them.
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::DESCRIPTOR;
 use super::convolve::Technique;
-use super::*;
+use super::read::Pictures;
+use super::{Coins, Lattice, search};
+use crate::base::control::Control;
 use crate::base::options::Options;
 use crate::base::source::Source;
-use crate::puzzles::{Count, Request, cross_check, run};
+use crate::lang::{Data, Program};
+use crate::puzzles::run::run;
+use crate::puzzles::{Approach, Count, Fact, Method, Puzzle, Request};
+use crate::solve::{Outcome, Status};
 
-type Cells = BTreeMap<(i64, i64), char>;
+/// A row and a column of a picture.
+type Place = (i64, i64);
+type Cells = BTreeMap<Place, char>;
 
 fn cost_by(coins: &Coins, approach: Approach) -> Option<u64> {
-    let (run, _) = run(coins, approach, None, &Options::new()).unwrap();
+    let (run, _) = run(&DESCRIPTOR, coins, approach, None, &Options::new()).unwrap();
     assert!(run.status.is_proved() && run.fault.is_none(), "{run:?}");
-    run.optimum.and_then(|cost| cost.small())
+    run.optimum.and_then(|cost| cost.to_u64())
+}
+
+fn by_model(name: &str) -> Approach {
+    Puzzle(&DESCRIPTOR).formulation(name).unwrap()
 }
 
 #[test]
 fn every_method_inverts_triangles_of_1_to_12_rows() {
     for (rows, moves) in (1..).zip([0, 1, 2, 3, 5, 7, 9, 12, 15, 18, 22, 26]) {
         let coins = Coins::triangle(rows).unwrap();
-        Approach::all::<Coins>().for_each(|approach| {
-            assert_eq!(cost_by(&coins, approach), Some(moves), "{rows} rows, {approach}")
-        });
-        let placements = coins.search(&Control::default()).unwrap().facts["best_placements"].clone();
-        assert_eq!(placements, if rows % 3 == 1 { 1 } else { 3 });
+        for approach in Puzzle(&DESCRIPTOR).approaches() {
+            assert_eq!(cost_by(&coins, approach), Some(moves), "{rows} rows, {approach:?}");
+        }
+        let found = super::descriptor::search(&coins, &Control::default()).unwrap();
+        let placements: u8 = if rows % 3 == 1 { 1 } else { 3 };
+        assert_eq!(found.facts.get("best_placements"), Some(&Fact::Count(placements.into())));
     }
 }
 
 #[test]
 fn both_searches_meet_the_formula_on_a_large_triangle() {
     for technique in [Technique::Direct, Technique::Fft] {
-        let found =
-            search::best_overlap(&Coins::triangle(301).unwrap(), Some(technique), &Control::default());
+        let coins = Coins::triangle(301).unwrap();
+        let found = search::best_overlap(&coins, Some(technique), &Control::default());
         assert_eq!(found.unwrap().cost, Some((301u32 * 302 / 6).into()), "{technique:?}");
     }
 }
 
 #[test]
 fn the_cross_check_catches_wrong_models() {
-    let grid = crate::bundled::source("coins/grid").unwrap().text;
+    let grid = Source::bundled("coins/grid").unwrap().text;
     let slips = [
         ("Count: sum{r,c} x = #coin;", "", "not 10"),
         ("maximize Unmoved", "minimize Unmoved", "costs 10"),
@@ -45,126 +60,172 @@ fn the_cross_check_catches_wrong_models() {
         ("= #coin", "= #coin - 1", "no solution"),
     ];
     for (right, wrong, reason) in slips {
-        let request = Request {
-            methods: vec![crate::puzzles::Method::Mip],
-            model: Some(Source::new("mine", &grid.replace(right, wrong))),
-            ..Request::default()
-        };
-        let verdict = cross_check(&Coins::triangle(4).unwrap(), &request, &Options::new()).unwrap().verdict;
-        assert!(verdict.wrong_model.as_ref().is_some_and(|found| found.contains(reason)), "{verdict:?}");
-        assert_eq!(verdict.optimum, Some(Count::from(3u8)));
+        let model = Source::new("mine", &grid.replace(right, wrong));
+        let request = Request::new().methods([Method::Mip]).model(model);
+        let triangle = Puzzle(&DESCRIPTOR).of_size(4).unwrap();
+        let checked = triangle.solve(&request, &Options::new()).unwrap();
+        assert!(checked.wrong_model().is_some_and(|found| found.contains(reason)), "{checked:?}");
+        assert_eq!(checked.optimum(), Some(&3u8.into()));
     }
 }
 
 fn picture(cells: &Cells) -> Source {
-    let line =
-        |row| (1..=9).map(|column| cells.get(&(row, column)).unwrap_or(&'.')).collect::<String>() + "\n";
-    Source::new("random", &(1..=4).map(line).collect::<String>())
+    let mut text = String::new();
+    for row in 1..=4 {
+        for column in 1..=9 {
+            text.push(cells.get(&(row, column)).copied().unwrap_or('.'));
+        }
+        text.push('\n');
+    }
+    Source::new("random", &text)
 }
 
-/// The least cost and the number of best placements, by trying each, in the picture's own coordinates.
-fn enumerated(
-    start: &Cells,
-    goal: &Cells,
+/// An instance in the picture's own coordinates.
+struct Instance {
+    start: Cells,
+    goal: Cells,
     lattice: Lattice,
     rotate: bool,
     mirror: bool,
-) -> Option<(u64, usize)> {
-    let turn = |(row, column): (i64, i64)| {
-        if lattice == Lattice::Square { (column, -row) } else { ((row + column) / 2, (column - 3 * row) / 2) }
-    };
-    let mut images = vec![goal.keys().copied().collect::<Vec<_>>()];
-    (0..if rotate { 5 } else { 0 })
-        .for_each(|last| images.push(images[last].iter().map(|&cell| turn(cell)).collect()));
-    if mirror {
-        images.extend(
-            images
-                .clone()
-                .into_iter()
-                .map(|image| image.into_iter().map(|(row, column)| (row, -column)).collect()),
-        );
-    }
-    let offsets = (-16..=20).flat_map(|down| (-20..=28).map(move |right| (down, right)));
-    let offsets: Vec<_> =
-        offsets.filter(|(down, right)| lattice == Lattice::Square || (down + right) % 2 == 0).collect();
-    let ends: BTreeSet<BTreeSet<_>> = images
-        .iter()
-        .flat_map(|image| {
-            offsets
-                .iter()
-                .map(|(down, right)| image.iter().map(|(row, column)| (row + down, column + right)).collect())
-        })
-        .collect();
-    let cost = |end: &BTreeSet<_>| {
-        let each = start.iter().map(|(cell, symbol)| match (symbol, end.contains(cell)) {
-            ('#', true) | ('@', false) => None,
-            (_, false) => Some(symbol.to_digit(10).unwrap_or(0).into()),
-            (_, true) => Some(0),
+}
+
+impl Instance {
+    fn random(seed: u64) -> Self {
+        const COINS: [char; 7] = ['1', '1', '1', '2', '5', '9', '@'];
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let lattice = if rng.bool() { Lattice::Square } else { Lattice::Triangular };
+        let mut places: Vec<Place> =
+            (1..=4).flat_map(|row| (1..=8).map(move |column| (row, column))).collect();
+        places.retain(|&(row, column)| match lattice {
+            Lattice::Square => column <= 4,
+            Lattice::Triangular => (row + column) % 2 == 0,
         });
-        each.sum::<Option<u64>>()
-    };
-    let costs: Vec<u64> = ends.iter().filter_map(cost).collect();
-    let least = *costs.iter().min()?;
-    Some((least, costs.iter().filter(|&&cost| cost == least).count()))
+        let count = rng.usize(2..8);
+        let blocks = rng.usize(0..5);
+        let rotate = rng.bool();
+        let mirror = rng.bool();
+        rng.shuffle(&mut places);
+        let mut start = Cells::new();
+        for (index, &place) in places.iter().take(count + blocks).enumerate() {
+            let symbol = if index < count { COINS[rng.usize(0..COINS.len())] } else { '#' };
+            start.insert(place, symbol);
+        }
+        rng.shuffle(&mut places);
+        let goal = places.iter().take(count).map(|&place| (place, 'o')).collect();
+        Self { start, goal, lattice, rotate, mirror }
+    }
+
+    fn coins(&self) -> Coins {
+        let pictures = Pictures {
+            start: picture(&self.start),
+            goal: Some(picture(&self.goal)),
+            lattice: Some(self.lattice),
+            rotate: self.rotate,
+            mirror: self.mirror,
+        };
+        pictures.read(&Options::new()).unwrap().0
+    }
+
+    fn turned(&self, (row, column): Place) -> Place {
+        match self.lattice {
+            Lattice::Square => (column, -row),
+            Lattice::Triangular => ((row + column) / 2, (column - 3 * row) / 2),
+        }
+    }
+
+    /// The goal in each allowed orientation, perhaps more than once.
+    fn images(&self) -> Vec<Vec<Place>> {
+        let mut images: Vec<Vec<Place>> = vec![self.goal.keys().copied().collect()];
+        if self.rotate {
+            for last in 0..5 {
+                let turned = images[last].iter().map(|&place| self.turned(place)).collect();
+                images.push(turned);
+            }
+        }
+        if self.mirror {
+            for image in images.clone() {
+                images.push(image.into_iter().map(|(row, column)| (row, -column)).collect());
+            }
+        }
+        images
+    }
+
+    /// The distinct end positions on and around the start.
+    fn ends(&self) -> BTreeSet<BTreeSet<Place>> {
+        let mut offsets: Vec<Place> =
+            (-16..=20).flat_map(|down| (-20..=28).map(move |right| (down, right))).collect();
+        if self.lattice == Lattice::Triangular {
+            offsets.retain(|&(down, right)| (down + right) % 2 == 0);
+        }
+        let mut ends = BTreeSet::new();
+        for image in self.images() {
+            for &(down, right) in &offsets {
+                let end = image.iter().map(|&(row, column)| (row + down, column + right));
+                ends.insert(end.collect());
+            }
+        }
+        ends
+    }
+
+    /// `None` if the end position breaks a rule.
+    fn cost(&self, end: &BTreeSet<Place>) -> Option<u64> {
+        let mut cost = 0;
+        for (place, &symbol) in &self.start {
+            match (symbol, end.contains(place)) {
+                ('#', true) | ('@', false) => return None,
+                (_, false) => cost += u64::from(symbol.to_digit(10).unwrap_or(0)),
+                (_, true) => {}
+            }
+        }
+        Some(cost)
+    }
+
+    /// The least cost and the number of best placements, by trying each.
+    fn enumerated(&self) -> Option<(u64, usize)> {
+        let costs: Vec<u64> = self.ends().iter().filter_map(|end| self.cost(end)).collect();
+        let least = *costs.iter().min()?;
+        Some((least, costs.iter().filter(|&&cost| cost == least).count()))
+    }
 }
 
 #[test]
 fn both_mips_and_both_searches_match_enumeration_on_random_shapes() {
+    /// So many ties mean that the goal is best clear of the start, where the search counts none.
+    const ENDLESS_TIES: usize = 500;
+    let approaches = [by_model("grid"), by_model("placement"), Approach::Search];
     let mut infeasible = 0;
     for seed in 0..80 {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let lattice = if rng.bool() { Lattice::Square } else { Lattice::Triangular };
-        let is_cell = |&(row, column): &(i64, i64)| {
-            if lattice == Lattice::Square { column <= 4 } else { (row + column) % 2 == 0 }
-        };
-        let mut places: Vec<_> =
-            (1..=4).flat_map(|row| (1..=8).map(move |column| (row, column))).filter(is_cell).collect();
-        let (count, blocks, rotate, mirror) = (rng.usize(2..8), rng.usize(0..5), rng.bool(), rng.bool());
-        rng.shuffle(&mut places);
-        let mut symbol = |index: usize| {
-            if index < count { ['1', '1', '1', '2', '5', '9', '@'][rng.usize(0..7)] } else { '#' }
-        };
-        let start: Cells = places
-            .iter()
-            .take(count + blocks)
-            .enumerate()
-            .map(|(index, &cell)| (cell, symbol(index)))
-            .collect();
-        rng.shuffle(&mut places);
-        let goal: Cells = places.iter().take(count).map(|&cell| (cell, 'o')).collect();
-
-        let pictures = Pictures {
-            start: picture(&start),
-            goal: Some(picture(&goal)),
-            lattice: Some(lattice),
-            rotate,
-            mirror,
-        };
-        let (coins, expected) = (
-            pictures.read(&Control::default()).unwrap().0,
-            enumerated(&start, &goal, lattice, rotate, mirror),
-        );
-        for approach in
-            [Approach::Mip(Formulation::Grid), Approach::Mip(Formulation::Placement), Approach::Search]
-        {
-            assert_eq!(cost_by(&coins, approach), expected.map(|best| best.0), "seed {seed}, {approach}");
+        let instance = Instance::random(seed);
+        let coins = instance.coins();
+        let expected = instance.enumerated();
+        let expected_cost = expected.map(|(cost, _)| cost);
+        let expected_ties = expected.map(|(_, ties)| ties).filter(|&ties| ties < ENDLESS_TIES);
+        for approach in approaches {
+            assert_eq!(cost_by(&coins, approach), expected_cost, "seed {seed}, {approach:?}");
         }
         for technique in [Technique::Direct, Technique::Fft] {
             let found = search::best_overlap(&coins, Some(technique), &Control::default()).unwrap();
             let ties =
-                found.facts.get("best_placements").and_then(|ties| ties.as_u64()).map(|ties| ties as usize);
-            assert_eq!(
-                found.cost.and_then(|cost| cost.small()),
-                expected.map(|best| best.0),
-                "seed {seed}, {technique:?}"
-            );
-            assert_eq!(
-                ties,
-                expected.map(|best| best.1).filter(|&ties| ties < 500),
-                "seed {seed}, {technique:?}"
-            );
+                found.facts.get("best_placements").and_then(Fact::as_count).and_then(Count::to_u64);
+            let cost = found.cost.and_then(|cost| cost.to_u64());
+            assert_eq!(cost, expected_cost, "seed {seed}, {technique:?}");
+            assert_eq!(ties.map(|ties| ties as usize), expected_ties, "seed {seed}, {technique:?}");
         }
         infeasible += usize::from(expected.is_none());
     }
     assert!((3..40).contains(&infeasible));
+}
+
+#[test]
+fn only_a_proof_must_cost_what_its_objective_says() {
+    let coins = Coins::triangle(4).unwrap();
+    let modelled = super::mip::hexagon(&coins);
+    let source = Source::bundled("coins/hexagon").unwrap();
+    let program = Program::load(source, &Data::new().set("rows", 4), &Options::new()).unwrap();
+    let mut wasteful = program.model.solve().unwrap().optimal().unwrap();
+    wasteful.objective = 9.0;
+
+    let stopped = modelled.read_back(&program, &Outcome::Feasible(wasteful.clone()), true).unwrap();
+    assert_eq!((stopped.status, stopped.cost), (Status::Feasible, Some(3u8.into())));
+    assert!(modelled.read_back(&program, &Outcome::Optimal(wasteful), true).is_err());
 }

@@ -1,41 +1,55 @@
 //! The towers in the terminal and in pictures.
+//!
+//! An instance becomes a text picture of its start and goal, and a position becomes a scene.
 
 use super::rules::Towers;
-use super::{Face, Hanoi, POSTS};
+use super::{Face, Hanoi, POSTS, Post};
 use crate::base::text::counted;
 use crate::puzzles::{Description, Piece, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style};
 
 const MOST_IN_TERMINAL: u32 = 10;
 const THICKNESS: f64 = 18.0;
+const SMALLEST_WIDTH: f64 = 34.0;
+/// Each disk is this much wider than the next smaller one.
+const WIDTH_STEP: f64 = 12.0;
 
 /// The start and the goal side by side. A disk is drawn in the letter of the colour that it shows.
 pub fn describe(hanoi: &Hanoi) -> Description {
-    let mut description = Description::default();
     if hanoi.disks > MOST_IN_TERMINAL {
-        return description;
+        return Description::default();
     }
-    let (disks, width) = (hanoi.disks as usize, (2 * hanoi.disks as usize + 2).max(6));
-    let mut line = |start: [String; 3], between: &str, goal: [String; 3]| {
-        let posts = |cells: [String; 3]| cells.map(|cell| format!("{cell:^width$}")).concat();
-        description.text += format!("  {}{between:^6}{}", posts(start), posts(goal)).trim_end();
-        description.text.push('\n');
-    };
+    let disks = hanoi.disks as usize;
+    let width = (2 * disks + 2).max(6);
+    let mut text = String::new();
     for level in 0..=disks {
-        let (post, disk) = (
-            || "|".to_owned(),
-            |letter: &str| if level == 0 { "|".to_owned() } else { letter.repeat(2 * level + 1) },
-        );
-        line(
-            [disk("r"), post(), post()],
-            if level == disks.div_ceil(2) { "=>" } else { "" },
-            [post(), post(), disk("b")],
-        );
+        let start = in_columns([disk_text("r", level).as_str(), "|", "|"], width);
+        let goal = in_columns(["|", "|", disk_text("b", level).as_str()], width);
+        let between = if level == disks.div_ceil(2) { "=>" } else { "" };
+        push_line(&mut text, &start, between, &goal);
     }
-    let bases =
-        POSTS.map(|post| format!("{post:?}:{}", hanoi.paint[post as usize].map_or('N', Face::letter)));
-    line(bases.clone(), "", bases);
-    description
+    let labels = POSTS.map(|post| post_label(hanoi, post));
+    let bases = in_columns(labels.each_ref().map(String::as_str), width);
+    push_line(&mut text, &bases, "", &bases);
+    Description { text, ..Description::default() }
+}
+
+/// Level 0 is the tip of the post.
+fn disk_text(letter: &str, level: usize) -> String {
+    if level == 0 { "|".to_owned() } else { letter.repeat(2 * level + 1) }
+}
+
+fn post_label(hanoi: &Hanoi, post: Post) -> String {
+    format!("{post:?}:{}", hanoi.paint[post as usize].map_or('N', Face::letter))
+}
+
+fn in_columns(cells: [&str; 3], width: usize) -> String {
+    cells.map(|cell| format!("{cell:^width$}")).concat()
+}
+
+fn push_line(text: &mut String, start: &str, between: &str, goal: &str) {
+    text.push_str(format!("  {start}{between:^6}{goal}").trim_end());
+    text.push('\n');
 }
 
 fn colour(face: Face) -> Colour {
@@ -43,28 +57,24 @@ fn colour(face: Face) -> Colour {
 }
 
 pub fn scene(hanoi: &Hanoi, towers: &Towers) -> Scene {
-    let (mut scene, disks) = (Scene::default(), f64::from(hanoi.disks));
-    let (pitch, height) = (44.0 + 12.0 * disks, THICKNESS * (disks + 1.0));
+    let mut scene = Scene::default();
+    let disks = f64::from(hanoi.disks);
+    let pitch = 44.0 + WIDTH_STEP * disks;
+    let height = THICKNESS * (disks + 1.0);
     for (index, post) in POSTS.into_iter().enumerate() {
-        let (x, paint, stack) = (index as f64 * pitch, hanoi.paint[index], &towers.stacks[index]);
-        let base = paint.map_or(Colour::FAINT, colour);
-        scene.board.rect([x - 3.0, -height], [6.0, height], 2.0, Style::outlined(base, Colour::GREY, 0.8));
-        scene.board.rect(
-            [x - pitch / 2.0 + 3.0, 2.0],
-            [pitch - 6.0, 18.0],
-            2.0,
-            Style::outlined(base, Colour::GREY, 0.8),
-        );
-        let name = format!("{post:?}{}", paint.map_or(String::new(), |face| format!(" {}", face.name())));
-        scene.board.text(name, [x, 11.0], 12.0, Anchor::Middle, base.contrast());
+        let x = index as f64 * pitch;
+        draw_post(&mut scene.board, post, hanoi.paint[index], x, pitch, height);
+        let stack = &towers.stacks[index];
+        let face = towers.faces[index];
         for (level, &disk) in stack.iter().enumerate() {
-            let look = disk_look(34.0 + 12.0 * (disks - f64::from(disk)), towers.faces[index]);
-            scene.pieces.push(Piece { at: [x, -THICKNESS * (level as f64 + 0.5)], look });
+            let width = SMALLEST_WIDTH + WIDTH_STEP * (disks - f64::from(disk));
+            let at = [x, -THICKNESS * (level as f64 + 0.5)];
+            scene.pieces.push(Piece { at, look: disk_look(width, face) });
         }
         let content = if stack.is_empty() {
             "empty".into()
         } else {
-            format!("{}, {} up", counted(stack.len(), "disk"), towers.faces[index].name())
+            format!("{}, {} up", counted(stack.len(), "disk"), face.name())
         };
         scene.spots.push(Spot {
             name: format!("{post:?}"),
@@ -76,16 +86,34 @@ pub fn scene(hanoi: &Hanoi, towers: &Towers) -> Scene {
     scene
 }
 
+/// A rod, on a base that carries the post's name.
+fn draw_post(
+    board: &mut Drawing,
+    post: Post,
+    paint: Option<Face>,
+    x: f64,
+    pitch: f64,
+    height: f64,
+) {
+    let fill = paint.map_or(Colour::FAINT, colour);
+    let style = Style::outlined(fill, Colour::GREY, 0.8);
+    board.rect([x - 3.0, -height], [6.0, height], 2.0, style);
+    board.rect([x - pitch / 2.0 + 3.0, 2.0], [pitch - 6.0, 18.0], 2.0, style);
+    let name = match paint {
+        Some(face) => format!("{post:?} {}", face.name()),
+        None => format!("{post:?}"),
+    };
+    board.text(name, [x, 11.0], 12.0, Anchor::Middle, fill.contrast());
+}
+
 /// The upper face is the thick one, and carries its letter.
 fn disk_look(width: f64, face: Face) -> Drawing {
-    let (mut look, corner) = (Drawing::default(), [-width / 2.0, 1.0 - THICKNESS / 2.0]);
-    look.rect(
-        corner,
-        [width, THICKNESS - 2.0],
-        3.0,
-        Style::outlined(colour(face.flipped()), Colour::INK, 0.8),
-    );
-    look.rect(corner, [width, THICKNESS - 6.5], 3.0, Style::outlined(colour(face), Colour::INK, 0.8));
+    let corner = [-width / 2.0, 1.0 - THICKNESS / 2.0];
+    let lower = Style::outlined(colour(face.flipped()), Colour::INK, 0.8);
+    let upper = Style::outlined(colour(face), Colour::INK, 0.8);
+    let mut look = Drawing::default();
+    look.rect(corner, [width, THICKNESS - 2.0], 3.0, lower);
+    look.rect(corner, [width, THICKNESS - 6.5], 3.0, upper);
     look.text(face.letter(), [0.0, -2.2], 10.0, Anchor::Middle, colour(face).contrast());
     look
 }

@@ -1,51 +1,61 @@
 //! The data that the `steps` and `flow` models get, and the moves that are read from them.
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde::Serialize;
 
 use super::positions::{PAIRS, Positions};
-use super::{Face, Hanoi, Lift, POSTS, counted_solution};
+use super::{Hanoi, Lift, POSTS, Post, counted_solution};
 use crate::puzzles::flow::StateGraph;
-use crate::puzzles::{Answer, Found, Modelled, Plan, Rules};
+use crate::puzzles::{Answer, Found, Modelled, Plan, Rules, data_text};
+
+const LONGEST_HORIZON: usize = 150;
+
+#[derive(Serialize)]
+struct StepsData {
+    horizon: u64,
+    disks: u32,
+    /// Each painted post, with its colour.
+    painted: Vec<(Post, &'static str)>,
+}
 
 pub fn steps(hanoi: &Hanoi) -> Modelled<'_, Lift> {
     let data = |horizon| {
-        let painted = POSTS
-            .into_iter()
-            .zip(hanoi.paint)
-            .filter_map(|(post, paint)| Some(json!([post, paint.map(Face::name)?])));
-        json!({"horizon": horizon, "disks": hanoi.disks, "painted": painted.collect::<Vec<_>>()})
+        let posts = POSTS.into_iter().zip(hanoi.paint);
+        let painted = posts.filter_map(|(post, paint)| Some((post, paint?.name()))).collect();
+        data_text(&StepsData { horizon, disks: hanoi.disks, painted })
     };
     let decode = |mut answer: Answer| {
         answer.sort_by_key(|(key, _)| key[0]);
-        let post = |number: i64| {
-            usize::try_from(number - 1)
-                .ok()
-                .and_then(|index| POSTS.get(index))
-                .ok_or(format!("there is no post {number}"))
-        };
-        let lifts =
-            answer.iter().map(|(key, _)| Ok(Lift { disk: None, from: *post(key[1])?, to: *post(key[2])? }));
-        Ok(with_disks(hanoi, lifts.collect::<Result<_, String>>()?))
+        let mut lifts = Vec::new();
+        for (key, _) in &answer {
+            lifts.push(Lift { disk: None, from: post(key[1])?, to: post(key[2])? });
+        }
+        Ok(with_disks(hanoi, lifts))
     };
     // A shortest solution never repeats a position.
-    let longest_horizon = Some(Positions::new(hanoi).all().count().min(150) as u64);
+    let positions = Positions::new(hanoi).all().count();
     Modelled {
-        file: "hanoi/steps",
         data: Box::new(data),
-        longest_horizon,
+        longest_horizon: Some(positions.min(LONGEST_HORIZON) as u64),
         variable: ("move", 3),
         decode: Box::new(decode),
         total: 0.0,
     }
 }
 
+fn post(number: i64) -> Result<Post, String> {
+    let post = usize::try_from(number - 1).ok().and_then(|index| POSTS.get(index));
+    post.copied().ok_or_else(|| format!("there is no post {number}"))
+}
+
 pub fn flow(hanoi: &Hanoi) -> Modelled<'_, Lift> {
-    let Modelled { file, data, longest_horizon, variable, decode, total } = state_graph(hanoi).modelled();
-    let decode = Box::new(move |answer| {
-        Ok(with_disks(hanoi, decode(answer)?.plan.iter().flat_map(Plan::moves).collect()))
-    });
-    Modelled { file, data, longest_horizon, variable, decode, total }
+    let modelled = state_graph(hanoi).modelled();
+    let path = modelled.decode;
+    let decode = move |answer| {
+        let lifts = path(answer)?.plan.iter().flat_map(Plan::moves).collect();
+        Ok(with_disks(hanoi, lifts))
+    };
+    Modelled { decode: Box::new(decode), ..modelled }
 }
 
 /// Names the disk of each move. An illegal move is left for the replay to report.
@@ -61,18 +71,22 @@ fn with_disks<'p>(hanoi: &Hanoi, mut lifts: Vec<Lift>) -> Found<'p, Lift> {
 fn state_graph(hanoi: &Hanoi) -> StateGraph<Lift> {
     let positions = Positions::new(hanoi);
     let all: Vec<_> = positions.all().collect();
-    let numbers: FxHashMap<usize, usize> =
-        all.iter().enumerate().map(|(number, &position)| (positions.rank(position), number)).collect();
+    let numbers: FxHashMap<usize, usize> = all
+        .iter()
+        .enumerate()
+        .map(|(number, &position)| (positions.rank(position), number))
+        .collect();
     let mut arcs = Vec::new();
     for (number, &position) in all.iter().enumerate() {
-        let arc = |(from, to)| {
-            Some((
-                number,
-                numbers[&positions.rank(positions.after(position, from, to)?)],
-                positions.lift(position, from, to),
-            ))
-        };
-        arcs.extend(PAIRS.into_iter().filter_map(arc));
+        for (from, to) in PAIRS {
+            if let Some(next) = positions.after(position, from, to) {
+                arcs.push((
+                    number,
+                    numbers[&positions.rank(next)],
+                    positions.lift(position, from, to),
+                ));
+            }
+        }
     }
     let goals = (0..all.len()).filter(|&number| positions.is_goal(all[number])).collect();
     StateGraph {

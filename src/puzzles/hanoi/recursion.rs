@@ -1,11 +1,21 @@
-//! The optimal recursion, as a small table: each task is a fixed script of moves of its largest disk and of
-//! tasks for the disks above. Its optimality is proved by Uri Levy in arXiv:1011.3843.
+//! The optimal recursion, as a small table. Its optimality is proved by Uri Levy in
+//! arXiv:1011.3843.
+//!
+//! The paint of the posts goes in. Out comes a fixed script for each task: moves of its largest
+//! disk, and tasks for the disks above. On neutral posts the whole puzzle has this script:
+//!
+//! ```text
+//! Flip(S, I)       the disks above go to I, and end showing the other colour
+//! Largest(S, D)    the largest disk moves, and so flips
+//! Keep(I, D)       the disks above go on to D, and end showing the same colour
+//! ```
 
 use indexmap::IndexSet;
 
 use super::{Colours, Face, Lift, POSTS, Post};
 
-/// Move a tower of the smallest disks. A post's colour is that of its topmost larger disk, or else its paint.
+/// Move a tower of the smallest disks. A post's colour is that of its topmost larger disk, or else
+/// its paint.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Task {
     from: Post,
@@ -24,6 +34,7 @@ enum Action {
     Keep(Post, Post),
 }
 
+/// A line of a script: a move of the largest disk, or a task for those above, by its number.
 #[derive(Clone, Copy)]
 pub enum Stage {
     Move(Post, Post),
@@ -36,58 +47,76 @@ pub struct Recursion {
     pub scripts: Vec<Vec<Stage>>,
 }
 
+/// A task under way, and how many stages of its script have begun.
+struct Call {
+    task: usize,
+    begun: usize,
+}
+
 impl Task {
     fn actions(self) -> Vec<Action> {
         use Action::{Flip, Keep, Largest};
-        let (a, b) = (self.from, self.to);
-        let v = POSTS[3 - a as usize - b as usize];
-        let [on_a, on_b, on_v] = [a, b, v].map(|post| self.colours[post as usize]);
-        let only_b_is_coloured = on_a.is_none() && on_v.is_none() && on_b.is_some();
-        match self.flips {
-            true if on_v == Some(self.shows) || only_b_is_coloured => {
-                vec![Keep(a, v), Largest(a, b), Flip(v, b)]
-            }
-            true => vec![Flip(a, v), Largest(a, b), Keep(v, b)],
-            false if on_a.is_none() => vec![Keep(a, b), Largest(a, v), Flip(b, a), Largest(v, b), Flip(a, b)],
-            false if on_b.is_none() => vec![Flip(a, b), Largest(a, v), Flip(b, a), Largest(v, b), Keep(a, b)],
-            false => {
-                let halves = [
-                    Task { to: v, flips: true, ..self },
-                    Task { from: v, shows: self.shows.flipped(), flips: true, ..self },
-                ];
-                halves.into_iter().flat_map(Task::actions).collect()
-            }
+        let Task { from, to, .. } = self;
+        let via = POSTS[3 - from as usize - to as usize];
+        let is_neutral = |post: Post| self.colours[post as usize].is_none();
+        if self.flips {
+            let via_matches = self.colours[via as usize] == Some(self.shows);
+            let only_target_is_coloured = is_neutral(from) && is_neutral(via) && !is_neutral(to);
+            return if via_matches || only_target_is_coloured {
+                vec![Keep(from, via), Largest(from, to), Flip(via, to)]
+            } else {
+                vec![Flip(from, via), Largest(from, to), Keep(via, to)]
+            };
+        }
+        // To keep its colour, the largest disk moves twice.
+        let out = Largest(from, via);
+        let onward = Largest(via, to);
+        if is_neutral(from) {
+            vec![Keep(from, to), out, Flip(to, from), onward, Flip(from, to)]
+        } else if is_neutral(to) {
+            vec![Flip(from, to), out, Flip(to, from), onward, Keep(from, to)]
+        } else {
+            let first_half = Task { to: via, flips: true, ..self };
+            let second_half = Task { from: via, shows: self.shows.flipped(), flips: true, ..self };
+            [first_half.actions(), second_half.actions()].concat()
         }
     }
 
+    /// Follows the colours through the actions, and numbers the smaller tasks in `tasks`.
     fn script(self, tasks: &mut IndexSet<Task>) -> Vec<Stage> {
-        let (mut largest_on, mut largest_shows, mut tower_shows) = (self.from, self.shows, self.shows);
-        let stage = |action| match action {
-            Action::Largest(from, to) => {
-                (largest_on, largest_shows) = (to, largest_shows.flipped());
-                Stage::Move(from, to)
+        let mut largest_on = self.from;
+        let mut largest_shows = self.shows;
+        let mut tower_shows = self.shows;
+        let mut script = Vec::new();
+        for action in self.actions() {
+            match action {
+                Action::Largest(from, to) => {
+                    script.push(Stage::Move(from, to));
+                    largest_on = to;
+                    largest_shows = largest_shows.flipped();
+                }
+                Action::Flip(from, to) | Action::Keep(from, to) => {
+                    let flips = matches!(action, Action::Flip(..));
+                    let mut colours = self.colours;
+                    colours[largest_on as usize] = Some(largest_shows);
+                    let task = Task { from, to, shows: tower_shows, flips, colours };
+                    let (number, _) = tasks.insert_full(task);
+                    script.push(Stage::Task(number));
+                    if flips {
+                        tower_shows = tower_shows.flipped();
+                    }
+                }
             }
-            Action::Flip(from, to) | Action::Keep(from, to) => {
-                let (flips, mut colours) = (matches!(action, Action::Flip(..)), self.colours);
-                colours[largest_on as usize] = Some(largest_shows);
-                let task = Task { from, to, shows: tower_shows, flips, colours };
-                tower_shows = if flips { tower_shows.flipped() } else { tower_shows };
-                Stage::Task(tasks.insert_full(task).0)
-            }
-        };
-        self.actions().into_iter().map(stage).collect()
+        }
+        script
     }
 }
 
 impl Recursion {
     pub fn new(paint: Colours) -> Self {
-        let mut tasks = IndexSet::from([Task {
-            from: Post::S,
-            to: Post::D,
-            shows: Face::Red,
-            flips: true,
-            colours: paint,
-        }]);
+        let whole =
+            Task { from: Post::S, to: Post::D, shows: Face::Red, flips: true, colours: paint };
+        let mut tasks = IndexSet::from([whole]);
         let mut scripts = Vec::new();
         while let Some(&task) = tasks.get_index(scripts.len()) {
             scripts.push(task.script(&mut tasks));
@@ -97,17 +126,23 @@ impl Recursion {
 
     /// The moves, from a stack with one entry for each disk.
     pub fn moves(self, disks: u32) -> impl Iterator<Item = Lift> {
-        let mut stack = if disks == 0 { Vec::new() } else { vec![(0, 0)] };
+        let mut stack = if disks == 0 { Vec::new() } else { vec![Call { task: 0, begun: 0 }] };
         std::iter::from_fn(move || {
             loop {
                 let disk = stack.len() as u32;
-                let (task, done) = stack.last_mut()?;
-                *done += 1;
-                match self.scripts[*task].get(*done - 1) {
-                    Some(&Stage::Move(from, to)) => return Some(Lift { disk: Some(disk), from, to }),
-                    Some(&Stage::Task(smaller)) if disk < disks => stack.push((smaller, 0)),
+                let call = stack.last_mut()?;
+                let stage = self.scripts[call.task].get(call.begun);
+                call.begun += 1;
+                match stage {
+                    Some(&Stage::Move(from, to)) => {
+                        return Some(Lift { disk: Some(disk), from, to });
+                    }
+                    Some(&Stage::Task(task)) if disk < disks => stack.push(Call { task, begun: 0 }),
+                    // No disks are above the smallest.
                     Some(Stage::Task(_)) => {}
-                    None => _ = stack.pop(),
+                    None => {
+                        stack.pop();
+                    }
                 }
             }
         })

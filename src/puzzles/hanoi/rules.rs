@@ -1,9 +1,11 @@
-//! A move takes a top disk and flips it. It may not land on a smaller disk, and it must show the colour of
-//! the disk under it, or of a painted post.
+//! The rules of the towers, and the text of a move, such as `S D`.
+//!
+//! A move takes a top disk and flips it. It may not land on a smaller disk, and it must show the
+//! colour of the disk under it, or of a painted post.
 
 use super::{Face, Hanoi, Lift, Post, look};
 use crate::base::text::counted;
-use crate::puzzles::{Description, Move, Rules, Scene};
+use crate::puzzles::{Description, Fact, Facts, Move, Place, Played, Rules, Scene};
 
 #[derive(Clone)]
 pub struct Towers {
@@ -24,7 +26,8 @@ impl Rules for Hanoi {
     type Move = Lift;
 
     fn title(&self) -> String {
-        let letters: String = self.paint.iter().map(|paint| paint.map_or('N', Face::letter)).collect();
+        let letters: String =
+            self.paint.iter().map(|paint| paint.map_or('N', Face::letter)).collect();
         format!("{} on posts {letters}", counted(self.disks, "disk"))
     }
 
@@ -33,29 +36,39 @@ impl Rules for Hanoi {
     }
 
     #[inline]
-    fn play(&self, towers: &mut Towers, &Lift { disk: named, from, to }: &Lift) -> Result<u64, String> {
-        let (source, target) = (from as usize, to as usize);
-        let &disk = towers.stacks[source].last().ok_or_else(|| format!("post {from:?} is empty"))?;
-        let (face, below) = (towers.faces[source].flipped(), towers.stacks[target].last());
+    fn play(&self, towers: &mut Towers, lift: &Lift) -> Result<u64, String> {
+        let Lift { disk: named, from, to } = *lift;
+        let source = from as usize;
+        let target = to as usize;
+        let Some(&disk) = towers.stacks[source].last() else {
+            return Err(format!("post {from:?} is empty"));
+        };
+        let face = towers.faces[source].flipped();
+        let underside = face.flipped();
+        let below = towers.stacks[target].last().copied();
         if from == to {
-            Err("a disk must move to another post".to_owned())
-        } else if named.is_some_and(|named| named != disk) {
-            Err(format!("the top disk of post {from:?} is disk {disk}"))
-        } else if below.is_some_and(|&below| below > disk) {
-            Err(format!("disk {disk} may not land on a smaller disk"))
-        } else if below.is_some() && towers.faces[target] != face {
-            Err(format!(
-                "like colours repel: disk {disk} would land with {} against {0}",
-                face.flipped().name()
-            ))
-        } else if self.paint[target] == Some(face.flipped()) {
-            Err(format!("post {to:?} takes only disks that land {} side up", face.flipped().name()))
-        } else {
-            towers.stacks[source].pop();
-            towers.stacks[target].push(disk);
-            towers.faces[target] = face;
-            Ok(1)
+            return Err("a disk must move to another post".to_owned());
         }
+        if named.is_some_and(|named| named != disk) {
+            return Err(format!("the top disk of post {from:?} is disk {disk}"));
+        }
+        if below.is_some_and(|below| below > disk) {
+            return Err(format!("disk {disk} may not land on a smaller disk"));
+        }
+        if below.is_some() && towers.faces[target] != face {
+            let colour = underside.name();
+            return Err(format!(
+                "like colours repel: disk {disk} would land with {colour} against {colour}"
+            ));
+        }
+        if self.paint[target] == Some(underside) {
+            let colour = underside.name();
+            return Err(format!("post {to:?} takes only disks that land {colour} side up"));
+        }
+        towers.stacks[source].pop();
+        towers.stacks[target].push(disk);
+        towers.faces[target] = face;
+        Ok(1)
     }
 
     fn is_solved(&self, towers: &Towers) -> bool {
@@ -87,16 +100,19 @@ impl Face {
     }
 }
 
+fn post_named(letter: char) -> Option<Post> {
+    match letter.to_ascii_uppercase() {
+        'S' => Some(Post::S),
+        'I' => Some(Post::I),
+        'D' => Some(Post::D),
+        _ => None,
+    }
+}
+
 impl Move for Lift {
     fn parse(line: &str) -> Result<Self, String> {
-        let mut posts = line.chars().filter(|c| !c.is_whitespace() && !",;->→".contains(*c)).map(|letter| {
-            match letter.to_ascii_uppercase() {
-                'S' => Some(Post::S),
-                'I' => Some(Post::I),
-                'D' => Some(Post::D),
-                _ => None,
-            }
-        });
+        let letters = line.chars().filter(|&c| !c.is_whitespace() && !",;->→".contains(c));
+        let mut posts = letters.map(post_named);
         match (posts.next(), posts.next(), posts.next()) {
             (Some(Some(from)), Some(Some(to)), None) => Ok(Lift { disk: None, from, to }),
             _ => Err("expected two of the posts S, I and D, such as `S D`".to_owned()),
@@ -106,5 +122,14 @@ impl Move for Lift {
     #[inline]
     fn write(&self, line: &mut Vec<u8>) {
         line.extend_from_slice(&[b"SID"[self.from as usize], b' ', b"SID"[self.to as usize]]);
+    }
+
+    fn played(&self) -> Played {
+        let mut facts = Facts::default();
+        if let Some(disk) = self.disk {
+            facts.insert("disk", Fact::Count(disk.into()));
+        }
+        let place = |post: Post| Place::Named(format!("{post:?}"));
+        Played { facts, from: place(self.from), to: place(self.to) }
     }
 }

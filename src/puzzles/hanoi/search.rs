@@ -1,29 +1,44 @@
 //! Breadth-first search over all positions. It assumes nothing about the shape of a solution.
 //!
-//! Every move can be undone, so a position's neighbours are within one level of it. Its level modulo 3, in two
-//! bits, is then enough to find the way back.
+//! A position goes in, and a shortest way to finish comes out. Every move can be undone, so a
+//! position's neighbours are within one level of it. Its level modulo 3, in two bits, is then
+//! enough to find the way back:
+//!
+//! ```text
+//! level  0 1 2 3 4 5
+//! mark   1 2 3 1 2 3      from level 4, a neighbour with the mark 1 can only be on level 3
+//! ```
 
 use std::rc::Rc;
 
 use super::positions::{PAIRS, Packed, Positions};
 use super::rules::Towers;
-use super::{Hanoi, Lift, counted_solution};
+use super::{DESCRIPTOR, Hanoi, Lift, counted_solution};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::puzzles::{Evidence, Found, Plan, Puzzle};
+use crate::puzzles::{Evidence, Found, Plan};
 use crate::solve::Status;
 
 const UNSEEN: u8 = 0;
+/// The control is asked once in about 2 to this power of new positions.
+const CHECK_BITS: u32 = 18;
+/// On the way back, it is asked once in this many moves.
+const CHECK_INTERVAL: usize = 1 << 20;
 
+/// Two bits for each rank.
 struct Marks(Vec<u8>);
 
 impl Marks {
+    fn new(ranks: usize) -> Self {
+        Self(vec![UNSEEN; ranks / 4 + 1])
+    }
+
     fn of_level(level: usize) -> u8 {
         1 + (level % 3) as u8
     }
 
     fn get(&self, rank: usize) -> u8 {
-        self.0[rank / 4] >> (2 * (rank % 4)) & 3
+        (self.0[rank / 4] >> (2 * (rank % 4))) & 0b11
     }
 
     fn set(&mut self, rank: usize, mark: u8) {
@@ -31,51 +46,64 @@ impl Marks {
     }
 }
 
+struct Explored {
+    marks: Marks,
+    /// The nearest solved position, if there is one. It is on the last level.
+    goal: Option<Packed>,
+    last_level: usize,
+    states: u64,
+}
+
 pub fn shortest<'p>(hanoi: &Hanoi, from: &Towers, control: &Control) -> Result<Found<'p, Lift>> {
     let positions = Positions::new(hanoi);
-    let (start, mut marks) = (positions.pack(from), Marks(vec![UNSEEN; positions.ranks() / 4 + 1]));
+    let start = positions.pack(from);
+    let Explored { marks, goal, last_level, states } = explore(&positions, start, control)?;
+    let Some(goal) = goal else {
+        return Ok(Found { states: Some(states), ..Found::nothing(Status::Infeasible) });
+    };
+    let path = way_back(&positions, &marks, goal, last_level, control)?;
+    let plan = plan_along(positions, start, path);
+    let is_replayed = plan.length <= DESCRIPTOR.longest_replay.into();
+    let mut found = counted_solution(hanoi, plan);
+    if !is_replayed {
+        found.evidence = Some(Evidence::Recounted);
+    }
+    Ok(Found { states: Some(states), ..found })
+}
+
+/// Marks level after level, until one holds a solved position or is empty.
+fn explore(positions: &Positions, start: Packed, control: &Control) -> Result<Explored> {
+    let mut marks = Marks::new(positions.ranks());
     marks.set(positions.rank(start), Marks::of_level(0));
-    let (mut frontier, mut next, mut level, mut states) = (vec![start], Vec::new(), 0, 1u64);
-    let goal = loop {
-        if let Some(&goal) = frontier.iter().find(|&&position| positions.is_goal(position)) {
-            break goal;
-        }
-        if frontier.is_empty() {
-            return Ok(Found { states: Some(states), ..Found::nothing(Status::Infeasible) });
+    let mut frontier = vec![start];
+    let mut next = Vec::new();
+    let mut level = 0;
+    let mut states: u64 = 1;
+    loop {
+        let goal = frontier.iter().copied().find(|&position| positions.is_goal(position));
+        if goal.is_some() || frontier.is_empty() {
+            return Ok(Explored { marks, goal, last_level: level, states });
         }
         level += 1;
         for &position in &frontier {
-            for neighbour in PAIRS.into_iter().filter_map(|(from, to)| positions.after(position, from, to)) {
-                if marks.get(positions.rank(neighbour)) == UNSEEN {
-                    marks.set(positions.rank(neighbour), Marks::of_level(level));
+            let neighbours =
+                PAIRS.into_iter().filter_map(|(from, to)| positions.after(position, from, to));
+            for neighbour in neighbours {
+                let rank = positions.rank(neighbour);
+                if marks.get(rank) == UNSEEN {
+                    marks.set(rank, Marks::of_level(level));
                     next.push(neighbour);
                 }
             }
         }
-        if states >> 18 != (states + next.len() as u64) >> 18 {
+        let states_before = states;
+        states += next.len() as u64;
+        if states >> CHECK_BITS != states_before >> CHECK_BITS {
             control.check("searching")?;
         }
-        states += next.len() as u64;
         std::mem::swap(&mut frontier, &mut next);
         next.clear();
-    };
-    let path = way_back(&positions, &marks, goal, level, control)?;
-    let (length, shared) = (path.len(), Rc::new((positions, path)));
-    let plan = Plan::streamed(length, move || {
-        let (shared, mut position) = (Rc::clone(&shared), start);
-        (0..length).map_while(move |number| {
-            let (positions, path) = &*shared;
-            let (from, to) = PAIRS[usize::from(path[number])];
-            let lift = positions.lift(position, from, to);
-            position = positions.after(position, from, to)?;
-            Some(lift)
-        })
-    });
-    let mut found = counted_solution(hanoi, plan);
-    if !found.plan.as_ref().is_some_and(|plan| plan.is_within(Hanoi::LONGEST_REPLAY)) {
-        found.evidence = Some(Evidence::Recounted);
     }
-    Ok(Found { states: Some(states), ..found })
 }
 
 /// The moves to `goal`, as indices into [`PAIRS`].
@@ -86,18 +114,38 @@ fn way_back(
     length: usize,
     control: &Control,
 ) -> Result<Vec<u8>> {
-    let (mut path, mut position) = (vec![0; length], goal);
+    let mut path = vec![0; length];
+    let mut position = goal;
     for level in (0..length).rev() {
-        let undone = (0..)
-            .zip(PAIRS)
-            .filter_map(|(pair, (from, to))| Some((pair, positions.after(position, to, from)?)));
-        let earlier = undone
-            .into_iter()
-            .find(|(_, earlier)| marks.get(positions.rank(*earlier)) == Marks::of_level(level));
-        (path[level], position) = earlier.unwrap_or((0, position));
-        if level.is_multiple_of(1 << 20) {
+        for (pair, (from, to)) in (0..).zip(PAIRS) {
+            if let Some(earlier) = positions.after(position, to, from)
+                && marks.get(positions.rank(earlier)) == Marks::of_level(level)
+            {
+                path[level] = pair;
+                position = earlier;
+                break;
+            }
+        }
+        if level.is_multiple_of(CHECK_INTERVAL) {
             control.check("searching")?;
         }
     }
     Ok(path)
+}
+
+/// The path stays at one byte a move. Its disks are named as it is played from the start.
+fn plan_along<'p>(positions: Positions, start: Packed, path: Vec<u8>) -> Plan<'p, Lift> {
+    let length = path.len();
+    let shared = Rc::new((positions, path));
+    Plan::streamed(length, move || {
+        let shared = Rc::clone(&shared);
+        let mut position = start;
+        (0..length).map_while(move |number| {
+            let (positions, path) = &*shared;
+            let (from, to) = PAIRS[usize::from(path[number])];
+            let lift = positions.lift(position, from, to);
+            position = positions.after(position, from, to)?;
+            Some(lift)
+        })
+    })
 }

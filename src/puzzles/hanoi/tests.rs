@@ -1,14 +1,22 @@
+//! Checks the recursion against published numbers, and the methods against each other.
+
 use dashu_int::UBig;
 
-use super::*;
+use super::descriptor::{DESCRIPTOR, nth_move};
+use super::recursion::Recursion;
+use super::{Hanoi, counts};
+use crate::base::control::Control;
 use crate::base::options::Options;
-use crate::puzzles::run;
+use crate::puzzles::run::run;
+use crate::puzzles::{Approach, Count, Puzzle};
+use crate::solve::Status;
 
 const SOLVABLE: [&str; 12] =
     ["RBB", "RRB", "RRN", "NBB", "RBN", "NRB", "NBN", "NRN", "RNB", "RNN", "NNB", "NNN"];
 
-/// From the OEIS (oeis.org, CC BY-SA 4.0), by Uri Levy: the totals for 1 to 8 and for 20 disks, and the moves
-/// of the 20th disk. They are A183112 and A183111, A183114 and A183113, A183116 and A183115, A183118 and A183117.
+/// From the OEIS (oeis.org, CC BY-SA 4.0), by Uri Levy: the totals for 1 to 8 and for 20 disks, and
+/// the moves of the 20th disk. They are A183112 and A183111, A183114 and A183113, A183116 and
+/// A183115, A183118 and A183117.
 const PUBLISHED: [(&str, [u64; 8], u64, u64); 4] = [
     ("RBN", [1, 4, 13, 38, 113, 336, 1001, 2994], 1584903926, 1056601993),
     ("RNB", [1, 4, 11, 32, 93, 272, 807, 2404], 1267924528, 845282069),
@@ -16,36 +24,44 @@ const PUBLISHED: [(&str, [u64; 8], u64, u64); 4] = [
     ("NNN", [1, 4, 11, 30, 83, 236, 687, 2026], 1056607454, 704402987),
 ];
 
+fn recursion_for(disks: u64, posts: &str) -> Recursion {
+    Hanoi::new(disks, posts).unwrap().recursion().unwrap()
+}
+
 fn total(disks: u32, posts: &str) -> UBig {
-    counts::total(&Hanoi::new(0, posts).unwrap().recursion().unwrap(), disks, &Control::default()).unwrap()
+    counts::total(&recursion_for(0, posts), disks, &Control::default()).unwrap()
 }
 
 fn optimum_by(disks: u64, posts: &str, approach: Approach) -> (Status, Option<Count>) {
-    let (run, _) = run(&Hanoi::new(disks, posts).unwrap(), approach, None, &Options::new()).unwrap();
+    let (run, _) =
+        run(&DESCRIPTOR, &Hanoi::new(disks, posts).unwrap(), approach, None, &Options::new())
+            .unwrap();
     assert_eq!(run.fault, None);
     (run.status, run.optimum)
+}
+
+fn by_model(name: &str) -> Approach {
+    Puzzle(&DESCRIPTOR).formulation(name).unwrap()
 }
 
 #[test]
 fn the_recursion_gives_the_published_terms() {
     for (posts, first_totals, twentieth_total, twentieth_disk) in PUBLISHED {
-        (1..)
-            .zip(first_totals)
-            .for_each(|(disks, expected)| assert_eq!(total(disks, posts), expected.into(), "{posts}"));
+        for (disks, expected) in (1..).zip(first_totals) {
+            assert_eq!(total(disks, posts), expected.into(), "{posts}");
+        }
         assert_eq!(total(20, posts), twentieth_total.into());
-        assert_eq!(
-            counts::per_disk(&Hanoi::new(20, posts).unwrap().recursion().unwrap(), 20)[19],
-            twentieth_disk.into()
-        );
+        assert_eq!(counts::per_disk(&recursion_for(20, posts), 20)[19], twentieth_disk.into());
     }
     assert_eq!(total(100, "RBB"), (UBig::from(3u8).pow(100) - 1u8) / 2u8);
 }
 
-/// The totals obey a linear recurrence of order at most the number of tasks, so agreement this far is for good.
+/// The totals obey a linear recurrence of order at most the number of tasks, so agreement this far
+/// is for good.
 #[test]
 fn the_fast_total_is_the_sum_over_the_disks() {
     for posts in SOLVABLE {
-        let recursion = Hanoi::new(0, posts).unwrap().recursion().unwrap();
+        let recursion = recursion_for(0, posts);
         assert!(recursion.scripts.len() < 250);
         let mut sum = UBig::ZERO;
         for (disks, moves) in (1..).zip(counts::per_disk(&recursion, 300)) {
@@ -61,13 +77,11 @@ fn search_recursion_and_flow_agree_on_every_colouring() {
         for disks in 0..=8 {
             let expected = optimum_by(disks, posts, Approach::Search);
             assert_eq!(expected.0 == Status::Optimal, disks == 0 || !posts.ends_with('R'));
-            assert_eq!(optimum_by(disks, posts, Approach::Formula), expected, "{disks} disks, {posts}");
+            let by_formula = optimum_by(disks, posts, Approach::Formula);
+            assert_eq!(by_formula, expected, "{disks} disks, {posts}");
             if disks <= 4 {
-                assert_eq!(
-                    optimum_by(disks, posts, Approach::Mip(Formulation::Flow)),
-                    expected,
-                    "{disks} disks, {posts}"
-                );
+                let by_flow = optimum_by(disks, posts, by_model("flow"));
+                assert_eq!(by_flow, expected, "{disks} disks, {posts}");
             }
         }
     }
@@ -75,28 +89,25 @@ fn search_recursion_and_flow_agree_on_every_colouring() {
 
 #[test]
 fn steps_agrees_with_the_search() {
-    for (disks, posts) in
-        SOLVABLE.map(|posts| (2, posts)).into_iter().chain([(0, "RBN"), (3, "RBN"), (3, "NNN")])
-    {
-        assert_eq!(
-            optimum_by(disks, posts, Approach::Mip(Formulation::Steps)),
-            optimum_by(disks, posts, Approach::Search),
-            "{posts}"
-        );
+    let two_disks = SOLVABLE.map(|posts| (2, posts));
+    for (disks, posts) in two_disks.into_iter().chain([(0, "RBN"), (3, "RBN"), (3, "NNN")]) {
+        let by_steps = optimum_by(disks, posts, by_model("steps"));
+        assert_eq!(by_steps, optimum_by(disks, posts, Approach::Search), "{posts}");
     }
 }
 
 #[test]
 fn a_move_by_number_is_that_move_of_the_stream() {
     for posts in SOLVABLE {
-        let (small, huge) = (Hanoi::new(5, posts).unwrap(), Hanoi::new(100_000, posts).unwrap());
+        let small = Hanoi::new(5, posts).unwrap();
+        let huge = Hanoi::new(100_000, posts).unwrap();
         for (hanoi, count) in [(&small, usize::MAX), (&huge, 10)] {
-            for (number, lift) in (1u64..).zip(hanoi.recursion().unwrap().moves(hanoi.disks).take(count)) {
-                assert_eq!(hanoi.nth_move(&number.into()).unwrap(), lift);
+            let stream = hanoi.recursion().unwrap().moves(hanoi.disks).take(count);
+            for (number, lift) in (1u64..).zip(stream) {
+                assert_eq!(nth_move(hanoi, &number.into()).unwrap(), Some(lift));
             }
         }
-        assert!(
-            small.nth_move(&Count(total(5, posts) + 1u8)).is_err() && small.nth_move(&0u8.into()).is_err()
-        );
+        assert!(nth_move(&small, &Count(total(5, posts) + 1u8)).is_err());
+        assert!(nth_move(&small, &0u8.into()).is_err());
     }
 }

@@ -1,4 +1,7 @@
 //! A board as numbered cells and their neighbours, for the searches and the models.
+//!
+//! Walls and dimensions end here: what comes out is a plain graph, whose moves are pairs of
+//! numbers.
 
 use dashu_int::UBig;
 use smallvec::SmallVec;
@@ -23,22 +26,17 @@ pub struct Graph {
 
 impl Graph {
     pub fn of(slide: &Slide) -> Self {
-        let (mut cells, mut numbers) = (Vec::new(), Vec::new());
+        let mut cells = Vec::new();
+        let mut numbers = Vec::new();
         for cell in slide.cells() {
-            numbers.push((!slide.walls.contains(&cell)).then_some(cells.len() as u32));
-            cells.extend(numbers[numbers.len() - 1].map(|_| cell));
-        }
-        let mut neighbours = vec![SmallVec::new(); cells.len()];
-        let mut stride = 1;
-        for &side in slide.sides.iter().rev() {
-            for rank in (0..numbers.len()).filter(|rank| rank / stride % side as usize != 0) {
-                if let (Some(a), Some(b)) = (numbers[rank - stride], numbers[rank]) {
-                    neighbours[a as usize].push(b);
-                    neighbours[b as usize].push(a);
-                }
+            if slide.walls.contains(&cell) {
+                numbers.push(None);
+            } else {
+                numbers.push(Some(cells.len() as u32));
+                cells.push(cell);
             }
-            stride *= side as usize;
         }
+        let neighbours = neighbours(&slide.sides, &numbers, cells.len());
         let number = |cell: &Cell| cells.partition_point(|other| other < cell) as u32;
         let mut gaps: Vec<u32> = slide.start.gaps.iter().map(number).collect();
         gaps.sort_unstable();
@@ -58,20 +56,49 @@ impl Graph {
     }
 
     /// Each move from a state, and the state after it.
-    pub fn successors<'a>(&'a self, state: &'a State) -> impl Iterator<Item = ((u32, u32), State)> + 'a {
+    pub fn successors<'a>(
+        &'a self,
+        state: &'a State,
+    ) -> impl Iterator<Item = ((u32, u32), State)> + 'a {
         (1..state.len()).flat_map(move |slot| {
-            let counters = self.neighbours[state[slot] as usize]
-                .iter()
-                .filter(|cell| state[1..].binary_search(cell).is_err());
-            counters.map(move |&from| {
-                let mut next = state.clone();
-                if from == state[0] {
-                    next[0] = state[slot];
-                }
-                next[slot] = from;
-                next[1..].sort_unstable();
-                ((from, state[slot]), next)
-            })
+            let gap = state[slot];
+            let neighbours = self.neighbours[gap as usize].iter();
+            let counters = neighbours.filter(move |cell| state[1..].binary_search(cell).is_err());
+            counters.map(move |&from| ((from, gap), after_slide(state, from, slot)))
         })
     }
+}
+
+/// The neighbours of `count` open cells. `numbers` has every cell of the box, with `None` for a
+/// wall and the last coordinate fastest.
+fn neighbours(sides: &[i64], numbers: &[Option<u32>], count: usize) -> Vec<SmallVec<[u32; 4]>> {
+    let mut neighbours = vec![SmallVec::<[u32; 4]>::new(); count];
+    // How far apart in `numbers` the neighbours along this axis are.
+    let mut stride: usize = 1;
+    for &side in sides.iter().rev() {
+        for (rank, &number) in numbers.iter().enumerate() {
+            let coordinate = rank / stride % side as usize;
+            if coordinate > 0
+                && let Some(before) = numbers[rank - stride]
+                && let Some(cell) = number
+            {
+                neighbours[before as usize].push(cell);
+                neighbours[cell as usize].push(before);
+            }
+        }
+        stride *= side as usize;
+    }
+    neighbours
+}
+
+/// The state after the counter on `from` slides into the gap `state[slot]`.
+#[inline]
+fn after_slide(state: &State, from: u32, slot: usize) -> State {
+    let mut next = state.clone();
+    if from == state[0] {
+        next[0] = state[slot];
+    }
+    next[slot] = from;
+    next[1..].sort_unstable();
+    next
 }

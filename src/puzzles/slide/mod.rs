@@ -1,5 +1,6 @@
 //! Changing Places: slide counters into empty cells until the red one is home.
 
+mod descriptor;
 mod formula;
 mod graph;
 mod look;
@@ -13,15 +14,10 @@ mod tests;
 
 use rustc_hash::FxHashSet;
 
-use super::step::{Cell, Step};
-use super::{Approach, Evidence, Formulation, Found, Modelled, Plan, Puzzle, Reach, Rules};
-use crate::base::control::Control;
-use crate::base::error::Result;
-use crate::solve::Status;
-use graph::Graph;
+pub use descriptor::DESCRIPTOR;
 
-/// The shortest solutions are counted on boards of up to this many cells.
-const MOST_CELLS_COUNTED: usize = 10_000;
+use super::Rules;
+use super::step::Cell;
 
 #[derive(Clone)]
 pub struct Slide {
@@ -44,63 +40,10 @@ impl Slide {
     /// The number of positions: red anywhere, and the gaps anywhere else.
     fn positions(&self) -> f64 {
         let cells = self.pieces() - self.walls.len() as f64;
-        (0..self.start.gaps.len())
-            .fold(cells, |ways, placed| ways * (cells - 1.0 - placed as f64) / (placed + 1) as f64)
-            .round()
-    }
-}
-
-impl Puzzle for Slide {
-    const FORMULATIONS: &'static [Formulation] = &[Formulation::Steps, Formulation::Flow];
-    const LONGEST_REPLAY: u64 = 1_000_000;
-
-    fn reach(&self, approach: Approach) -> Reach {
-        let cells = self.pieces();
-        match approach {
-            Approach::Formula if self.is_corner_to_corner() => Reach::Quick,
-            Approach::Formula => {
-                Reach::Beyond("it is for a plain box with red and the one gap in opposite corners".into())
-            }
-            Approach::Search if self.start.gaps.len() == 1 => Reach::by_size(
-                cells * self.sides.len().pow(4) as f64 / 16.0,
-                250e3,
-                4e6,
-                "cells in two dimensions, and fewer in more",
-            ),
-            Approach::Search => Reach::by_size(cells, 10e3, 250e3, "cells, with several gaps"),
-            Approach::Mip(Formulation::Steps) => Reach::by_size(cells, 9.0, 64.0, "cells"),
-            Approach::Mip(_) => {
-                Reach::by_size(self.positions(), 10e3, 200e3, "positions (21x21 with one gap)")
-            }
+        let mut ways = cells;
+        for placed in 0..self.start.gaps.len() {
+            ways = ways * (cells - 1.0 - placed as f64) / (placed + 1) as f64;
         }
-    }
-
-    fn formula(&self, _: &Control) -> Result<Found<'_, Step>> {
-        Ok(formula::solve(self))
-    }
-
-    fn search(&self, control: &Control) -> Result<Found<'_, Step>> {
-        let graph = Graph::of(self);
-        let counting = graph.len() <= MOST_CELLS_COUNTED;
-        let search = if graph.gaps.len() == 1 { one_gap::search } else { many_gaps::search };
-        let (shortest, states) = search(&graph, counting, control)?;
-        let found = shortest.map_or(Found::nothing(Status::Infeasible), |(moves, ways)| {
-            let found = Found::shortest(
-                Plan::listed(moves.into_iter().map(|(from, to)| graph.step(from, to)).collect()),
-                Evidence::Replayed,
-            );
-            if counting { found.with_fact("shortest_solutions", super::Count(ways)) } else { found }
-        });
-        Ok(Found { states: Some(states), ..found })
-    }
-
-    fn modelled(&self, formulation: Formulation) -> Modelled<'_, Step> {
-        if formulation == Formulation::Steps { mip::steps(self) } else { mip::state_graph(self).modelled() }
-    }
-
-    fn hint(&self, state: &Position, control: &Control) -> Result<Option<Step>> {
-        let from_here = Slide { start: state.clone(), ..self.clone() };
-        let found = from_here.search(control)?;
-        Ok(found.plan.and_then(|plan| plan.moves().next()))
+        ways.round()
     }
 }

@@ -1,4 +1,6 @@
-//! A move takes one counter to an adjacent empty cell, never diagonally.
+//! The rules of the counters: a move takes one to an adjacent empty cell, never diagonally.
+//!
+//! A position and a move go in, and the position is changed or the broken rule comes out.
 
 use super::{Position, Slide, look};
 use crate::base::text::{counted, joined};
@@ -10,12 +12,11 @@ impl Rules for Slide {
     type Move = Step;
 
     fn title(&self) -> String {
-        let gaps = if self.is_corner_to_corner() {
-            String::new()
-        } else {
-            format!(" with {}", counted(self.start.gaps.len(), "gap"))
-        };
-        format!("the {} board{gaps}", joined(&self.sides, "x"))
+        let board = format!("the {} board", joined(&self.sides, "x"));
+        if self.is_corner_to_corner() {
+            return board;
+        }
+        format!("{board} with {}", counted(self.start.gaps.len(), "gap"))
     }
 
     fn start(&self) -> Position {
@@ -34,14 +35,14 @@ impl Rules for Slide {
         if state.gaps.contains(from) {
             return Err(format!("there is no counter at {}", spell(from)));
         }
-        if from.iter().zip(to).map(|(a, b)| a.abs_diff(*b)).sum::<u64>() != 1 {
-            return Err("a counter slides to an adjacent cell only, and never diagonally".to_owned());
+        let distance: u64 = from.iter().zip(to).map(|(a, b)| a.abs_diff(*b)).sum();
+        if distance != 1 {
+            let rule = "a counter slides to an adjacent cell only, and never diagonally";
+            return Err(rule.to_owned());
         }
-        let gap = state
-            .gaps
-            .iter_mut()
-            .find(|gap| *gap == to)
-            .ok_or_else(|| format!("{} is not empty", spell(to)))?;
+        let Some(gap) = state.gaps.iter_mut().find(|gap| *gap == to) else {
+            return Err(format!("{} is not empty", spell(to)));
+        };
         gap.clone_from(from);
         if state.red == *from {
             state.red.clone_from(to);
@@ -68,9 +69,9 @@ impl Rules for Slide {
 
 impl Slide {
     pub(super) fn contains(&self, cell: &[i64]) -> bool {
+        let range = |axis: usize| self.first[axis]..self.first[axis] + self.sides[axis];
         cell.len() == self.sides.len()
-            && (0..cell.len())
-                .all(|axis| (self.first[axis]..self.first[axis] + self.sides[axis]).contains(&cell[axis]))
+            && (0..cell.len()).all(|axis| range(axis).contains(&cell[axis]))
     }
 
     /// All cells, walls too, with the last coordinate fastest.
@@ -78,15 +79,18 @@ impl Slide {
         (0..self.pieces() as i64).map(|mut rank| {
             let mut cell = self.first.clone();
             for (coordinate, side) in cell.iter_mut().zip(&self.sides).rev() {
-                (*coordinate, rank) = (*coordinate + rank % side, rank / side);
+                *coordinate += rank % side;
+                rank /= side;
             }
             cell
         })
     }
 
+    /// A plain box with red opposite home, and the one gap on home. A single cell has no gap.
     pub(super) fn is_corner_to_corner(&self) -> bool {
         let Position { red, gaps } = &self.start;
-        let opposite = (0..red.len()).all(|axis| (red[axis] - self.home[axis]).abs() == self.sides[axis] - 1);
+        let opposite =
+            (0..red.len()).all(|axis| (red[axis] - self.home[axis]).abs() == self.sides[axis] - 1);
         opposite
             && self.walls.is_empty()
             && gaps.len() == usize::from(*red != self.home)

@@ -1,4 +1,5 @@
-//! Where the exact search branches, and what it learns from divisibility. Only the speed depends on this.
+//! Where the exact search branches, and what it learns from divisibility. Only the speed depends on
+//! this.
 
 use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
@@ -13,6 +14,8 @@ pub struct Choice {
     pub is_binary: bool,
     /// The more promising side.
     pub upwards: bool,
+    /// What rounding to that side does.
+    harm: f64,
 }
 
 pub struct Brancher<'a> {
@@ -37,22 +40,25 @@ impl<'a> Brancher<'a> {
         Self { problem, costs, uses }
     }
 
-    /// The fractional column that does most harm whichever way it is rounded. Binaries go first, since they
-    /// switch rows on. The fraction itself says little: beside an M of 1e9, a leak of 5 units is 5e-9.
+    /// The fractional column that does most harm whichever way it is rounded. Binaries go first,
+    /// since they switch rows on. The fraction itself says little: beside an M of 1e9, a leak of 5
+    /// units is 5e-9.
     pub fn choose(&self, tableau: &Tableau) -> Option<Choice> {
         let is_fractional =
             |&column: &usize| self.problem.integer[column] && !tableau.values[column].is_int();
-        let rated = (0..self.costs.len()).filter(is_fractional).map(|column| {
-            let value = &tableau.values[column];
-            let down = self.harm(tableau, column, roughly(&(RBig::from(value.floor()) - value)));
-            let up = self.harm(tableau, column, roughly(&(RBig::from(value.ceil()) - value)));
-            let Interval { lower, upper } = &self.problem.bounds[column];
-            let is_binary =
-                matches!((lower, upper), (Some(lower), Some(upper)) if upper - lower == RBig::ONE);
-            (Choice { column, is_binary, upwards: up < down }, down.min(up))
-        });
-        let best = rated.max_by(|a, b| a.0.is_binary.cmp(&b.0.is_binary).then(a.1.total_cmp(&b.1)));
-        best.map(|(choice, _)| choice)
+        let fractional = (0..self.costs.len()).filter(is_fractional);
+        let choices = fractional.map(|column| self.rate(tableau, column));
+        choices.max_by(|a, b| a.is_binary.cmp(&b.is_binary).then(a.harm.total_cmp(&b.harm)))
+    }
+
+    fn rate(&self, tableau: &Tableau, column: usize) -> Choice {
+        let value = &tableau.values[column];
+        let down = self.harm(tableau, column, roughly(&(RBig::from(value.floor()) - value)));
+        let up = self.harm(tableau, column, roughly(&(RBig::from(value.ceil()) - value)));
+        let Interval { lower, upper } = &self.problem.bounds[column];
+        let is_binary =
+            matches!((lower, upper), (Some(lower), Some(upper)) if upper - lower == RBig::ONE);
+        Choice { column, is_binary, upwards: up < down, harm: down.min(up) }
     }
 
     /// By how much this change alone would break the rows and raise the objective.
@@ -96,7 +102,8 @@ impl Lattice {
         RBig::from(((value - &self.offset) / &self.step).floor()) * &self.step + &self.offset
     }
 
-    /// Moves both ends in to the lattice. That leaves nothing of `2a − 2b = 1`, which branching never would.
+    /// Moves both ends in to the lattice. That leaves nothing of `2a − 2b = 1`, which branching
+    /// never would.
     pub fn tighten(&self, range: &mut Interval) {
         range.lower = range.lower.as_ref().map(|lower| self.at_least(lower));
         range.upper = range.upper.as_ref().map(|upper| self.at_most(upper));

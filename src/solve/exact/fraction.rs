@@ -10,6 +10,8 @@ use crate::base::tolerance::{ROUNDING, convergents, is_short, is_whole};
 const MOST_DIGITS: f64 = 1e12;
 /// The same, if it only comes within rounding error of the double.
 const MOST_DIGITS_IF_ROUNDED: f64 = 1e9;
+/// Powers of ten are exact doubles up to this one.
+const MOST_DECIMALS: usize = 22;
 
 /// The number that a double stands for lies within `doubt` of `value`.
 pub struct Reading {
@@ -17,7 +19,8 @@ pub struct Reading {
     pub doubt: RBig,
 }
 
-/// A short decimal or fraction is read as such. Any other number, such as √2, is taken as it is, with a doubt.
+/// A short decimal or fraction is read as such. Any other number, such as √2, is taken as it is,
+/// with a doubt.
 pub fn read(number: f64) -> Reading {
     if is_whole(number) {
         return Reading { value: RBig::from(number as i64), doubt: RBig::ZERO };
@@ -58,18 +61,20 @@ pub fn weight(value: &RBig) -> usize {
 
 /// The leading four bits, which keep a doubt from lengthening every fraction that it is added to.
 fn short(number: f64) -> f64 {
-    f64::from_bits(number.to_bits() >> 49 << 49)
+    const DROPPED_BITS: u32 = f64::MANTISSA_DIGITS - 4;
+    f64::from_bits(number.to_bits() >> DROPPED_BITS << DROPPED_BITS)
 }
 
 fn as_decimal(number: f64) -> Option<RBig> {
-    // Powers of ten are exact doubles up to the 22nd.
     let mut scale = 1.0;
-    for decimals in 0..=22 {
+    for decimals in 0..=MOST_DECIMALS {
         let digits = (number * scale).round();
-        if stands_for(number, digits / scale, digits.abs())
-            || (digits / scale == number && decimals <= 3 && is_short(number))
+        let candidate = digits / scale;
+        if stands_for(number, candidate, digits.abs())
+            || (candidate == number && decimals <= 3 && is_short(number))
         {
-            return Some(RBig::from_parts(IBig::from(digits as i64), UBig::from(10u8).pow(decimals)));
+            let denominator = UBig::from(10u8).pow(decimals);
+            return Some(RBig::from_parts(IBig::from(digits as i64), denominator));
         }
         scale *= 10.0;
     }
@@ -100,10 +105,15 @@ mod tests {
 
     #[test]
     fn short_numbers_are_read_as_they_were_meant() {
-        let numbers = [0.1 + 0.2, -28.0 / 9.0, 1_700_000_000.01, 1e-12, 1.000_000_05, 1e9 / 7.0];
-        let meant =
-            ["3/10", "-28/9", "170000000001/100", "1/1000000000000", "20000001/20000000", "1000000000/7"];
-        for (number, meant) in numbers.into_iter().zip(meant) {
+        let cases = [
+            (0.1 + 0.2, "3/10"),
+            (-28.0 / 9.0, "-28/9"),
+            (1_700_000_000.01, "170000000001/100"),
+            (1e-12, "1/1000000000000"),
+            (1.000_000_05, "20000001/20000000"),
+            (1e9 / 7.0, "1000000000/7"),
+        ];
+        for (number, meant) in cases {
             let reading = read(number);
             assert_eq!((reading.value.to_string().as_str(), reading.doubt), (meant, RBig::ZERO));
         }
@@ -114,7 +124,8 @@ mod tests {
         for number in [2f64.sqrt(), 1e300, 1e-200, 1e12 + 1.0 / 3.0] {
             let reading = read(number);
             assert_eq!(to_double(&reading.value), number);
-            assert!((2.0..=3.0).contains(&(to_double(&reading.doubt) / number / f64::EPSILON)), "{number}");
+            let epsilons = to_double(&reading.doubt) / number / f64::EPSILON;
+            assert!((2.0..=3.0).contains(&epsilons), "{number}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A MIP solver in exact fractions: right at any size of number, and fit for small models only.
 //!
-//! `fraction` and `problem` read the rows, `simplex` solves LPs, and `search` branches. The work is counted and
-//! not timed, so a model gets the same answer on every machine.
+//! `fraction` and `problem` read the rows, `simplex` solves LPs, and `search` branches. The work is
+//! counted and not timed, so a model gets the same answer on every machine.
 
 mod branching;
 mod fraction;
@@ -17,7 +17,8 @@ use crate::base::control::Control;
 use crate::base::options::{Exact, Options};
 use crate::reformulate::Mip;
 
-/// How much work a search may do, in operations on small fractions. A million take about a tenth of a second.
+/// How much work a search may do, in operations on small fractions. A million take about a tenth of
+/// a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effort(u64);
 
@@ -33,13 +34,16 @@ impl Effort {
     fn granted(self, mip: &Mip, options: &Options) -> Option<Self> {
         let size = mip.size();
         let least = (size.rows * size.columns + 8 * size.nonzeros + size.columns) as u64;
-        match options.exact {
+        match options.settings.exact {
             Exact::Always => Some(Self(u64::MAX)),
             Exact::Auto if 4 * least <= self.0 => Some(self),
             _ => None,
         }
     }
 }
+
+/// The caller is asked whether to stop once in this much work.
+const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
 
 /// The effort is spent, or the caller has asked to stop.
 struct Exhausted;
@@ -53,7 +57,7 @@ impl Budget<'_> {
     fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
         let before = self.left;
         self.left = before.checked_sub(work as u64).ok_or(Exhausted)?;
-        if before >> 14 != self.left >> 14 {
+        if before / WORK_BETWEEN_CHECKS != self.left / WORK_BETWEEN_CHECKS {
             self.control.check("proving in exact arithmetic").map_err(|_| Exhausted)?;
         }
         Ok(())

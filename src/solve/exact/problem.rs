@@ -1,7 +1,8 @@
 //! A [`Mip`] in fractions, to be minimised.
 //!
-//! Where a number is in doubt, its row can be loosened by that much. So `√2 x = √8` holds together with `x = 2`.
-//! A row is moved and never tilted, since a tilt would open rays that the model does not have.
+//! Where a number is in doubt, its row can be loosened by that much. So `√2 x = √8` holds together
+//! with `x = 2`. A row is moved and never tilted, since a tilt would open rays that the model does
+//! not have.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,8 @@ use super::fraction::{Reading, exactly, read};
 use crate::model::Domain;
 use crate::reformulate::{Linear, Mip, RowSense};
 
-/// Where its coefficient is in doubt, a variable is taken to be at least this large, if its bounds allow.
+/// Where its coefficient is in doubt, a variable is taken to be at least this large, if its bounds
+/// allow.
 const LEAST_SCALE: f64 = 1e3;
 
 pub type Terms = Vec<(usize, RBig)>;
@@ -62,7 +64,10 @@ impl Interval {
 
     fn of(domain: &Domain, doubts: &RBig) -> Self {
         let end = |bound: f64, outward: &RBig| {
-            let Reading { value, doubt } = bound.is_finite().then(|| read(bound))?;
+            if !bound.is_finite() {
+                return None;
+            }
+            let Reading { value, doubt } = read(bound);
             Some(if domain.integer { value } else { value + doubt * outward })
         };
         Self { lower: end(domain.lower, &-doubts), upper: end(domain.upper, doubts) }
@@ -75,15 +80,13 @@ impl Problem {
         let doubts = &RBig::from(doubts);
         let sign = mip.sense.sign();
         let nearest = mip.columns.iter().map(|column| column.lower.max(-column.upper));
-        let mut ends =
-            mip.columns.iter().flat_map(|column| [column.lower, column.upper]).filter(|end| end.is_finite());
         let mut problem = Self {
             bounds: mip.columns.iter().map(|column| Interval::of(column, doubts)).collect(),
             integer: mip.columns.iter().map(|column| column.integer).collect(),
             rows: Vec::new(),
             costs: Vec::new(),
             constant: read(sign * mip.objective.constant).value,
-            has_doubts: ends.any(|end| !read(end).doubt.is_zero()),
+            has_doubts: mip.columns.iter().any(has_doubtful_bound),
             scale: mip.rows().map(|row| row.rhs.abs()).chain(nearest).fold(LEAST_SCALE, f64::max),
         };
         for &(column, cost) in &mip.objective.terms {
@@ -113,7 +116,8 @@ impl Problem {
             row.add_term(column, value);
             if !doubt.is_zero() {
                 let Domain { lower, upper, .. } = mip.columns[column as usize];
-                error.constant += doubt * exactly(lower.abs().max(upper.abs()).min(self.scale).ceil());
+                let reach = lower.abs().max(upper.abs()).min(self.scale);
+                error.constant += doubt * exactly(reach.ceil());
             }
         }
         for (factor, switch) in switched {
@@ -128,7 +132,8 @@ impl Problem {
         let is_sure = error.terms.is_empty() && error.constant.is_zero();
         self.has_doubts |= !is_sure;
         if is_sure || doubts.is_zero() {
-            return self.rows.push(row.held(sense));
+            self.rows.push(row.held(sense));
+            return;
         }
         for &sign in sense.signs() {
             let mut loosened = row.clone();
@@ -142,6 +147,12 @@ impl Problem {
     }
 }
 
+fn has_doubtful_bound(domain: &Domain) -> bool {
+    let is_doubtful = |bound: f64| bound.is_finite() && !read(bound).doubt.is_zero();
+    is_doubtful(domain.lower) || is_doubtful(domain.upper)
+}
+
+/// A linear expression in fractions.
 #[derive(Clone, Default)]
 struct Sum {
     terms: BTreeMap<u32, RBig>,

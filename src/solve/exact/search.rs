@@ -1,11 +1,21 @@
-//! Branch and bound in fractions: the best bound first, and from there straight down through the binaries.
+//! Branch and bound in fractions: the best bound first, and from there straight down through the
+//! binaries.
+//!
+//! A [`Mip`] and an [`Effort`] go in. The [`Finding`] says how far the search got with that effort.
+//!
+//! ```text
+//! minimise x + 1000 y, where x ≥ 5, x ≤ 1e9 y, and y is binary
+//! the LP      x = 5, y = 1/200000000   which is not whole, however small
+//! with y ≤ 0  no point
+//! with y ≥ 1  x = 5, y = 1             and no node is left open, so 1005 is optimal
+//! ```
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use dashu_ratio::RBig;
 
-use super::branching::{Brancher, Lattice};
+use super::branching::{Brancher, Choice, Lattice};
 use super::fraction::{exactly, roughly, to_double};
 use super::problem::{Interval, Problem, Terms};
 use super::simplex::{End, Tableau};
@@ -27,7 +37,8 @@ pub struct Finding {
     pub bound: Option<f64>,
     pub relaxation: Option<f64>,
     pub nodes: u64,
-    /// Some number was in doubt, so that this finding is no better than a solver's about ties and slight slopes.
+    /// Some number was in doubt, so that this finding is no better than a solver's about ties and
+    /// slight slopes.
     pub has_doubts: bool,
 }
 
@@ -35,23 +46,30 @@ pub struct Finding {
 pub fn search(mip: &Mip, cutoff: Option<f64>, effort: Effort, options: &Options) -> Finding {
     let Some(effort) = effort.granted(mip, options) else { return Finding::default() };
     let mut finding = search_loosened(mip, 1, cutoff, effort, options);
-    let Some((point, loose)) = finding.best.as_ref().filter(|_| finding.has_doubts && !finding.is_unbounded)
-    else {
-        return finding;
-    };
-    // The point has gained a little from the loosening, and that is taken back. If the rows as they stand cost
-    // far more than another such step gains, they have crossed where they were meant to coincide.
-    let lp = mip.with_integers_fixed(point);
-    let [sharp, looser] = [0, 2].map(|doubts| search_loosened(&lp, doubts, None, effort, options).best);
-    if let Some((sharp, (_, looser))) = sharp.zip(looser)
-        && (sharp.1 - loose).abs()
-            <= 4.0 * (looser - loose).abs() + CANCELLED * loose.abs().min(SOLVER_GAP / CANCELLED)
+    if finding.has_doubts
+        && !finding.is_unbounded
+        && let Some((point, loose)) = &finding.best
+        && let Some(sharp) = sharpened(&mip.with_integers_fixed(point), *loose, effort, options)
     {
         finding.best = Some(sharp);
     }
     finding
 }
 
+/// The optimum `loose` has gained a little from the loosening, and that is taken back. If the rows
+/// as they stand cost far more than another such step gains, they have crossed where they were
+/// meant to coincide.
+fn sharpened(lp: &Mip, loose: f64, effort: Effort, options: &Options) -> Option<(Vec<f64>, f64)> {
+    let as_they_stand = search_loosened(lp, 0, None, effort, options);
+    let twice_loosened = search_loosened(lp, 2, None, effort, options);
+    let (point, sharp) = as_they_stand.best?;
+    let (_, looser) = twice_loosened.best?;
+    let noise = CANCELLED * loose.abs().min(SOLVER_GAP / CANCELLED);
+    let allowed = 4.0 * (looser - loose).abs() + noise;
+    ((sharp - loose).abs() <= allowed).then_some((point, sharp))
+}
+
+/// Searches with each row loosened by `doubts` times the doubt in its numbers.
 fn search_loosened(
     mip: &Mip,
     doubts: u8,
@@ -78,7 +96,10 @@ fn search_loosened(
     };
     let is_complete = search.run().is_ok();
     let value = |objective: &RBig| sign * to_double(&(objective + &problem.constant)) + 0.0;
-    let bound = search.open.peek().and_then(|node| node.0.bound.as_ref()).filter(|_| !search.has_ray);
+    let bound = match search.open.peek() {
+        Some(Reverse(node)) if !search.has_ray => node.bound.as_ref(),
+        _ => None,
+    };
     Finding {
         is_complete,
         is_unbounded: search.has_ray && search.best.is_some(),
@@ -102,7 +123,8 @@ struct Branch {
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Node {
     bound: Option<RBig>,
-    /// Diving along a general integer need never end, so of equal nodes the one with the fewest goes first.
+    /// Diving along a general integer need never end, so of equal nodes the one with the fewest
+    /// goes first.
     general_branches: u32,
     last_branch: Reverse<Option<usize>>,
 }
@@ -125,8 +147,13 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
         let mut next = Some(Node::default());
-        while let Some(node) = next.or_else(|| Some(self.open.pop()?.0)) {
-            next = self.visit(&node).inspect_err(|_| self.open.push(Reverse(node)))?;
+        while let Some(node) = next.or_else(|| self.open.pop().map(|Reverse(best)| best)) {
+            let Ok(following) = self.visit(&node) else {
+                // The node is still open, so its bound still counts.
+                self.open.push(Reverse(node));
+                return Err(Exhausted);
+            };
+            next = following;
         }
         Ok(())
     }
@@ -141,7 +168,8 @@ impl Search<'_> {
         match self.tableau.solve(self.cutoff.as_ref(), &mut self.budget)? {
             End::Nothing => return Ok(None),
             End::Ray(direction) if self.is_in_doubt(&direction) => return Err(Exhausted),
-            // With rational numbers, a MIP whose LP is unbounded is so too, if it has a solution at all (Meyer).
+            // With rational numbers, a MIP whose LP is unbounded is so too, if it has a solution at
+            // all (Meyer).
             End::Ray(_) => {
                 self.has_ray = true;
                 self.cutoff = None;
@@ -156,46 +184,63 @@ impl Search<'_> {
         }
         self.budget.spend(self.root.len())?;
         let Some(choice) = self.brancher.choose(&self.tableau) else {
-            let columns = &self.tableau.values[..self.problem.bounds.len()];
-            let point: Vec<f64> = columns.iter().map(to_double).collect();
-            if self.is_by_chance(&point) {
-                return Err(Exhausted);
-            }
-            self.best = Some((point, objective.clone()));
-            self.cutoff = Some(objective);
+            self.accept(objective)?;
             return Ok(None);
         };
+        Ok(self.branch(node, &choice, objective))
+    }
 
-        let bound = match self.lattice(&self.problem.costs).filter(|_| !self.has_ray) {
-            Some(lattice) => lattice.at_least(&objective),
-            None => objective,
+    /// Takes the tableau's point, whose integers are whole, as the best so far.
+    fn accept(&mut self, objective: RBig) -> Result<(), Exhausted> {
+        let columns = &self.tableau.values[..self.problem.bounds.len()];
+        let point: Vec<f64> = columns.iter().map(to_double).collect();
+        if self.is_by_chance(&point) {
+            return Err(Exhausted);
+        }
+        self.best = Some((point, objective.clone()));
+        self.cutoff = Some(objective);
+        Ok(())
+    }
+
+    /// Makes both children of a node. For a binary, the more promising one is returned to go on
+    /// with.
+    fn branch(&mut self, node: &Node, choice: &Choice, objective: RBig) -> Option<Node> {
+        let bound = match self.lattice(&self.problem.costs) {
+            Some(lattice) if !self.has_ray => lattice.at_least(&objective),
+            _ => objective,
         };
-        let [other, first] = [!choice.upwards, choice.upwards].map(|upwards| {
-            let value = &self.tableau.values[choice.column];
-            let value = RBig::from(if upwards { value.ceil() } else { value.floor() });
-            self.branches.push(Branch { parent: node.last_branch.0, column: choice.column, upwards, value });
-            Node {
-                bound: Some(bound.clone()),
-                general_branches: node.general_branches + u32::from(!choice.is_binary),
-                last_branch: Reverse(Some(self.branches.len() - 1)),
-            }
-        });
+        let other = self.child(node, choice, !choice.upwards, bound.clone());
+        let first = self.child(node, choice, choice.upwards, bound);
         self.open.push(Reverse(other));
         if choice.is_binary {
-            return Ok(Some(first));
+            return Some(first);
         }
         self.open.push(Reverse(first));
-        Ok(None)
+        None
+    }
+
+    fn child(&mut self, node: &Node, choice: &Choice, upwards: bool, bound: RBig) -> Node {
+        let column = choice.column;
+        let fractional = &self.tableau.values[column];
+        let value = RBig::from(if upwards { fractional.ceil() } else { fractional.floor() });
+        self.branches.push(Branch { parent: node.last_branch.0, column, upwards, value });
+        Node {
+            bound: Some(bound),
+            general_branches: node.general_branches + u32::from(!choice.is_binary),
+            last_branch: Reverse(Some(self.branches.len() - 1)),
+        }
     }
 
     fn is_cut_off(&self, bound: Option<&RBig>) -> bool {
-        bound.zip(self.cutoff.as_ref()).is_some_and(|(bound, cutoff)| bound >= cutoff)
+        let (Some(bound), Some(cutoff)) = (bound, self.cutoff.as_ref()) else { return false };
+        bound >= cutoff
     }
 
     fn set_bounds(&mut self, node: &Node) -> Result<(), Exhausted> {
         self.tableau.bounds.clone_from(&self.root);
         let mut last = node.last_branch.0;
-        while let Some(Branch { parent, column, upwards, value }) = last.map(|last| &self.branches[last]) {
+        while let Some(index) = last {
+            let Branch { parent, column, upwards, value } = &self.branches[index];
             let Interval { lower, upper } = &mut self.tableau.bounds[*column];
             let end = if *upwards { lower } else { upper };
             if end.as_ref().is_none_or(|end| (value > end) == *upwards) {
@@ -221,15 +266,18 @@ impl Search<'_> {
 
     /// Whether a ray's slope may be no more than the doubt in the numbers.
     fn is_in_doubt(&self, direction: &Terms) -> bool {
-        let largest =
-            |terms: &[(usize, RBig)]| terms.iter().map(|term| roughly(&term.1).abs()).fold(0.0, f64::max);
-        let steps: Terms =
-            direction.iter().filter(|term| term.0 < self.problem.bounds.len()).cloned().collect();
-        let gain =
-            |(column, cost): &(usize, RBig)| Some(cost * &steps.iter().find(|step| step.0 == *column)?.1);
-        let slope = self.problem.costs.iter().filter_map(gain).fold(RBig::ZERO, |sum, gain| sum + gain);
-        self.problem.has_doubts
-            && roughly(&slope).abs() <= CANCELLED * largest(&steps) * largest(&self.problem.costs)
+        if !self.problem.has_doubts {
+            return false;
+        }
+        let columns = self.problem.bounds.len();
+        let steps: Terms = direction.iter().filter(|term| term.0 < columns).cloned().collect();
+        let mut slope = RBig::ZERO;
+        for (column, cost) in &self.problem.costs {
+            if let Some((_, step)) = steps.iter().find(|step| step.0 == *column) {
+                slope += cost * step;
+            }
+        }
+        roughly(&slope).abs() <= CANCELLED * largest(&steps) * largest(&self.problem.costs)
     }
 
     /// Rows that were meant to be parallel meet far out, if their numbers were rounded differently.
@@ -237,4 +285,8 @@ impl Search<'_> {
         self.problem.has_doubts
             && point.iter().any(|value| value.abs() * CANCELLED > self.problem.scale / 100.0)
     }
+}
+
+fn largest(terms: &[(usize, RBig)]) -> f64 {
+    terms.iter().map(|(_, a)| roughly(a).abs()).fold(0.0, f64::max)
 }

@@ -1,7 +1,13 @@
 //! The simplex method on a tableau of fractions.
 //!
-//! Each row's left side is a variable of its own, so a problem is nothing but bounds on variables. A branch only
-//! changes bounds, and the next solve goes on from the tableau that the last one left.
+//! Each row's left side is a variable of its own, so a problem is nothing but bounds on variables.
+//! A branch only changes bounds, and the next solve goes on from the tableau that the last one
+//! left.
+//!
+//! ```text
+//! x + 2y ≥ 4 becomes     r = x + 2y,      with the bound r ≥ 4
+//! a pivot on y gives     y = r/2 − x/2,   so that r can sit at its bound, and y follows
+//! ```
 
 use dashu_ratio::RBig;
 
@@ -28,6 +34,16 @@ pub struct Tableau {
     basic: Vec<usize>,
     is_basic: Vec<bool>,
     reduced_costs: Terms,
+}
+
+/// What stops a moving variable. The nearest is the least, and then the lowest-numbered.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Block {
+    distance: RBig,
+    /// The variable that reaches a bound.
+    variable: usize,
+    /// The row in which that is basic, unless it is the moving variable itself.
+    row: Option<usize>,
 }
 
 impl Tableau {
@@ -60,7 +76,8 @@ impl Tableau {
         let is_dual_feasible = self.seat(budget)?;
         let is_cut_off = |objective: &RBig| cutoff.is_some_and(|cutoff| objective >= cutoff);
 
-        // The dual simplex method. Where the costs do not allow it, the same steps find a feasible point.
+        // The dual simplex method. Where the costs do not allow it, the same steps find a feasible
+        // point.
         for step in 0.. {
             if is_dual_feasible && is_cut_off(&self.objective) {
                 return Ok(End::Nothing);
@@ -77,10 +94,11 @@ impl Tableau {
         // The primal simplex method.
         for step in 0.. {
             let Some((entering, upwards)) = self.improving(self.may_cycle(step)) else { break };
-            let Some((distance, row)) = self.first_block(entering, upwards) else {
+            let Some(Block { distance, row, .. }) = self.first_block(entering, upwards) else {
                 return Ok(End::Ray(self.direction(entering, upwards)));
             };
-            self.shift(entering, &if upwards { distance } else { -distance }, budget)?;
+            let change = if upwards { distance } else { -distance };
+            self.shift(entering, &change, budget)?;
             if let Some(row) = row {
                 self.pivot(row, entering, budget)?;
             }
@@ -93,7 +111,8 @@ impl Tableau {
         step > 2 * self.bounds.len()
     }
 
-    /// Puts each variable that is not basic at the bound that its cost favours. False if one has no such bound.
+    /// Puts each variable that is not basic at the bound that its cost favours. False if one has no
+    /// such bound.
     fn seat(&mut self, budget: &mut Budget) -> Result<bool, Exhausted> {
         let mut all_seated = true;
         for variable in 0..self.bounds.len() {
@@ -101,9 +120,12 @@ impl Tableau {
                 continue;
             }
             let bounds = &self.bounds[variable];
-            let favoured = entry(&self.reduced_costs, variable).map(|cost| bounds.end(*cost < RBig::ZERO));
-            all_seated &= favoured != Some(None);
-            if let Some(seat) = favoured.flatten().or_else(|| bounds.passed_by(&self.values[variable]))
+            let cost = entry(&self.reduced_costs, variable);
+            let favoured = cost.and_then(|cost| bounds.end(*cost < RBig::ZERO));
+            if cost.is_some() && favoured.is_none() {
+                all_seated = false;
+            }
+            if let Some(seat) = favoured.or_else(|| bounds.passed_by(&self.values[variable]))
                 && *seat != self.values[variable]
             {
                 self.shift(variable, &(seat - &self.values[variable]), budget)?;
@@ -121,26 +143,32 @@ impl Tableau {
         if lowest {
             return broken.min_by_key(|&(row, _)| self.basic[row]);
         }
-        let by =
-            |&(row, bound): &(usize, &RBig)| (roughly(&self.values[self.basic[row]]) - roughly(bound)).abs();
-        broken.max_by(|a, b| by(a).total_cmp(&by(b)))
+        let distance = |&(row, bound): &(usize, &RBig)| {
+            (roughly(&self.values[self.basic[row]]) - roughly(bound)).abs()
+        };
+        broken.max_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// The variable that changes this row's value at the least cost, and its coefficient.
     fn able_to_mend(&self, row: usize, change: &RBig, by_cost: bool) -> Option<(usize, RBig)> {
-        let mut able =
-            self.rows[row].iter().filter(|(variable, a)| self.can_move(*variable, a.sign() == change.sign()));
+        let mut able = self.rows[row]
+            .iter()
+            .filter(|(variable, a)| self.can_move(*variable, a.sign() == change.sign()));
         let price = |(variable, a): &&(usize, RBig)| {
             entry(&self.reduced_costs, *variable).map_or(RBig::ZERO, |cost| size(&(cost / a)))
         };
-        if by_cost { able.min_by_key(price) } else { able.next() }.cloned()
+        let chosen = if by_cost { able.min_by_key(price) } else { able.next() };
+        chosen.cloned()
     }
 
     /// A variable whose move lowers the objective, and whether that move is upwards.
     fn improving(&self, lowest: bool) -> Option<(usize, bool)> {
-        let mut able =
-            self.reduced_costs.iter().filter(|(variable, cost)| self.can_move(*variable, *cost < RBig::ZERO));
-        let (variable, cost) = if lowest { able.next() } else { able.max_by_key(|(_, cost)| size(cost)) }?;
+        let mut able = self
+            .reduced_costs
+            .iter()
+            .filter(|(variable, cost)| self.can_move(*variable, *cost < RBig::ZERO));
+        let chosen = if lowest { able.next() } else { able.max_by_key(|(_, cost)| size(cost)) };
+        let (variable, cost) = chosen?;
         Some((*variable, *cost < RBig::ZERO))
     }
 
@@ -148,25 +176,30 @@ impl Tableau {
         self.bounds[variable].end(upwards) != Some(&self.values[variable])
     }
 
-    /// How far a variable can move, and the row that stops it unless its own bound does.
-    fn first_block(&self, entering: usize, upwards: bool) -> Option<(RBig, Option<usize>)> {
-        let room = |variable: usize, upwards: bool| {
-            Some(size(&(self.bounds[variable].end(upwards)? - &self.values[variable])))
-        };
+    /// How far a variable is from its bound on that side, if it has one.
+    fn room(&self, variable: usize, upwards: bool) -> Option<RBig> {
+        let end = self.bounds[variable].end(upwards)?;
+        Some(size(&(end - &self.values[variable])))
+    }
+
+    fn first_block(&self, entering: usize, upwards: bool) -> Option<Block> {
         let by_rows = self.rows.iter().enumerate().filter_map(|(row, terms)| {
             let a = entry(terms, entering)?;
-            let distance = room(self.basic[row], upwards == (*a > RBig::ZERO))? / size(a);
-            Some((distance, self.basic[row], Some(row)))
+            let variable = self.basic[row];
+            let distance = self.room(variable, upwards == (*a > RBig::ZERO))? / size(a);
+            Some(Block { distance, variable, row: Some(row) })
         });
-        let own = room(entering, upwards).map(|distance| (distance, entering, None));
-        by_rows.chain(own).min().map(|(distance, _, row)| (distance, row))
+        let own_room = self.room(entering, upwards);
+        let own = own_room.map(|distance| Block { distance, variable: entering, row: None });
+        by_rows.chain(own).min()
     }
 
     fn direction(&self, entering: usize, upwards: bool) -> Terms {
         let sign = if upwards { RBig::ONE } else { RBig::NEG_ONE };
         let followers = self.rows.iter().zip(&self.basic);
-        let mut direction: Terms =
-            followers.filter_map(|(terms, &basic)| Some((basic, entry(terms, entering)? * &sign))).collect();
+        let mut direction: Terms = followers
+            .filter_map(|(terms, &basic)| Some((basic, entry(terms, entering)? * &sign)))
+            .collect();
         direction.push((entering, sign));
         direction
     }
@@ -214,11 +247,16 @@ impl Tableau {
 }
 
 fn entry(terms: &Terms, variable: usize) -> Option<&RBig> {
-    terms.binary_search_by_key(&variable, |term| term.0).ok().map(|position| &terms[position].1)
+    Some(&terms[position(terms, variable)?].1)
 }
 
 fn take_entry(terms: &mut Terms, variable: usize) -> Option<RBig> {
-    terms.binary_search_by_key(&variable, |term| term.0).ok().map(|position| terms.remove(position).1)
+    let index = position(terms, variable)?;
+    Some(terms.remove(index).1)
+}
+
+fn position(terms: &[(usize, RBig)], variable: usize) -> Option<usize> {
+    terms.binary_search_by_key(&variable, |term| term.0).ok()
 }
 
 /// `own + factor · other`, in order and without zeros.

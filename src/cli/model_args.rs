@@ -1,0 +1,73 @@
+//! The arguments that every command on a model shares: the model, its data, and how it is read.
+
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::files::Files;
+use crate::base::error::Result;
+use crate::base::options::{Logic, Options};
+use crate::base::source::Source;
+use crate::document::Document;
+use crate::lang::Data;
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// An .lpl, .lp or .mps file, a bundled model's name, or - for stdin
+    model: PathBuf,
+    /// Give a parameter or a set its value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Read data from JSON, CSV, TSV, xlsx, xls or ods; with NAME=, into that one table
+    #[arg(long, value_name = "[NAME=]FILE")]
+    data: Vec<String>,
+    /// How disjunctions are linearised
+    #[arg(long, value_enum, default_value_t)]
+    logic: Logic,
+    /// Read a < b over continuous variables as a + E <= b
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    epsilon: Option<f64>,
+    /// Make a subscript outside its set an error
+    #[arg(long)]
+    strict: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as n=6")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+impl ModelArgs {
+    /// The command's options, with these flags.
+    pub fn options(&self, context: &Context) -> Options {
+        let mut options = context.options.clone().logic(self.logic).strict(self.strict);
+        options.settings.epsilon = self.epsilon;
+        options
+    }
+
+    pub fn read(&self, files: &mut Files) -> Result<(Source, Data)> {
+        let source = files.source(&self.model)?;
+        let mut data = Data::new();
+        for (name, value) in &self.set {
+            data = data.set_from(&format!("--set {name}"), name, value);
+        }
+        for argument in &self.data {
+            data = match argument.split_once('=') {
+                Some((table, file)) if !Path::new(argument).exists() => {
+                    data.table_bytes(table, file, files.bytes(Path::new(file))?)
+                }
+                _ => data.bytes(argument, files.bytes(Path::new(argument))?),
+            };
+        }
+        Ok((source, data))
+    }
+
+    /// The outputs are checked between the reading and the work.
+    pub fn load(&self, context: &mut Context, outputs: &[&Option<PathBuf>]) -> Result<Document> {
+        let (source, data) = self.read(&mut context.files)?;
+        context.files.claim(outputs)?;
+        let document = Document::load(source, &data, &self.options(context))?;
+        // Freeing a large model piece by piece takes longer than exiting does.
+        std::mem::forget(document.clone());
+        Ok(document)
+    }
+}

@@ -1,0 +1,125 @@
+//! A report or an error in; stdout, stderr and the exit code out.
+
+use std::io::{self, Write};
+
+use annotate_snippets::Renderer;
+use serde::Serialize;
+
+use super::output::discard_draft;
+use super::wording::FLAGS;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::present::failure::{LeftOpen, Refusal};
+use crate::present::{Conclusion, Present, json};
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Yes = 0,
+    No = 1,
+    BadInput = 2,
+    Undecided = 3,
+    CheckFailed = 4,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Json,
+}
+
+/// What a command prints in the end.
+pub struct Reply {
+    exit: Exit,
+    pub body: String,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct WithWarnings<'a, R> {
+    #[serde(flatten)]
+    report: &'a R,
+    warnings: &'a [String],
+}
+
+impl Exit {
+    pub fn now(self) -> ! {
+        std::process::exit(self as i32)
+    }
+}
+
+impl Form {
+    pub fn reply(self, report: &impl Present, warnings: &[Error]) -> Reply {
+        let exit = match report.conclusion() {
+            Conclusion::Yes => Exit::Yes,
+            Conclusion::No => Exit::No,
+            Conclusion::Undecided => Exit::Undecided,
+            Conclusion::CheckFailed => Exit::CheckFailed,
+        };
+        Reply { exit, ..self.done(report, || report.text(FLAGS), warnings) }
+    }
+
+    /// For a command that asks no question.
+    pub fn done(
+        self,
+        report: &impl Serialize,
+        text: impl FnOnce() -> String,
+        warnings: &[Error],
+    ) -> Reply {
+        let warnings: Vec<String> = warnings.iter().map(Error::one_line).collect();
+        let body = match self {
+            Form::Text => text(),
+            Form::Json => json::line(&WithWarnings { report, warnings: &warnings }),
+        };
+        Reply { exit: Exit::Yes, body, warnings }
+    }
+
+    /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
+    pub fn finish(self, result: Result<Reply>) -> ! {
+        let exit = match result.map_err(|error| error.worded(FLAGS)) {
+            Ok(reply) => reply.print(),
+            Err(error) if error.is_undecided() => {
+                self.reply(&LeftOpen::because(error), &[]).print()
+            }
+            Err(error) => self.refuse(&error),
+        };
+        discard_draft();
+        exit.now()
+    }
+
+    fn refuse(self, error: &Error) -> Exit {
+        _ = anstream::stderr().write_all(error.rendered(&Renderer::styled()).as_bytes());
+        if self == Form::Json {
+            print(&json::line(&Refusal::of(error)));
+        }
+        if error.kind() == ErrorKind::Unverified { Exit::CheckFailed } else { Exit::BadInput }
+    }
+}
+
+impl Reply {
+    fn print(self) -> Exit {
+        for warning in &self.warnings {
+            note(&format!("warning: {warning}"));
+        }
+        print(&self.body);
+        self.exit
+    }
+}
+
+/// Writes to stdout. False if the pipe is closed, which is no error and does not change the exit code.
+pub fn print(text: &str) -> bool {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.inspect_err(stdout_failed).is_ok()
+}
+
+/// Ends the program, unless the pipe was only closed.
+pub fn stdout_failed(error: &io::Error) {
+    if error.kind() != io::ErrorKind::BrokenPipe {
+        note(&format!("error: cannot write the output: {error}"));
+        Exit::BadInput.now();
+    }
+}
+
+/// Writes a line to stderr.
+pub fn note(line: &str) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}

@@ -1,0 +1,221 @@
+//! A document in, what each right side and each cost is worth at its optimum out.
+
+use std::ops::RangeInclusive;
+
+use serde::{Serialize, Serializer};
+
+use super::json::Object;
+use super::relax::LpPoint;
+use super::{Decided, Document};
+use crate::analysis::duals::{self, Prices};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::model::{Entry, Index, Names};
+use crate::reformulate::{Mip, reformulate};
+use crate::solve::Solution;
+
+/// Duals, reduced costs and their ranges, at one vertex of an LP.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Duals {
+    constraints: PriceList,
+    variables: PriceList,
+    point: LpPoint,
+    integers_fixed: bool,
+    is_checked: bool,
+}
+
+/// What one number of the model is worth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Price {
+    /// The constraint or the variable.
+    pub entry: Entry,
+    /// A constraint's dual: the objective's change for each unit that is added to its right side. Or
+    /// a variable's reduced cost.
+    pub value: f64,
+    /// The constraint's right side as it is written, or the variable's cost in the objective.
+    pub written: f64,
+    /// The vertex stays optimal, and a dual stays the same, while that number is in this range.
+    pub range: RangeInclusive<f64>,
+}
+
+#[derive(Clone, Debug)]
+struct PriceList {
+    names: Names,
+    /// In the model, and rising.
+    positions: Vec<usize>,
+    prices: Vec<Price>,
+}
+
+impl Document {
+    /// Solves the model, and prices its optimum. In a MIP, the integer variables are first fixed at
+    /// their values.
+    ///
+    /// ```
+    /// use puzzlemip::{Document, Model, Options};
+    ///
+    /// let mut model = Model::new();
+    /// let chairs = model.continuous("chairs", 0.0..);
+    /// model.require("wood", (2 * chairs).le(10));
+    /// model.maximize(7 * chairs);
+    ///
+    /// let duals = Document::from(model).duals(&Options::new())?.optimal().expect("wood is scarce");
+    /// assert_eq!(duals.point().value(chairs), 5.0);
+    /// assert_eq!(duals.constraint("wood", ()).map(|price| price.value), Some(3.5));
+    /// # Ok::<(), puzzlemip::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Document::solve`], and if the solve is stopped or left unproved.
+    pub fn duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
+        let options = options.started();
+        let mip = reformulate(self.model(), &options)?;
+        let solved = Decided::of_verdict(self.solve_rows(&mip, &options)?.verdict)?;
+        solved.try_map(|mut solution| self.duals_at(&mut solution, &mip, &options))
+    }
+
+    /// Solves the LP relaxation, and prices its optimum.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Document::relax`].
+    pub fn relaxed_duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
+        let options = options.started();
+        let mip = reformulate(self.model(), &options)?;
+        let relaxed = self.relax_rows(&mip, &options)?.outcome;
+        relaxed.try_map(|mut point| self.relaxed_duals_at(&mut point, &mip, &options))
+    }
+
+    /// Ranges belong to one vertex. Where several are optimal, the solution is moved to that one.
+    pub(super) fn duals_at(
+        &self,
+        solution: &mut Solution,
+        mip: &Mip,
+        options: &Options,
+    ) -> Result<Duals> {
+        let prices = duals::of_solution(self.model(), mip, solution, options)?;
+        let point = LpPoint::new(self.model(), solution.values.clone(), solution.objective);
+        Ok(self.named(prices, point, mip.has_integers()))
+    }
+
+    pub(super) fn relaxed_duals_at(
+        &self,
+        point: &mut LpPoint,
+        mip: &Mip,
+        options: &Options,
+    ) -> Result<Duals> {
+        let objective = point.objective();
+        let prices =
+            duals::of_relaxation(self.model(), mip, &mut point.columns, objective, options)?;
+        Ok(self.named(prices, point.clone(), false))
+    }
+
+    fn named(&self, prices: Prices, point: LpPoint, integers_fixed: bool) -> Duals {
+        Duals {
+            constraints: PriceList::new(&self.model().constraint_names, &prices.constraints),
+            variables: PriceList::new(&self.model().variable_names, &prices.variables),
+            point,
+            integers_fixed,
+            is_checked: prices.is_checked,
+        }
+    }
+}
+
+impl Duals {
+    /// One constraint's dual. A logical constraint has no right side, and so none.
+    pub fn constraint(&self, name: &str, index: impl Into<Index>) -> Option<&Price> {
+        self.constraints.get(name, index.into())
+    }
+
+    /// One variable's reduced cost.
+    pub fn variable(&self, name: &str, index: impl Into<Index>) -> Option<&Price> {
+        self.variables.get(name, index.into())
+    }
+
+    /// All duals, in the order of the model.
+    pub fn constraints(&self) -> &[Price] {
+        &self.constraints.prices
+    }
+
+    /// All reduced costs, in the order of the model.
+    pub fn variables(&self) -> &[Price] {
+        &self.variables.prices
+    }
+
+    /// The vertex that is priced.
+    pub fn point(&self) -> &LpPoint {
+        &self.point
+    }
+
+    /// Whether the LP is what was left of a MIP with its integer variables fixed.
+    pub fn integers_fixed(&self) -> bool {
+        self.integers_fixed
+    }
+
+    /// Whether the duals were found to prove the vertex optimal. If not, the model's numbers are far
+    /// apart, and the prices may be inexact.
+    pub fn is_checked(&self) -> bool {
+        self.is_checked
+    }
+}
+
+impl PriceList {
+    fn new(names: &Names, found: &[duals::Price]) -> Self {
+        let named = |price: &duals::Price| Price {
+            entry: names.entry(price.position),
+            value: price.value,
+            written: price.written,
+            range: price.range[0]..=price.range[1],
+        };
+        Self {
+            names: names.clone(),
+            positions: found.iter().map(|price| price.position).collect(),
+            prices: found.iter().map(named).collect(),
+        }
+    }
+
+    fn get(&self, name: &str, index: Index) -> Option<&Price> {
+        let position = self.names.find(name, index)?;
+        Some(&self.prices[self.positions.binary_search(&position).ok()?])
+    }
+
+    fn values(&self) -> Object<&Entry, f64> {
+        self.prices.iter().map(|price| (&price.entry, price.value)).collect()
+    }
+
+    fn ranges(&self) -> Object<&Entry, [f64; 2]> {
+        let ends = |price: &Price| [*price.range.start(), *price.range.end()];
+        self.prices.iter().map(|price| (&price.entry, ends(price))).collect()
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    duals: Object<&'a Entry, f64>,
+    reduced_costs: Object<&'a Entry, f64>,
+    ranges: Ranges<'a>,
+    integers_fixed: bool,
+}
+
+#[derive(Serialize)]
+struct Ranges<'a> {
+    right_sides: Object<&'a Entry, [f64; 2]>,
+    costs: Object<&'a Entry, [f64; 2]>,
+}
+
+impl Serialize for Duals {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = Json {
+            duals: self.constraints.values(),
+            reduced_costs: self.variables.values(),
+            ranges: Ranges {
+                right_sides: self.constraints.ranges(),
+                costs: self.variables.ranges(),
+            },
+            integers_fixed: self.integers_fixed,
+        };
+        json.serialize(serializer)
+    }
+}

@@ -1,0 +1,68 @@
+//! A document in, its rows as an LP or MPS file out.
+
+use std::io;
+
+use serde::Serialize;
+
+use super::Document;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::format::Format;
+use crate::reformulate::{Mip, Size, reformulate};
+
+/// A model's rows, ready to be written.
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct Export {
+    size: Size,
+    #[serde(skip)]
+    document: Document,
+    #[serde(skip)]
+    mip: Mip,
+    #[serde(skip)]
+    format: Format,
+}
+
+impl Document {
+    /// Turns the model into rows for another solver.
+    ///
+    /// ```
+    /// use puzzlemip::{Data, Document, Format, Options, Source};
+    ///
+    /// let options = Options::new();
+    /// let shop = Document::load(Source::bundled("classic/job-shop")?, &Data::new(), &options)?;
+    /// let mut file = Vec::new();
+    /// shop.export(Format::Lp, &options)?.write(&mut file)?;
+    /// assert!(file.ends_with(b"End\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot be made linear, or that is stopped.
+    pub fn export(&self, format: Format, options: &Options) -> Result<Export, Error> {
+        let mip = reformulate(self.model(), &options.started())?;
+        Ok(Export { size: mip.size(), document: self.clone(), mip, format })
+    }
+}
+
+impl Export {
+    /// Writes the file, in pieces that are large enough to need no buffer.
+    ///
+    /// # Errors
+    ///
+    /// Those of `out`.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        self.format.write(self.document.model(), &self.mip, &mut out)
+    }
+
+    /// How many rows, columns and nonzeros it has.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// What other programs are known to get wrong about such a file.
+    pub fn caveat(&self) -> Option<&str> {
+        self.format.caveat(&self.mip)
+    }
+}

@@ -1,0 +1,153 @@
+//! A document in, the optimum of its rows without integrality out.
+
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use super::json::{Claim, Doubt};
+use super::solve::SolveJson;
+use super::workings::{Output, Workings};
+use super::{Decided, Document};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::model::{Expr, Model, Names, Point, Values};
+use crate::reformulate::{Mip, reformulate};
+use crate::solve::{Lp, Presolve, solve_lp};
+
+/// What [`Document::relax`] found.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Relaxation {
+    pub(crate) document: Document,
+    pub(crate) outcome: Decided<LpPoint>,
+    pub(crate) workings: Workings,
+    pub(crate) output: Output,
+}
+
+/// An optimum of an LP. It is no [`Solution`](crate::Solution): integers may be fractional, and the
+/// model's logic need not hold.
+#[derive(Clone, Debug)]
+pub struct LpPoint {
+    /// The model's variables, then the helper columns.
+    pub(crate) columns: Vec<f64>,
+    objective: f64,
+    names: Names,
+    variables: usize,
+}
+
+impl Document {
+    /// Solves the LP relaxation of the rows that the model becomes, which depend on the
+    /// [`Logic`](crate::Logic).
+    ///
+    /// # Errors
+    ///
+    /// As for [`Document::solve`], and if the LP is stopped or left unproved.
+    pub fn relax(&self, options: &Options) -> Result<Relaxation, Error> {
+        let started = Instant::now();
+        let options = options.started();
+        let mut relaxation = self.relax_rows(&reformulate(self.model(), &options)?, &options)?;
+        relaxation.run_output(&options)?;
+        relaxation.workings.seconds = started.elapsed().as_secs_f64();
+        Ok(relaxation)
+    }
+
+    /// A relaxation that has no output yet.
+    pub(super) fn relax_rows(&self, mip: &Mip, options: &Options) -> Result<Relaxation> {
+        let lp = solve_lp(self.model(), mip, Presolve::On, options)?;
+        Ok(Relaxation {
+            document: self.clone(),
+            outcome: Decided::of_lp(lp, self.model()),
+            workings: Workings::of(mip),
+            output: Output::default(),
+        })
+    }
+}
+
+impl Relaxation {
+    /// The optimum, or why there is none.
+    pub fn outcome(&self) -> &Decided<LpPoint> {
+        &self.outcome
+    }
+
+    /// The optimum, if there is one.
+    pub fn point(&self) -> Option<&LpPoint> {
+        self.outcome.as_optimal()
+    }
+
+    /// Its objective value, which no solution of the model beats.
+    pub fn objective(&self) -> Option<f64> {
+        self.point().map(LpPoint::objective)
+    }
+
+    /// What the model's output statements made of the point.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// The size of the rows, and the time that they took.
+    pub fn workings(&self) -> &Workings {
+        &self.workings
+    }
+
+    pub(super) fn run_output(&mut self, options: &Options) -> Result<()> {
+        if let Decided::Optimal(point) = &self.outcome {
+            self.output = self.document.output(&point.columns, options)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn json(&self) -> SolveJson<'_> {
+        let claim = Claim {
+            status: self.outcome.status(),
+            objective: self.objective(),
+            bound: self.objective(),
+            variables: self.point().map(LpPoint::values),
+            proof: None,
+        };
+        SolveJson { claim, workings: &self.workings, output: &self.output, doubt: Doubt::of(None) }
+    }
+}
+
+impl Serialize for Relaxation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}
+
+impl LpPoint {
+    pub(super) fn new(model: &Model, columns: Vec<f64>, objective: f64) -> Self {
+        Self {
+            columns,
+            objective,
+            names: model.variable_names.clone(),
+            variables: model.domains.len(),
+        }
+    }
+
+    /// The objective's value in the LP.
+    pub fn objective(&self) -> f64 {
+        self.objective
+    }
+
+    /// The variables' values, by name and index.
+    pub fn values(&self) -> Values<'_> {
+        Values::new(&self.names, &self.columns[..self.variables])
+    }
+
+    /// The value of a variable or an expression of the model.
+    pub fn value(&self, expr: impl Into<Expr>) -> f64 {
+        Point::relaxed(&self.columns).value(&expr.into())
+    }
+}
+
+impl Decided<LpPoint> {
+    pub(super) fn of_lp(lp: Lp, model: &Model) -> Self {
+        match lp {
+            Lp::Optimal { values, objective } => {
+                Decided::Optimal(LpPoint::new(model, values, objective))
+            }
+            Lp::Infeasible => Decided::Infeasible,
+            Lp::Unbounded => Decided::Unbounded,
+        }
+    }
+}

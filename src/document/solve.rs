@@ -1,0 +1,195 @@
+//! A document in, its best solution out, with what proves it.
+
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use super::Document;
+use super::json::{Claim, Doubt};
+use super::workings::{Dominance, Output, Workings};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::reformulate::{Mip, reformulate};
+use crate::solve::{Dropped, Outcome, Proof, Solution, Solved, Status, Verdict, solve_plainly};
+
+const NOTHING_SOLVED: &str =
+    "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0";
+
+/// What [`Document::solve`] found.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Answer {
+    pub(crate) document: Document,
+    pub(crate) verdict: Verdict,
+    /// False for a text that asks for no solve.
+    pub(crate) was_solved: bool,
+    pub(crate) workings: Workings,
+    pub(crate) output: Output,
+}
+
+impl Document {
+    /// Finds the best solution, verifies it against the model, and runs the output statements on it.
+    ///
+    /// A text without `minimize`, `maximize` or `solve;` is not solved: its output statements run with
+    /// all variables at 0.
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot be made linear (see [`ErrorKind`](crate::ErrorKind)), or an output
+    /// statement has a fault. A solve that is stopped is an answer.
+    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
+        let started = Instant::now();
+        let options = options.started();
+        let mut answer = if self.asks_to_solve() {
+            match reformulate(self.model(), &options) {
+                Ok(mip) => self.solve_rows(&mip, &options)?,
+                Err(error) if error.is_stop() => self.answer(Solved::open(None, None).verdict),
+                Err(error) => return Err(error),
+            }
+        } else {
+            self.without_solving()
+        };
+        answer.run_output(&options)?;
+        answer.workings.seconds = started.elapsed().as_secs_f64();
+        Ok(answer)
+    }
+
+    pub(super) fn asks_to_solve(&self) -> bool {
+        self.program().is_none_or(|program| program.asks_to_solve())
+    }
+
+    /// An answer that has no output yet.
+    pub(super) fn solve_rows(&self, mip: &Mip, options: &Options) -> Result<Answer> {
+        let (solved, dropped) = solve_plainly(self.model(), mip, options)?;
+        let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
+            source: self.model().part_name(part),
+            dropped,
+            branches,
+        });
+        let workings = Workings { nodes: solved.nodes, dominance, ..Workings::of(mip) };
+        let doubt = solved.verdict.doubt().map(|doubt| doubt.clone().worded(options.wording));
+        Ok(Answer { workings, ..self.answer(solved.doubting(doubt).verdict) })
+    }
+
+    /// All zeros is optimal only where there is nothing to ask.
+    pub(super) fn without_solving(&self) -> Answer {
+        let model = self.model();
+        let solved = match Solution::at_zero(model) {
+            Some(zeros) if model.constraints.is_empty() => {
+                Solved::proved(Outcome::Optimal(zeros), Proof::Exact)
+            }
+            _ => Solved::open(None, None).doubting(Some(Error::invalid(NOTHING_SOLVED))),
+        };
+        Answer { was_solved: false, ..self.answer(solved.verdict) }
+    }
+
+    fn answer(&self, verdict: Verdict) -> Answer {
+        Answer {
+            document: self.clone(),
+            verdict,
+            was_solved: true,
+            workings: Workings::default(),
+            output: Output::default(),
+        }
+    }
+}
+
+impl Answer {
+    /// What was found, and whether it is proved.
+    pub fn status(&self) -> Status {
+        self.verdict.status()
+    }
+
+    /// The solution, if it is proved optimal.
+    pub fn optimal(&self) -> Option<&Solution> {
+        match &self.verdict {
+            Verdict::Optimal(solution, _) => Some(solution),
+            _ => None,
+        }
+    }
+
+    /// The best solution, optimal or not.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.verdict.solution()
+    }
+
+    /// The status and the solution as one value, to match on.
+    pub fn into_outcome(self) -> Outcome {
+        self.verdict.into_outcome()
+    }
+
+    /// No solution has a better objective value than this.
+    pub fn bound(&self) -> Option<f64> {
+        self.verdict.bound()
+    }
+
+    /// What the status rests on, if a solve has proved it.
+    pub fn proof(&self) -> Option<Proof> {
+        if self.was_solved { self.verdict.proof() } else { None }
+    }
+
+    /// Why there is no proof and what would help, unless time simply ran out.
+    pub fn doubt(&self) -> Option<&Error> {
+        self.verdict.doubt()
+    }
+
+    /// What the model's output statements made of the solution.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// The size of the rows, and the work that they took.
+    pub fn workings(&self) -> &Workings {
+        &self.workings
+    }
+
+    pub(super) fn run_output(&mut self, options: &Options) -> Result<()> {
+        if self.was_solved {
+            if let Some(solution) = self.verdict.solution() {
+                self.output = self.document.output(&solution.values, options)?;
+            }
+            return Ok(());
+        }
+        let model = self.document.model();
+        self.output = self.document.output(&vec![0.0; model.domains.len()], options)?;
+        if !model.constraints.is_empty() || !model.domains.is_empty() {
+            let warning = Error::invalid(NOTHING_SOLVED).in_file(self.document.name());
+            self.output.warnings.insert(0, warning);
+        }
+        Ok(())
+    }
+
+    pub(super) fn json(&self) -> SolveJson<'_> {
+        let claim = Claim {
+            status: self.status(),
+            objective: self.solution().map(Solution::objective),
+            bound: self.bound(),
+            variables: self.solution().map(Solution::values),
+            proof: self.proof(),
+        };
+        SolveJson {
+            claim,
+            workings: &self.workings,
+            output: &self.output,
+            doubt: Doubt::of(self.doubt()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SolveJson<'a> {
+    #[serde(flatten)]
+    pub claim: Claim<'a>,
+    #[serde(flatten)]
+    pub workings: &'a Workings,
+    #[serde(flatten)]
+    pub output: &'a Output,
+    #[serde(flatten)]
+    pub doubt: Doubt<'a>,
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}

@@ -1,0 +1,94 @@
+//! What a solve and a relaxation have in common: the work that was done, and the model's own output.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Document;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::reformulate::{Mip, Size};
+
+/// What the output statements get, once time has run out.
+const OVERTIME: Duration = Duration::from_millis(300);
+
+/// How an answer came about.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Workings {
+    /// Of the rows that the model became.
+    pub size: Size,
+    /// Of branch and bound.
+    pub nodes: u64,
+    /// From the question to the answer.
+    pub seconds: f64,
+    /// The epsilon, if the answer depends on it.
+    pub epsilon: Option<f64>,
+    /// What [`Shortcut::Dominance`](crate::Shortcut::Dominance) dropped, if anything.
+    pub dominance: Option<Dominance>,
+}
+
+/// Branches of a wide disjunction that could not beat a known solution.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Dominance {
+    /// The constraint that has the disjunction.
+    pub source: String,
+    /// How many branches were dropped.
+    pub dropped: usize,
+    /// How many there are.
+    pub branches: usize,
+}
+
+impl Workings {
+    pub(super) fn of(mip: &Mip) -> Self {
+        Self { size: mip.size(), epsilon: mip.trace.epsilon, ..Self::default() }
+    }
+}
+
+/// What a model's `Write` and `Draw` statements made of an answer.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Output {
+    /// What they wrote.
+    #[serde(rename = "output")]
+    pub text: String,
+    /// What they drew, as SVG.
+    #[serde(skip)]
+    pub picture: Option<String>,
+    /// What looked like a slip in them.
+    #[serde(skip)]
+    pub warnings: Vec<Error>,
+    /// Time ran out, so that there is no text and no picture.
+    #[serde(skip)]
+    pub was_stopped: bool,
+}
+
+impl Document {
+    /// Runs the output statements, with these values for the variables.
+    pub(super) fn output(&self, values: &[f64], options: &Options) -> Result<Output> {
+        let Some(program) = self.program() else { return Ok(Output::default()) };
+        let mut options = options.clone();
+        if options.control.check("writing").is_err() {
+            options.control = Control::default().within(Some(OVERTIME));
+        }
+        match program.output(values, &options) {
+            Ok(output) => {
+                let is_drawn = !output.drawing.shapes.is_empty();
+                let picture = is_drawn.then(|| output.drawing.svg(self.name()).into_string());
+                Ok(Output {
+                    text: output.text,
+                    picture,
+                    warnings: output.warnings,
+                    was_stopped: false,
+                })
+            }
+            Err(error) if error.is_stop() => {
+                let warnings = vec![Error::new(error.kind(), "the output statements were stopped")];
+                Ok(Output { warnings, was_stopped: true, ..Output::default() })
+            }
+            Err(error) => Err(error),
+        }
+    }
+}

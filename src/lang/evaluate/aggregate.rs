@@ -1,0 +1,87 @@
+//! Operators with an index list over data: `sum{i} a[i]` or `max{i} a[i]` goes in, and one number
+//! comes out. The body is evaluated at every combination, even where `and` or `or` is decided.
+
+use super::Evaluator;
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::tolerance::{Measured, difference};
+use crate::lang::builtins::Builtin;
+use crate::lang::syntax::{Aggregate, Aggregation};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn aggregate(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
+        match &over.operator {
+            Aggregate::Sum => self.sum_over(over, span),
+            Aggregate::Product => self.fold(over, span, 1.0, |product: f64, value| product * value),
+            Aggregate::Min => self.extreme_over(over, span, f64::min),
+            Aggregate::Max => self.extreme_over(over, span, f64::max),
+            Aggregate::All => {
+                self.fold(over, span, true, |all, value| all && value != 0.0).map(f64::from)
+            }
+            Aggregate::Any => {
+                self.fold(over, span, false, |any, value| any || value != 0.0).map(f64::from)
+            }
+            Aggregate::AllDifferent => self.all_different_over(over, span),
+            Aggregate::Count(relation, wanted) => {
+                let count = self
+                    .fold(over, span, 0.0, |count: f64, value| count + f64::from(value != 0.0))?;
+                let wanted = self.number(wanted)?;
+                Ok(f64::from(relation.holds(difference(count, wanted))))
+            }
+        }
+    }
+
+    /// A long sum of plain doubles would drift, and a [`Measured`] one does not.
+    fn sum_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
+        let mut total = Measured::default();
+        self.for_each(&over.indices, span, &mut |this| {
+            let value = this.number(&over.body)?;
+            total.add(1.0, Measured::number(value));
+            Ok(())
+        })?;
+        Ok(total.tidy())
+    }
+
+    fn extreme_over(
+        &mut self,
+        over: &'a Aggregation,
+        span: Span,
+        pick: impl Fn(f64, f64) -> f64,
+    ) -> Result<f64> {
+        let extreme = self.fold(over, span, None, |best: Option<f64>, value| match best {
+            Some(best) => Some(pick(best, value)),
+            None => Some(value),
+        })?;
+        extreme.ok_or_else(|| self.extreme_of_nothing(span))
+    }
+
+    pub fn extreme_of_nothing(&self, span: Span) -> Error {
+        self.fault(span, "`min` and `max` have no value over no elements")
+    }
+
+    fn all_different_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
+        let mut values = Vec::new();
+        self.for_each(&over.indices, span, &mut |this| {
+            values.push(this.number(&over.body)?);
+            this.options.settings.limits.check(Limit::Entries, values.len())
+        })?;
+        Ok(Builtin::AllDifferent.apply(&values))
+    }
+
+    /// Combines the body's values, one after the other, with `start`.
+    fn fold<T: Copy>(
+        &mut self,
+        over: &'a Aggregation,
+        span: Span,
+        start: T,
+        combine: impl Fn(T, f64) -> T,
+    ) -> Result<T> {
+        let mut result = start;
+        self.for_each(&over.indices, span, &mut |this| {
+            result = combine(result, this.number(&over.body)?);
+            Ok(())
+        })?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,219 @@
+//! Evaluates expressions over data: a node of the syntax tree goes in, and a [`Value`] comes out.
+//! After the solve, variables are data too.
+//!
+//! ```text
+//! parameter a{i} := [2 9];
+//! sum{i} a[i] * i        binds i to 1 and then to 2, and gives 2*1 + 9*2 = 20
+//! ```
+//!
+//! The [`Evaluator`] holds the tables that are filled so far, and the indices that are bound.
+
+mod aggregate;
+mod compare;
+mod faults;
+mod lookup;
+mod operators;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::syntax::{Id, Kind, Node, Script};
+use super::tables::{Key, Set, Table, whole};
+use crate::base::deep;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::source::{Source, Span};
+use crate::base::text::{abridged, number};
+use crate::base::tolerance::snapped;
+use crate::model::{Model, Point};
+
+/// A message quotes this many characters of a text.
+const QUOTED_TEXT: usize = 40;
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(f64),
+    /// An element with a spelling of its own, by its set's declaration and its code.
+    Element(Id, i64),
+    Text(Arc<str>),
+}
+
+/// An index, and the element that it stands for at the moment.
+#[derive(Clone, Copy)]
+pub struct Bound<'a> {
+    name: &'a str,
+    pub code: i64,
+    /// The set's declaration, if its elements have a spelling of their own.
+    names: Option<Id>,
+}
+
+impl<'a> Bound<'a> {
+    pub fn new(name: &'a str, set: &Set, code: i64) -> Self {
+        Self { name, code, names: set.names() }
+    }
+
+    fn value(&self) -> Value {
+        match self.names {
+            Some(set) => Value::Element(set, self.code),
+            None => Value::Number(self.code as f64),
+        }
+    }
+}
+
+/// For a relation and the places that select: the entries that have each combination of codes
+/// there.
+pub type Selection = Rc<FxHashMap<Key, Vec<u32>>>;
+
+/// What lasts from one declaration to the next.
+#[derive(Default)]
+pub struct Work {
+    pub warnings: Vec<Error>,
+    pub selections: FxHashMap<(Id, Vec<usize>), Selection>,
+    /// The binaries that the constraint at hand has as `M*(1 - y)`.
+    pub complemented: Vec<u32>,
+    /// The largest such M in the comparison at hand.
+    pub largest_m: f64,
+    /// Whether a large `M*(1 - y)` stays in one piece, and is not multiplied out.
+    pub keeps_large_ms_apart: bool,
+    /// The places in the text that have had their warning.
+    warned: FxHashSet<Span>,
+    /// What has been counted towards each `Limit`, in its order.
+    spent: [u64; 6],
+}
+
+pub struct Evaluator<'a> {
+    pub source: &'a Source,
+    pub script: &'a Script,
+    pub tables: &'a [Table],
+    pub model: &'a Model,
+    pub options: &'a Options,
+    pub work: &'a mut Work,
+    /// After the solve: the variables' values, and the point that evaluates expressions at them.
+    pub solution: Option<(&'a [f64], Point<'a>)>,
+    /// The declaration that is being evaluated.
+    pub within: Option<&'a str>,
+    /// The bound indices, outermost first.
+    pub indices: Vec<Bound<'a>>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Most nodes are leaves, and those need no [`Value`] of their own.
+    #[inline(always)]
+    pub fn number(&mut self, node: &'a Node) -> Result<f64> {
+        match node.kind {
+            Kind::Number(value) => Ok(value),
+            Kind::Index(index) if self.indices[index].names.is_none() => {
+                Ok(self.indices[index].code as f64)
+            }
+            _ => self.value(node).and_then(|value| self.as_number(&value, node.span)),
+        }
+    }
+
+    pub fn truth(&mut self, node: &'a Node) -> Result<bool> {
+        Ok(self.number(node)? != 0.0)
+    }
+
+    pub fn text(&mut self, node: &'a Node) -> Result<Arc<str>> {
+        self.value(node).map(|value| self.as_text(&value))
+    }
+
+    #[inline]
+    pub fn value(&mut self, node: &'a Node) -> Result<Value> {
+        if node.is_shallow() { self.evaluate(node) } else { deep(|| self.evaluate(node)) }
+    }
+
+    fn evaluate(&mut self, node: &'a Node) -> Result<Value> {
+        let number = match &node.kind {
+            Kind::Number(value) => *value,
+            Kind::Text(text) => return Ok(Value::Text(Arc::clone(text))),
+            Kind::Index(index) => return Ok(self.indices[*index].value()),
+            Kind::Entry(id, subscripts) => {
+                let entry = self.locate(*id, subscripts, node.span)?;
+                return self.entry(*id, entry, node.span);
+            }
+            Kind::Size(id) => match &self.tables[*id] {
+                Table::Set(set) => set.len() as f64,
+                _ => self.table(*id).0.len() as f64,
+            },
+            Kind::Negate(operand) => -self.number(operand)?,
+            Kind::Not(operand) => f64::from(!self.truth(operand)?),
+            Kind::Power(operands) => {
+                let base = self.number(&operands[0])?;
+                let exponent = self.number(&operands[1])?;
+                base.powf(snapped(exponent))
+            }
+            Kind::Sum(terms) => self.sum_of(terms)?,
+            Kind::Product(factors) => self.product_of(factors)?,
+            Kind::Join(parts) => return self.join(parts, node.span),
+            Kind::Compare(operands, relations) => f64::from(self.chain(operands, relations)?),
+            Kind::Logic(connective, operands) => f64::from(self.connect(*connective, operands)?),
+            Kind::Call(builtin, arguments) => return self.call(*builtin, arguments, node.span),
+            Kind::Over(over) => self.aggregate(over, node.span)?,
+            // `resolve` has replaced these.
+            Kind::Name(..) | Kind::SizeOf(_) => f64::NAN,
+        };
+        self.defined(number, node.span)
+    }
+
+    #[inline]
+    fn defined(&self, number: f64, span: Span) -> Result<Value> {
+        if number.is_nan() {
+            Err(self.fault(span, "this has no value"))
+        } else {
+            Ok(Value::Number(number))
+        }
+    }
+
+    #[inline]
+    pub fn as_number(&mut self, value: &Value, span: Span) -> Result<f64> {
+        match value {
+            Value::Number(number) => Ok(*number),
+            Value::Element(set, code) => {
+                self.warn_if_not_numeric(self.set(*set), span);
+                Ok(*code as f64)
+            }
+            Value::Text(text) => {
+                let text = abridged(text, QUOTED_TEXT);
+                Err(self.fault(span, &format!("expected a number, but found the text '{text}'")))
+            }
+        }
+    }
+
+    /// Elements that look like numbers count by their position if one of them is not a whole
+    /// number.
+    #[inline]
+    fn warn_if_not_numeric(&mut self, set: &Set, span: Span) {
+        if let Some(spoiler) = set.spoiler()
+            && let Some(id) = set.names()
+            && !self.work.warned.contains(&span)
+        {
+            let name = self.declared_name(id);
+            let message = format!(
+                "the elements of `{name}` count as their positions 1, 2, ... here, not as their \
+                 values, because of the element `{spoiler}`"
+            );
+            self.warn(span, &message);
+        }
+    }
+
+    pub fn as_text(&self, value: &Value) -> Arc<str> {
+        match value {
+            Value::Number(value) => number(*value).into(),
+            Value::Element(set, code) => self.set(*set).label(*code).into(),
+            Value::Text(text) => Arc::clone(text),
+        }
+    }
+
+    /// Forgives rounding error. `what` names the value in the message.
+    pub fn whole_number(&self, value: f64, span: Span, what: &str) -> Result<i64> {
+        if let Some(rounded) = whole(value.round())
+            && (snapped(value) - value.round()).abs() < 1e-9
+        {
+            return Ok(rounded);
+        }
+        let message = format!("{what} must be a whole number below 9e15, not {}", number(value));
+        Err(self.fault(span, &message))
+    }
+}

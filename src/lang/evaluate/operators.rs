@@ -1,0 +1,121 @@
+//! Arithmetic, logic and function calls over data: operands go in, and their result comes out.
+
+use smallvec::SmallVec;
+
+use super::{Evaluator, Value};
+use crate::base::error::Result;
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::tolerance::{is_whole, snapped, sum};
+use crate::lang::builtins::Builtin;
+use crate::lang::printf::printf;
+use crate::lang::syntax::{Connective, Factor, Node};
+use crate::lang::tables::whole;
+
+impl<'a> Evaluator<'a> {
+    #[inline]
+    pub(super) fn sum_of(&mut self, terms: &'a [(f64, Node)]) -> Result<f64> {
+        let mut total = 0.0;
+        for (sign, term) in terms {
+            total = sum(total, sign * self.number(term)?);
+        }
+        Ok(total)
+    }
+
+    #[inline]
+    pub(super) fn product_of(&mut self, factors: &'a [(Factor, Node)]) -> Result<f64> {
+        let mut product = 1.0;
+        for (operator, factor) in factors {
+            let value = self.number(factor)?;
+            product = self.multiply(product, *operator, value, factor.span)?;
+        }
+        Ok(product)
+    }
+
+    #[inline(always)]
+    pub fn multiply(&self, left: f64, operator: Factor, right: f64, span: Span) -> Result<f64> {
+        match operator {
+            Factor::Times => Ok(left * right),
+            Factor::Over | Factor::Modulo if right == 0.0 => {
+                Err(self.fault(span, "division by zero"))
+            }
+            Factor::Over => Ok(left / right),
+            Factor::Modulo => Ok(modulo(left, right)),
+        }
+    }
+
+    pub(super) fn join(&mut self, parts: &'a [Node], span: Span) -> Result<Value> {
+        let texts = parts.iter().map(|part| self.text(part)).collect::<Result<Vec<_>>>()?;
+        self.spend(Limit::Bytes, texts.iter().map(|text| text.len()).sum(), span)?;
+        Ok(Value::Text(texts.concat().into()))
+    }
+
+    /// Stops at an operand that decides the result.
+    pub(super) fn connect(&mut self, connective: Connective, operands: &'a [Node]) -> Result<bool> {
+        let mut result = connective != Connective::Xor;
+        for (position, operand) in operands.iter().enumerate() {
+            let truth = self.truth(operand)?;
+            result = match connective {
+                Connective::And if !truth => return Ok(false),
+                Connective::Or if truth => return Ok(true),
+                Connective::Implies if !truth && position + 1 < operands.len() => return Ok(true),
+                Connective::And | Connective::Or | Connective::Implies => truth,
+                Connective::Xor => result != truth,
+                Connective::Iff => result == truth,
+            };
+        }
+        Ok(result)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        builtin: Builtin,
+        arguments: &'a [Node],
+        span: Span,
+    ) -> Result<Value> {
+        match builtin {
+            Builtin::If => self.first_true_case(arguments),
+            Builtin::Format => {
+                let mut values = Vec::new();
+                for argument in &arguments[1..] {
+                    values.push(vec![self.value(argument)?]);
+                }
+                Ok(Value::Text(printf(self, &arguments[0], &values)?.into()))
+            }
+            _ => {
+                let mut numbers = SmallVec::<[f64; 4]>::new();
+                for argument in arguments {
+                    numbers.push(self.number(argument)?);
+                }
+                self.defined(builtin.apply(&numbers), span)
+            }
+        }
+    }
+
+    /// `if(c, a, d, b, otherwise)`. Without the last argument, that case is 0.
+    fn first_true_case(&mut self, arguments: &'a [Node]) -> Result<Value> {
+        let mut rest = arguments;
+        while let [condition, then, later @ ..] = rest {
+            if self.truth(condition)? {
+                return self.value(then);
+            }
+            rest = later;
+        }
+        match rest.first() {
+            Some(otherwise) => self.value(otherwise),
+            None => Ok(Value::Number(0.0)),
+        }
+    }
+}
+
+/// The remainder, with the sign of `right`. Rounding error is forgiven: 0.3 modulo 0.1 is 0.
+#[inline(always)]
+fn modulo(left: f64, right: f64) -> f64 {
+    if let (Some(left), Some(right @ 1..)) = (whole(snapped(left)), whole(snapped(right))) {
+        return left.rem_euclid(right) as f64;
+    }
+    let quotient = left / right;
+    let divides_evenly =
+        right.is_finite() && quotient.abs() < 1e9 && is_whole(snapped(quotient)) && quotient != 0.0;
+    if divides_evenly { 0.0 } else { sum(left, -right * quotient.floor()) }
+}

@@ -1,0 +1,159 @@
+//! Resolves index lists: each binder as written becomes one over a set or a relation, and its
+//! indices come into scope.
+//!
+//! A place of a relation binds a new name, and selects by anything else:
+//!
+//! ```text
+//! {e[i,j]}      Binds(i), Binds(j)      all tuples
+//! {i, e[i,j]}   Selects(i), Binds(j)    those that start with the i at hand
+//! {e[k,k]}      Binds(k), Repeats(0)    those whose two places are equal
+//! ```
+
+use super::{BoundIndex, Resolver};
+use crate::base::deep;
+use crate::base::error::Result;
+use crate::base::source::Span;
+use crate::lang::syntax::{Binder, Id, Indices, Kind, Name, Node, Role, Slot};
+
+const MOST_WARNINGS: usize = 20;
+
+impl Resolver<'_> {
+    /// Runs `body` with these indices in scope.
+    pub(super) fn within<T>(
+        &mut self,
+        indices: &mut Indices,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.scope.len();
+        self.indices(indices)?;
+        let result = deep(|| body(self));
+        self.scope.truncate(outer);
+        result
+    }
+
+    /// Resolves the list, and leaves its indices in scope.
+    pub(super) fn indices(&mut self, indices: &mut Indices) -> Result<()> {
+        let list_start = self.scope.len();
+        for binder in &mut indices.binders {
+            let binder_start = self.scope.len();
+            let span = match binder {
+                Binder::Written { index, set, subscripts } => {
+                    let span = index.as_ref().unwrap_or(set).span;
+                    *binder = self.binder(index.take(), std::mem::take(set), subscripts.take())?;
+                    span
+                }
+                Binder::Range { index, ends } => {
+                    self.nodes(&mut ends[..])?;
+                    self.scope.push(BoundIndex { name: index.text.clone(), alias: None });
+                    index.span
+                }
+                Binder::Set { .. } | Binder::Relation { .. } => continue,
+            };
+            self.check_last_is_new(list_start, span)?;
+            self.warn_of_hiding(list_start, binder_start, span);
+        }
+        if let Some(condition) = &mut indices.condition {
+            self.node(condition)?;
+        }
+        Ok(())
+    }
+
+    fn check_last_is_new(&self, list_start: usize, span: Span) -> Result<()> {
+        if let Some((last, earlier)) = self.scope[list_start..].split_last()
+            && earlier.iter().any(|index| index.name == last.name)
+        {
+            let message = format!("the index `{}` stands twice in this list", last.name);
+            let advice = "give the set a second name, as in `set i, j`, or write `k in i`";
+            return Err(self.source.error(span, message).advise(advice));
+        }
+        Ok(())
+    }
+
+    /// Warns of each index of the last binder that has the name of one outside its list.
+    fn warn_of_hiding(&mut self, list_start: usize, binder_start: usize, span: Span) {
+        for BoundIndex { name, .. } in &self.scope[binder_start..] {
+            if self.warnings.len() < MOST_WARNINGS
+                && self.scope[..list_start].iter().any(|outer| outer.name == *name)
+            {
+                let message = format!(
+                    "this index `{name}` hides the outer `{name}`, \
+                     and runs over all its elements again"
+                );
+                self.warnings.push(self.source.error(span, message));
+            }
+        }
+    }
+
+    fn binder(
+        &mut self,
+        index: Option<Name>,
+        set: Name,
+        subscripts: Option<Vec<Node>>,
+    ) -> Result<Binder> {
+        let id = self.declared(&set.text, set.span)?;
+        let role = self.symbols.roles[id];
+        match role {
+            Role::Set if subscripts.is_some() => {
+                let message = format!("the set `{}` takes no subscripts", set.text);
+                Err(self.source.error(set.span, message))
+            }
+            Role::Set => {
+                let index = index.unwrap_or(set).text;
+                self.scope.push(BoundIndex { name: index.clone(), alias: None });
+                Ok(Binder::Set { index, set: id })
+            }
+            Role::Relation => self.relation_binder(id, index, &set, subscripts),
+            _ => {
+                let message = format!("`{}` is a {}, not a set", set.text, role.noun());
+                let advice = "run over a set, or over a range as in `{k in 1..n}`";
+                Err(self.source.error(set.span, message).advise(advice))
+            }
+        }
+    }
+
+    fn relation_binder(
+        &mut self,
+        id: Id,
+        index: Option<Name>,
+        relation: &Name,
+        subscripts: Option<Vec<Node>>,
+    ) -> Result<Binder> {
+        let axes = &self.symbols.axes[id];
+        let is_bare_subset = subscripts.is_none() && index.is_none() && axes.len() == 1;
+        let alias = is_bare_subset.then(|| relation.text.clone());
+        // `{k in s}` and `{s}` run over the whole subset, even if that name is bound already.
+        let always_new = is_bare_subset || (subscripts.is_none() && index.is_some());
+        let named = |text: &str| Node::new(Kind::Name(text.to_owned(), None), relation.span);
+        let subscripts: Vec<Node> = match (subscripts, index) {
+            (Some(subscripts), _) => subscripts,
+            (None, Some(index)) => vec![named(&index.text)],
+            (None, None) => axes.iter().map(|axis| named(&axis.index)).collect(),
+        };
+        self.check_arity(&relation.text, id, subscripts.len(), relation.span)?;
+        let mut slots: Vec<Slot> = Vec::new();
+        for node in subscripts {
+            let slot = self.slot(node, &slots, always_new)?;
+            slots.push(slot);
+        }
+        for slot in &slots {
+            if let Slot::Binds(name) = slot {
+                self.scope.push(BoundIndex { name: name.clone(), alias: alias.clone() });
+            }
+        }
+        Ok(Binder::Relation { relation: id, slots })
+    }
+
+    fn slot(&mut self, mut node: Node, earlier: &[Slot], always_new: bool) -> Result<Slot> {
+        if let Some(name) = self.symbols.index_name(&node)
+            && (always_new || self.index(name).is_none())
+        {
+            let binds_it = |slot: &Slot| matches!(slot, Slot::Binds(bound) if bound == name);
+            return Ok(match earlier.iter().position(binds_it) {
+                Some(place) => Slot::Repeats(place),
+                None => Slot::Binds(name.to_owned()),
+            });
+        }
+        self.node(&mut node)?;
+        Ok(Slot::Selects(node))
+    }
+}

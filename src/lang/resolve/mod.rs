@@ -1,0 +1,116 @@
+//! Binds every name once, before grounding, and puts the declarations in dependency order.
+//!
+//! The tree is rewritten in place, so that the evaluator never looks a name up:
+//!
+//! ```text
+//! set i;                         declaration 0
+//! variable x{i};                 declaration 1
+//! constraint C: sum{i} x <= #i;  x  becomes Entry(1, [Index(0)]), with its subscript implied
+//!                                #i becomes Size(0)
+//! ```
+
+mod indices;
+mod names;
+mod order;
+mod symbols;
+
+pub use symbols::{Axis, Symbols};
+
+use super::syntax::{Declaration, Definition, Id, Node, Script, Statement};
+use crate::base::deep;
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+
+/// Resolves the whole script, and returns its declarations in an order in which they can be
+/// evaluated.
+pub fn script(
+    source: &Source,
+    symbols: &Symbols,
+    script: &mut Script,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Id>> {
+    let mut resolver = Resolver::new(source, symbols);
+    let mut uses = Vec::new();
+    for declaration in &mut script.declarations {
+        uses.push(resolver.declaration(declaration)?);
+    }
+    resolver.statements(&mut script.statements)?;
+    warnings.append(&mut resolver.warnings);
+    order::dependency_order(source, script, &uses)
+}
+
+pub fn expression(source: &Source, symbols: &Symbols, node: &mut Node) -> Result<()> {
+    Resolver::new(source, symbols).node(node)?;
+    Ok(())
+}
+
+struct Resolver<'a> {
+    source: &'a Source,
+    symbols: &'a Symbols,
+    /// The bound indices, outermost first.
+    scope: Vec<BoundIndex>,
+    /// The declarations that the one at hand refers to.
+    uses: Vec<Id>,
+    warnings: Vec<Error>,
+}
+
+struct BoundIndex {
+    name: String,
+    /// `{s}` over a subset answers to the subset's name as well.
+    alias: Option<String>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(source: &'a Source, symbols: &'a Symbols) -> Self {
+        Self { source, symbols, scope: Vec::new(), uses: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Resolves a declaration, and returns those that it uses.
+    fn declaration(&mut self, declaration: &mut Declaration) -> Result<Vec<Id>> {
+        self.indices(&mut declaration.indices)?;
+        if let Some(Definition::Formula(node)) = &mut declaration.definition {
+            self.node(node)?;
+        } else if let Some(Definition::Range(ends)) = &mut declaration.definition {
+            self.nodes(&mut ends[..])?;
+        } else if let Some(bounds) = &mut declaration.bounds {
+            self.nodes(&mut bounds[..])?;
+        }
+        self.scope.clear();
+        Ok(std::mem::take(&mut self.uses))
+    }
+
+    fn statements(&mut self, statements: &mut [Statement]) -> Result<()> {
+        for statement in statements {
+            self.statement(statement)?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &mut Statement) -> Result<()> {
+        match statement {
+            Statement::Write { format, arguments } => {
+                self.node(format)?;
+                for (indices, node) in arguments {
+                    self.within(indices, |resolver| resolver.node(node))?;
+                }
+            }
+            Statement::Tables(tables) => {
+                for (name, id) in tables {
+                    *id = self.declared(&name.text, name.span)?;
+                }
+            }
+            Statement::Draw { arguments, .. } => {
+                self.nodes(arguments)?;
+            }
+            Statement::For(indices, body, _) => {
+                self.within(indices, |resolver| resolver.statements(body))?;
+            }
+            Statement::If(condition, then, otherwise) => {
+                self.node(condition)?;
+                deep(|| self.statements(then))?;
+                deep(|| self.statements(otherwise))?;
+            }
+        }
+        Ok(())
+    }
+}

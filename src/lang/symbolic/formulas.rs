@@ -1,0 +1,160 @@
+//! A node that stands for a truth value goes in, and a [`Formula`] comes out. What the data decide
+//! is folded away here, so that the model holds only what depends on its variables.
+
+use super::QUOTED_SOURCE;
+use crate::base::deep;
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::text::abridged;
+use crate::lang::builtins::Builtin;
+use crate::lang::evaluate::Evaluator;
+use crate::lang::syntax::{Aggregate, Aggregation, Connective, Id, Kind, Node, Type};
+use crate::lang::tables::Entries;
+use crate::model::{Expr, Formula, Relation};
+
+impl<'a> Evaluator<'a> {
+    pub fn formula(&mut self, node: &'a Node) -> Result<Formula> {
+        if node.is_shallow() { self.build_formula(node) } else { deep(|| self.build_formula(node)) }
+    }
+
+    fn build_formula(&mut self, node: &'a Node) -> Result<Formula> {
+        if !node.symbolic {
+            return self.truth(node).map(Formula::constant);
+        }
+        match &node.kind {
+            Kind::Not(operand) => Ok(!self.formula(operand)?),
+            Kind::Compare(operands, relations) => self.comparison(operands, relations, node.span),
+            Kind::Logic(connective, operands) => self.connective(*connective, operands),
+            Kind::Call(Builtin::AllDifferent, arguments) => {
+                self.exprs(arguments).map(Formula::all_different)
+            }
+            Kind::Call(Builtin::If, arguments) => self.conditional(arguments),
+            Kind::Over(over) => self.formula_over(over, node),
+            Kind::Entry(id, subscripts) => self.entry_as_truth(*id, subscripts, node),
+            _ => self.as_truth(node),
+        }
+    }
+
+    fn formula_over(&mut self, over: &'a Aggregation, node: &'a Node) -> Result<Formula> {
+        match &over.operator {
+            Aggregate::All => self.collect(over, node.span, Self::formula).map(Formula::all),
+            Aggregate::Any => self.collect(over, node.span, Self::formula).map(Formula::any),
+            Aggregate::AllDifferent => {
+                self.collect(over, node.span, Self::expr).map(Formula::all_different)
+            }
+            Aggregate::Count(relation, count) => {
+                let truths = self.collect(over, node.span, Self::formula)?;
+                Ok(Formula::compare(truths.into_iter().sum(), *relation, self.expr(count)?))
+            }
+            _ => self.as_truth(node),
+        }
+    }
+
+    /// A variable must be binary. One of its entries that is not there is false.
+    #[inline]
+    fn entry_as_truth(
+        &mut self,
+        id: Id,
+        subscripts: &'a [Node],
+        node: &'a Node,
+    ) -> Result<Formula> {
+        let Entries::Variables(first) = self.table(id).1 else {
+            return self.as_truth(node);
+        };
+        if self.script.declarations[id].value_type != Type::Binary {
+            return Err(self.not_a_truth_value(node));
+        }
+        self.spend(Limit::Nonzeros, 1, node.span)?;
+        match self.locate(id, subscripts, node.span)? {
+            Some(entry) => Ok(self.model.var(first + entry).into()),
+            None => Ok(Formula::constant(false)),
+        }
+    }
+
+    fn as_truth(&mut self, node: &'a Node) -> Result<Formula> {
+        self.expr(node)?.merged().as_formula().ok_or_else(|| self.not_a_truth_value(node))
+    }
+
+    fn not_a_truth_value(&self, node: &Node) -> Error {
+        let written = abridged(self.source.slice(node.span), QUOTED_SOURCE);
+        let message = format!("`{written}` stands for a truth value, but it is not binary");
+        let hint = format!(
+            "compare it, as in `{written} >= 1`; as the body of an operator such as `or{{i}}`, a \
+             comparison needs brackets"
+        );
+        self.fault(node.span, &message).with_hint(hint)
+    }
+
+    fn comparison(
+        &mut self,
+        operands: &'a [Node],
+        relations: &[Relation],
+        span: Span,
+    ) -> Result<Formula> {
+        self.spend(Limit::Nonzeros, 2 * relations.len(), span)?;
+        if let ([left, right], [relation]) = (operands, relations) {
+            let [left, right] = self.sides(left, right)?;
+            return Ok(Formula::compare(left, *relation, right));
+        }
+        let sides = self.exprs(operands)?;
+        let pairs = sides.windows(2).zip(relations);
+        Ok(Formula::all(pairs.map(|(pair, relation)| link(&pair[0], *relation, &pair[1]))))
+    }
+
+    /// Stops at an operand that decides the result, so that `i > 1 and x[i-1]` stays inside its
+    /// set.
+    fn connective(&mut self, connective: Connective, operands: &'a [Node]) -> Result<Formula> {
+        let mut items = Vec::new();
+        for (position, operand) in operands.iter().enumerate() {
+            // An implication is an `or` with its premises negated.
+            let is_premise = connective == Connective::Implies && position + 1 < operands.len();
+            let item = self.formula(operand)?.signed(!is_premise);
+            match (connective, item.as_constant()) {
+                (Connective::And, Some(false))
+                | (Connective::Or | Connective::Implies, Some(true)) => {
+                    return Ok(item);
+                }
+                _ => items.push(item),
+            }
+        }
+        Ok(match connective {
+            Connective::And => Formula::all(items),
+            Connective::Or | Connective::Implies => Formula::any(items),
+            Connective::Xor => {
+                items.into_iter().fold(Formula::constant(false), |left, right| left ^ right)
+            }
+            Connective::Iff => items.into_iter().fold(Formula::constant(true), Formula::iff),
+        })
+    }
+
+    /// `if(c, f, g)` where a formula is wanted.
+    fn conditional(&mut self, arguments: &'a [Node]) -> Result<Formula> {
+        let [condition, then, rest @ ..] = arguments else {
+            return match arguments.first() {
+                Some(otherwise) => self.formula(otherwise),
+                None => Ok(Formula::constant(false)),
+            };
+        };
+        let condition = self.formula(condition)?;
+        deep(|| match condition.as_constant() {
+            Some(true) => self.formula(then),
+            Some(false) => self.conditional(rest),
+            None => {
+                let taken = condition.clone() & self.formula(then)?;
+                let passed_over = !condition & self.conditional(rest)?;
+                Ok(taken | passed_over)
+            }
+        })
+    }
+}
+
+/// One link of a chain. In `3 <= x <= 9` both numbers count as right sides, so that the dual is
+/// that of the binding one.
+fn link(left: &Expr, relation: Relation, right: &Expr) -> Formula {
+    if left.as_constant().is_some() {
+        Formula::compare(right.clone(), relation.mirrored(), left.clone())
+    } else {
+        Formula::compare(left.clone(), relation, right.clone())
+    }
+}

@@ -1,0 +1,193 @@
+//! Ordered sets, which turn an element's label, code and position into each other.
+//!
+//! Evaluation works on codes, since they are whole numbers whatever the elements are:
+//!
+//! ```text
+//! labels          kind         codes       positions
+//! 10 20 30        Integers     10 20 30    0 1 2
+//! 08 09 10        Padded       8 9 10      0 1 2
+//! scone tart      Names        1 2         0 1
+//! ```
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Ordered;
+use crate::base::text::number;
+use crate::lang::syntax::{Datum, Id};
+
+/// A round number just below 2^53, from where doubles skip whole numbers.
+const WHOLE_BELOW: f64 = 9e15;
+
+#[derive(Debug)]
+pub enum Set {
+    Range(i64, i64),
+    Integers(Ordered<i64>),
+    /// Integers that are written with leading zeros, such as hours. They count as numbers and keep
+    /// their spelling.
+    Padded {
+        id: Id,
+        values: Ordered<i64>,
+        labels: Vec<Arc<str>>,
+    },
+    Names {
+        id: Id,
+        names: Ordered<Arc<str>>,
+        /// If most of them look like numbers, the position of the first that is no plain whole one.
+        spoiler: Option<usize>,
+    },
+}
+
+impl Set {
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Set::Range(first, last) => (last - first + 1).max(0) as usize,
+            Set::Integers(values) | Set::Padded { values, .. } => values.len(),
+            Set::Names { names, .. } => names.len(),
+        }
+    }
+
+    #[inline]
+    pub fn code(&self, position: usize) -> i64 {
+        match self {
+            Set::Range(first, _) => first + position as i64,
+            Set::Integers(values) | Set::Padded { values, .. } => values[position],
+            Set::Names { .. } => position as i64 + 1,
+        }
+    }
+
+    #[inline]
+    pub fn position(&self, code: i64) -> Option<usize> {
+        match self {
+            Set::Range(first, last) => {
+                (*first..=*last).contains(&code).then(|| (code - first) as usize)
+            }
+            Set::Integers(values) | Set::Padded { values, .. } => values.get_index_of(&code),
+            Set::Names { names, .. } => {
+                (1..=names.len() as i64).contains(&code).then(|| code as usize - 1)
+            }
+        }
+    }
+
+    pub fn code_of_label(&self, label: &str) -> Option<i64> {
+        match self {
+            Set::Names { names, .. } => {
+                names.get_index_of(label).map(|position| position as i64 + 1)
+            }
+            _ => padded_integer(label).filter(|&code| self.position(code).is_some()),
+        }
+    }
+
+    pub fn label(&self, code: i64) -> Cow<'_, str> {
+        match self {
+            Set::Names { names, .. } => Cow::Borrowed(&names[code as usize - 1]),
+            Set::Padded { values, labels, .. }
+                if let Some(position) = values.get_index_of(&code) =>
+            {
+                Cow::Borrowed(&labels[position])
+            }
+            _ => code.to_string().into(),
+        }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        (0..self.len()).map(|position| self.label(self.code(position)))
+    }
+
+    /// The declaration of a set whose elements have a spelling of their own.
+    pub fn names(&self) -> Option<Id> {
+        match self {
+            Set::Names { id, .. } | Set::Padded { id, .. } => Some(*id),
+            Set::Range(..) | Set::Integers(_) => None,
+        }
+    }
+
+    /// Whether each element is coded by its own value, and not by its position.
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Set::Names { .. })
+    }
+
+    /// The element that keeps a set of what look like numbers from counting as such.
+    #[inline]
+    pub fn spoiler(&self) -> Option<&str> {
+        match self {
+            Set::Names { names, spoiler: Some(position), .. } => Some(&names[*position]),
+            _ => None,
+        }
+    }
+
+    /// The set of these distinct labels, which are not all plain integers.
+    pub fn of_labels(id: Id, labels: Ordered<Arc<str>>) -> Self {
+        let values: Option<Ordered<i64>> =
+            labels.iter().map(|label| padded_integer(label)).collect();
+        // `7` and `07` are distinct labels, but one number.
+        if let Some(values) = values
+            && values.len() == labels.len()
+        {
+            return Set::Padded { id, values, labels: labels.into_iter().collect() };
+        }
+        let spoiler = find_spoiler(&labels);
+        Set::Names { id, names: labels, spoiler }
+    }
+}
+
+/// If at least half of the labels look like numbers, the position of one that is no whole number,
+/// or else of one that is not written plainly.
+fn find_spoiler(labels: &Ordered<Arc<str>>) -> Option<usize> {
+    let numbers = labels.iter().filter(|label| looks_like_a_number(label)).count();
+    if 2 * numbers < labels.len() {
+        return None;
+    }
+    let not_whole = labels.iter().position(|label| padded_integer(label).is_none());
+    not_whole.or_else(|| labels.iter().position(|label| integer_label(label).is_none()))
+}
+
+/// `1,000`, `-2.5` or `7%`, but not the date `2024-01`.
+fn looks_like_a_number(label: &str) -> bool {
+    label.contains(|c: char| c.is_ascii_digit())
+        && label.chars().all(|c| c.is_ascii_digit() || " .,'%+-".contains(c))
+        && !label[1..].contains('-')
+}
+
+/// A whole number that doubles hold exactly.
+#[inline]
+pub fn whole(value: f64) -> Option<i64> {
+    let truncated = value as i64;
+    (truncated as f64 == value && value.abs() < WHOLE_BELOW).then_some(truncated)
+}
+
+/// `007` as well as `7`.
+fn padded_integer(label: &str) -> Option<i64> {
+    let digits = label.strip_suffix(".0").unwrap_or(label);
+    if digits.starts_with('+') {
+        return None;
+    }
+    let value: i64 = digits.parse().ok()?;
+    whole(value as f64)
+}
+
+/// `7` and `7.0`, but not `007` or `+7`.
+fn integer_label(label: &str) -> Option<i64> {
+    let digits = label.strip_suffix(".0").unwrap_or(label);
+    let value: i64 = digits.parse().ok()?;
+    if value.to_string() == digits { whole(value as f64) } else { None }
+}
+
+impl Datum {
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Datum::Number(value) => whole(*value),
+            Datum::Text(text) => integer_label(text),
+            Datum::Position { .. } => None,
+        }
+    }
+
+    pub fn label(&self) -> Arc<str> {
+        match self {
+            Datum::Number(value) => number(*value).into(),
+            Datum::Text(text) => Arc::clone(text),
+            Datum::Position { index, .. } => (index + 1).to_string().into(),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A solve or a relaxation in words: the verdict, the values or the model's own output, and the work.
+
+use super::{Conclusion, Present, doubt_lines, listing};
+use crate::base::remedy::{Handle, Wording};
+use crate::base::table::row;
+use crate::base::text::{counted, number};
+use crate::document::Decided;
+use crate::document::inquiry::{Inquiry, Main};
+use crate::document::relax::{LpPoint, Relaxation};
+use crate::document::solve::Answer;
+use crate::document::workings::{Dominance, Output, Workings};
+use crate::model::{Model, Part, Values};
+use crate::solve::{Proof, Solution, Verdict};
+
+const INFEASIBLE: &str = "Infeasible: the constraints cannot all hold";
+
+impl Present for Answer {
+    fn text(&self, wording: Wording) -> String {
+        self.head(false, wording) + &self.foot(wording)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.output.was_stopped { Conclusion::Undecided } else { self.status().into() }
+    }
+}
+
+impl Present for Relaxation {
+    fn text(&self, wording: Wording) -> String {
+        self.head(wording) + &work(&self.workings, wording)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.output.was_stopped { Conclusion::Undecided } else { self.outcome.status().into() }
+    }
+}
+
+impl Present for Inquiry {
+    fn text(&self, wording: Wording) -> String {
+        let (head, foot) = match &self.main {
+            Main::Solved(answer) => {
+                (answer.head(self.conflict.is_some(), wording), answer.foot(wording))
+            }
+            Main::Relaxed(lp) => (lp.head(wording), work(&lp.workings, wording)),
+        };
+        let follow_ups = [
+            self.found_duals().map(|duals| duals.text(wording)),
+            self.optima.as_ref().map(|optima| optima.text(wording)),
+            self.conflict.as_ref().map(|conflict| conflict.text(wording)),
+        ];
+        head + &follow_ups.into_iter().flatten().collect::<String>() + &foot
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.optima_were_cut_short || matches!(self.duals, Some(Err(_))) {
+            return Conclusion::Undecided;
+        }
+        match &self.main {
+            Main::Solved(answer) => answer.conclusion(),
+            Main::Relaxed(relaxation) => relaxation.conclusion(),
+        }
+    }
+}
+
+impl Answer {
+    fn head(&self, has_conflict: bool, wording: Wording) -> String {
+        if !self.was_solved {
+            return written(&self.output).unwrap_or_default();
+        }
+        let mut text = self.headline(has_conflict, wording) + &for_epsilon(&self.workings) + "\n";
+        text += &doubt_lines(self.doubt());
+        text + &body(self.solution().map(Solution::values), &self.output, wording)
+    }
+
+    fn foot(&self, wording: Wording) -> String {
+        match self.proof() {
+            Some(Proof::Exact) => work(&self.workings, wording) + "Proved in exact arithmetic.\n",
+            _ if self.was_solved => work(&self.workings, wording),
+            _ => String::new(),
+        }
+    }
+
+    fn headline(&self, has_conflict: bool, wording: Wording) -> String {
+        let model = self.document.model();
+        let verified =
+            |best: &Solution| format!("{} (solution verified)", value(model, best.objective));
+        match &self.verdict {
+            Verdict::Optimal(best, _) => format!("Optimal: {}", verified(best)),
+            Verdict::Infeasible(_) if has_conflict => INFEASIBLE.to_owned(),
+            Verdict::Infeasible(_) => {
+                format!("{INFEASIBLE}; {} names a conflict", wording.handle(Handle::Why))
+            }
+            Verdict::Unbounded(_) => unbounded(model),
+            Verdict::Open { best, bound, doubt } => {
+                let found = match (best, doubt) {
+                    (Some(best), Some(_)) => format!("Feasible: {}", verified(best)),
+                    (Some(best), None) => format!("Feasible: stopped at {}", verified(best)),
+                    (None, Some(_)) => "Unknown: no solution was found".to_owned(),
+                    (None, None) => "Unknown: stopped before a solution was found".to_owned(),
+                };
+                match (bound, &model.objective) {
+                    (Some(bound), Some(_)) => {
+                        format!("{found}; nothing is better than {}", number(*bound))
+                    }
+                    _ => found,
+                }
+            }
+        }
+    }
+}
+
+impl Relaxation {
+    fn head(&self, wording: Wording) -> String {
+        let model = self.document.model();
+        let headline = match &self.outcome {
+            Decided::Optimal(point) => {
+                format!("LP relaxation: {}", value(model, point.objective()))
+            }
+            Decided::Infeasible => INFEASIBLE.to_owned(),
+            Decided::Unbounded => unbounded(model),
+        };
+        let body = body(self.point().map(LpPoint::values), &self.output, wording);
+        format!("{headline}{}\n{body}", for_epsilon(&self.workings))
+    }
+}
+
+fn value(model: &Model, objective: f64) -> String {
+    match &model.objective {
+        Some(goal) => format!("{} = {}", goal.name, number(objective)),
+        None => "every constraint holds".to_owned(),
+    }
+}
+
+fn unbounded(model: &Model) -> String {
+    format!("Unbounded: `{}` can be improved without end", model.part_name(Part::Objective))
+}
+
+fn for_epsilon(workings: &Workings) -> String {
+    workings
+        .epsilon
+        .map(|epsilon| format!(", for epsilon = {}", number(epsilon)))
+        .unwrap_or_default()
+}
+
+/// The model's own output, or else the values that are not 0.
+fn body(values: Option<Values>, output: &Output, wording: Wording) -> String {
+    let text = written(output).unwrap_or_else(|| {
+        let nonzero = values.into_iter().flat_map(Values::nonzero);
+        listing(nonzero.map(|(name, value)| row![name, "=", number(value)]), wording)
+    });
+    if text.is_empty() { text } else { format!("\n{text}") }
+}
+
+fn written(output: &Output) -> Option<String> {
+    (!output.text.is_empty()).then(|| format!("{}\n", output.text.trim_end_matches('\n')))
+}
+
+fn work(Workings { size, nodes, seconds, dominance, .. }: &Workings, wording: Wording) -> String {
+    let mut text = format!(
+        "\n{}, {}, {}, {}, {seconds:.3} s\n",
+        counted(size.rows, "row"),
+        counted(size.columns, "column"),
+        counted(size.nonzeros, "nonzero"),
+        counted(nodes, "node")
+    );
+    if let Some(Dominance { source, dropped, branches }) = dominance {
+        let switch = wording.choice("without", "dominance");
+        text += &format!(
+            "Dominance dropped {dropped} of the {branches} branches of {source}; {switch} keeps them.\n"
+        );
+    }
+    text
+}

@@ -1,0 +1,133 @@
+//! An explanation in words: each family of constraints by one example, then the LP bounds.
+
+use indexmap::IndexMap;
+
+use super::{Conclusion, Present};
+use crate::base::remedy::{Handle, Wording};
+use crate::base::table::{aligned, row};
+use crate::base::text::{abridged, counted, number, significant};
+use crate::document::Decided;
+use crate::document::explain::{Explanation, Family, Linearisation, Oversized};
+use crate::reformulate::Rule;
+
+const MOST_CHARACTERS: usize = 200;
+
+/// How much of an example is shown.
+#[derive(Clone, Copy)]
+struct Detail {
+    rows_for_each_rule: usize,
+    terms_for_each_row: usize,
+}
+
+const BRIEF: Detail = Detail { rows_for_each_rule: 2, terms_for_each_row: 6 };
+const FULL: Detail = Detail { rows_for_each_rule: 40, terms_for_each_row: 14 };
+
+impl Present for Explanation {
+    fn text(&self, wording: Wording) -> String {
+        let mut text = String::new();
+        for (name, family) in &self.families {
+            text += &self.family_text(name, family);
+        }
+        for alike in self.oversized().chunk_by(|a, b| a.source.name() == b.source.name()) {
+            text += &oversized_text(&alike[0], alike.len() - 1);
+        }
+        let mut table =
+            vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
+        table.extend(self.linearisations().iter().map(linearisation_row));
+        text + &aligned(&table)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.was_stopped { Conclusion::Undecided } else { Conclusion::Yes }
+    }
+}
+
+impl Explanation {
+    /// A family, by its first entry with the most rows.
+    fn family_text(&self, name: &str, family: &Family) -> String {
+        let model = self.document.model();
+        let Some((&example, rows)) = family.iter().rev().max_by_key(|(_, rows)| rows.len()) else {
+            return String::new();
+        };
+        let written = abridged(model.part_text(example).unwrap_or(name), MOST_CHARACTERS);
+        let total = counted(family.values().map(Vec::len).sum::<usize>(), "row");
+        let summary = if rows.is_empty() {
+            "needs no row".to_owned()
+        } else if family.len() == 1 {
+            format!("becomes {total}:")
+        } else {
+            format!(
+                "{} entries become {total}, such as {}:",
+                family.len(),
+                model.part_name(example)
+            )
+        };
+        let mut by_rule = IndexMap::<Rule, Vec<usize>>::new();
+        for &number in rows {
+            by_rule.entry(self.mip.row(number).origin.rule).or_default().push(number);
+        }
+        let rules: String =
+            by_rule.iter().map(|(&rule, rows)| self.rule_text(rule, rows)).collect();
+        format!("{written}\n  {summary}\n{rules}\n")
+    }
+
+    fn rule_text(&self, rule: Rule, rows: &[usize]) -> String {
+        let detail = if self.is_of_one_constraint { FULL } else { BRIEF };
+        let mut text = String::new();
+        if let Some(meaning) = meaning(rule) {
+            text += &format!("    -- {meaning}\n");
+        }
+        for &number in rows.iter().take(detail.rows_for_each_rule) {
+            let row = self.mip.row(number);
+            let spelt = self.mip.spell_row(self.document.model(), row, detail.terms_for_each_row);
+            text += &format!("    {spelt}\n");
+            if let Some((_, [sum, bounds])) = self.big_m(number) {
+                text += &format!("        {sum}\n        {bounds}\n");
+            }
+        }
+        if rows.len() > detail.rows_for_each_rule {
+            text += &format!("    ... and {} more\n", rows.len() - detail.rows_for_each_rule);
+        }
+        text
+    }
+}
+
+/// A row that is linear as written needs no word.
+fn meaning(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::Linear => return None,
+        Rule::Strict => "strict: the next value that the left side can take, or epsilon away",
+        Rule::Clause => "clause: at least one of these 0/1 values is 1",
+        Rule::Selector => "selectors: a binary for each branch, and one branch is chosen",
+        Rule::BigM => "big-M: the comparison is loosened by M unless its branch is chosen",
+        Rule::HullBound => "hull: each variable is held by the bound of the chosen branch",
+        Rule::Hull => "hull: a copy of each variable for each branch, zero unless that is chosen",
+        Rule::Max => "maximum: a helper that is at least each piece",
+        Rule::If => "if or product: a helper that follows the branch which the condition picks",
+        Rule::AllDifferent => "all different: a binary for each variable and value",
+    })
+}
+
+fn oversized_text(found: &Oversized, others: usize) -> String {
+    let Oversized { source, variable, written, needed, row, is_factor } = found;
+    let advice = if *is_factor {
+        format!("where {} would do", number(*needed))
+    } else {
+        format!("and has the same solutions as {}", abridged(row, MOST_CHARACTERS))
+    };
+    let more = if others > 0 { format!(" (and {others} more like it)") } else { String::new() };
+    format!("Too large an M: {source} has {} on {variable}, {advice}{more}.\n\n", number(*written))
+}
+
+fn linearisation_row(Linearisation { logic, result }: &Linearisation) -> Vec<String> {
+    match result {
+        Ok((size, lp)) => {
+            let bound = match lp {
+                Decided::Optimal(point) => significant(point.objective(), 8),
+                no_optimum => no_optimum.status().to_string(),
+            };
+            row![logic, size.rows, size.columns, size.nonzeros, bound]
+        }
+        Err(error) => row![logic, "", "", "", error],
+    }
+}

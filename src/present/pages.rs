@@ -1,0 +1,137 @@
+//! Reports as pages to hand out. Each is self-contained, and maud escapes every text.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Present, json};
+use crate::base::error::Error;
+use crate::base::remedy::Wording;
+use crate::base::source::Source;
+use crate::document::inquiry::Inquiry;
+use crate::puzzles::compare::Comparison;
+use crate::puzzles::{CrossCheck, Film};
+use crate::render::Drawing;
+
+const STYLE: &str = include_str!("../assets/style.css");
+const PLAYER: &str = include_str!("../assets/player.js");
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// Of a longer model, a page shows the beginning.
+const MOST_SOURCE: usize = 200_000;
+
+impl Inquiry {
+    /// A page with the answer, the picture and the model.
+    pub fn html(&self, source: &Source, wording: Wording) -> String {
+        let shown = &source.text[..source.text.floor_char_boundary(MOST_SOURCE)];
+        let body = html! {
+            div.columns {
+                section {
+                    h2 { "Answer" }
+                    pre { (self.text(wording)) }
+                    @if let Some(picture) = &self.main.output().picture {
+                        figure { (PreEscaped(picture)) }
+                    }
+                }
+                section {
+                    h2 { "Model" }
+                    pre { (shown) @if shown.len() < source.text.len() { "\n... and more" } }
+                }
+            }
+        };
+        page(&source.name, &body)
+    }
+}
+
+impl Comparison {
+    /// A page with the charts and the table.
+    pub fn html(&self) -> String {
+        let body = html! {
+            @for line in self.summary() { p { (line) } }
+            figure { (PreEscaped(self.svg())) }
+            (table(&self.table()))
+        };
+        page(&self.title(), &body)
+    }
+}
+
+impl CrossCheck<'_> {
+    /// A page that animates the solution.
+    ///
+    /// # Errors
+    ///
+    /// If no method gave moves, or there are too many of them or of the pieces.
+    pub fn html(&self) -> Result<String, Error> {
+        let film = self.film()?;
+        let title = self.instance.title();
+        let body = html! {
+            p.answer { (self.headline()) }
+            div.columns {
+                section #player data-film=(json::line(&film).trim_end()) {
+                    figure.stage { (stage(&film, &title)) }
+                    div.bar {
+                        button #back aria-label="One move back" { "‹ Back" }
+                        button #play .primary { "Play" }
+                        button #forward aria-label="One move on" { "Next ›" }
+                        input #slider type="range" min="0" max=(self.length()?.to_string()) value="0"
+                            aria-label="Move";
+                    }
+                    p #caption aria-live="polite" { "Start" }
+                }
+                section { h2 { "Methods" } (table(&self.methods_table())) }
+            }
+            script type="module" { (PreEscaped(PLAYER)) }
+        };
+        Ok(page(&capitalised(&title), &body))
+    }
+}
+
+/// The start as SVG, with each piece in a group that the player can move.
+fn stage(film: &Film, title: &str) -> Markup {
+    let content = html! {
+        (film.board.markup())
+        @for piece in &film.start {
+            @let [x, y] = piece.at;
+            g.piece style={ "transform:translate(" (x) "px," (y) "px)" } { (piece.look.markup()) }
+        }
+    };
+    Drawing::frame(film.extent, title, &content)
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+fn page(title: &str, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                link rel="icon" href="data:,";
+                title { (title) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                main.page {
+                    h1 { (title) }
+                    (body)
+                    footer { "Made with puzzlemip " (env!("CARGO_PKG_VERSION")) }
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+/// The first row is the head.
+fn table(rows: &[Vec<String>]) -> Markup {
+    html! {
+        div.scroll { table {
+            thead { tr { @for cell in &rows[0] { th { (cell) } } } }
+            tbody { @for row in &rows[1..] { tr { @for cell in row { td { (cell) } } } } }
+        } }
+    }
+}

@@ -1,0 +1,27 @@
+//! Hard deadlines. The library asks work to stop, through its `Control`; this module makes sure.
+//!
+//! A command that goes on afterwards runs each task in a `child`, which can be killed. A command that
+//! ends with its task has a `Backstop`, which ends the process. Nothing here knows a command.
+
+mod backstop;
+pub mod child;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+pub use backstop::Backstop;
+
+/// How long after its limit a task may take to hand in its best verified answer.
+const GRACE: Duration = Duration::from_millis(800);
+pub const POLL: Duration = Duration::from_millis(20);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From here on, Ctrl-C does not end the process, but shows in [`is_interrupted`].
+pub fn catch_interrupts() {
+    _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}

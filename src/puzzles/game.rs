@@ -1,0 +1,82 @@
+//! A player's moves in, the position after them out. A page sends all its moves each time.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Count, Descriptor, Move, Replay, Rules, Spot};
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+
+const MOST_MOVES: usize = 20_000;
+const MOST_TIME: Duration = Duration::from_secs(5);
+
+#[derive(Deserialize)]
+pub struct Turn {
+    /// As in a moves file.
+    pub moves: Vec<String>,
+    #[serde(default)]
+    pub hint: bool,
+}
+
+/// The position after the moves, up to the first that is refused.
+#[derive(Serialize)]
+pub struct View {
+    /// As SVG.
+    pub picture: String,
+    pub spots: Vec<Target>,
+    pub length: u64,
+    pub optimum: Option<Count>,
+    pub solved: bool,
+    /// The rule that the refused move breaks.
+    pub refused: Option<String>,
+    pub hint: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Target {
+    #[serde(flatten)]
+    spot: Spot,
+    /// Where the piece on it goes as soon as it is picked.
+    only: Option<String>,
+}
+
+pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Result<View> {
+    if turn.moves.len() > MOST_MOVES {
+        return Err(Error::invalid(format!("a game has at most {MOST_MOVES} moves")));
+    }
+    let control = Control::default().within(Some(MOST_TIME));
+    let mut replay = Replay::new(rules);
+    let mut play = |line: &String| P::Move::parse(line).and_then(|step| replay.play(&step));
+    let refused = turn.moves.iter().find_map(|line| play(line).err());
+    let hint = if turn.hint { (descriptor.hint)(rules, &replay.state, &control)? } else { None };
+
+    let mut scene = rules.scene(&replay.state);
+    let spots = std::mem::take(&mut scene.spots);
+    let target = |spot: &Spot| {
+        let is_quick = descriptor.about.moves_in_one_click;
+        let only = if is_quick { only_move(rules, &replay.state, spot, &spots) } else { None };
+        Target { spot: spot.clone(), only }
+    };
+    Ok(View {
+        picture: scene.drawing().svg(&rules.title()).into_string(),
+        spots: spots.iter().map(target).collect(),
+        length: replay.length,
+        optimum: (descriptor.search.solve)(rules, &control)?.cost,
+        solved: rules.is_solved(&replay.state),
+        refused,
+        hint: hint.map(|step| step.text()),
+    })
+}
+
+/// The spot that the piece on `from` can go to, if there is exactly one.
+fn only_move<P: Rules>(rules: &P, state: &P::State, from: &Spot, spots: &[Spot]) -> Option<String> {
+    let is_legal = |to: &&Spot| {
+        let step = P::Move::parse(&format!("{} {}", from.name, to.name));
+        step.and_then(|step| rules.play(&mut state.clone(), &step)).is_ok()
+    };
+    match spots.iter().filter(is_legal).collect::<Vec<_>>()[..] {
+        [only] => Some(only.name.clone()),
+        _ => None,
+    }
+}

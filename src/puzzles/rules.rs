@@ -1,0 +1,88 @@
+//! How one instance of a puzzle is played, and how it looks.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Facts, Scene, scene};
+use crate::base::text::joined;
+use crate::render::Drawing;
+
+/// A move, whose text is one line of a moves file: the place that it leaves and the one it reaches.
+pub trait Move: Clone + 'static {
+    fn parse(line: &str) -> Result<Self, String>;
+    fn write(&self, line: &mut Vec<u8>);
+    /// The move as a report has it.
+    fn played(&self) -> Played;
+
+    fn text(&self) -> String {
+        let mut line = Vec::new();
+        self.write(&mut line);
+        String::from_utf8_lossy(&line).into_owned()
+    }
+}
+
+pub trait Rules: Send + Sync + 'static {
+    type State: Clone;
+    type Move: Move;
+
+    fn title(&self) -> String;
+    fn start(&self) -> Self::State;
+    /// Makes a move and returns its cost, or says which rule it breaks.
+    fn play(&self, state: &mut Self::State, step: &Self::Move) -> Result<u64, String>;
+    fn is_solved(&self, state: &Self::State) -> bool;
+    /// How many coins, cells or disks there are.
+    fn pieces(&self) -> f64;
+    fn scene(&self, state: &Self::State) -> Scene;
+    /// What there is to say of the instance, and of a solution if its moves are at hand.
+    fn describe(&self, moves: Option<&[Self::Move]>) -> Description;
+
+    fn picture(&self, moves: &[Self::Move]) -> Drawing {
+        scene::strip(self, moves)
+    }
+}
+
+#[derive(Default)]
+pub struct Description {
+    pub text: String,
+    pub facts: Facts,
+}
+
+/// One move of a solution. It prints as a line of a moves file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Played {
+    /// What else there is to say of it, such as which `disk` it moves.
+    #[serde(flatten)]
+    pub facts: Facts,
+    /// Where the piece was.
+    pub from: Place,
+    /// Where it goes.
+    pub to: Place,
+}
+
+/// Where a piece can be.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Place {
+    /// Row, column and any further coordinates, from 1 at the top left of the start picture.
+    Cell(Vec<i64>),
+    /// A place with a name, such as a post.
+    Named(String),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Cell(coordinates) => joined(coordinates, ",").fmt(f),
+            Place::Named(name) => name.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Played {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.from, self.to)
+    }
+}

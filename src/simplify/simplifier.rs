@@ -1,0 +1,295 @@
+//! Walks a formula from the top, and hands each part to its rewrite.
+//!
+//! It keeps what the rewrites must not: the helpers so far, so that equal functions share one.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::compare::{self, Difference};
+use super::different::{self, Indicators};
+use super::equivalence::{BothWays, equivalent};
+use super::linear::Estimate;
+use super::strict::Tightener;
+use super::{Condition, Fault, Helper, Linear, Meter, Purpose, RowSense, Statement, Variables};
+use super::{choice, max};
+use crate::base::deep;
+use crate::base::limits::Limit;
+use crate::base::options::Options;
+use crate::base::tolerance::lost_in_sum;
+use crate::model::{
+    Comparison, Compound, Expr, Formula, Function, Model, Node, Objective, Relation, Sense, Shared,
+    Var,
+};
+
+type Result<T> = std::result::Result<T, Fault>;
+
+pub struct Simplifier<'a> {
+    model: &'a Model,
+    options: &'a Options,
+    /// Shared until the first helper is added.
+    variables: Arc<Variables>,
+    /// Each function's helper, and the kind of estimate that the statements so far make it.
+    helpers: FxHashMap<Shared<Function>, (u32, Estimate)>,
+    indicators: FxHashMap<u32, Indicators>,
+    tightener: Tightener,
+    statements: Vec<Statement>,
+    meter: Meter<'a>,
+}
+
+impl<'a> Simplifier<'a> {
+    pub fn new(model: &'a Model, variables: Arc<Variables>, options: &'a Options) -> Self {
+        Self {
+            model,
+            options,
+            variables,
+            helpers: FxHashMap::default(),
+            indicators: FxHashMap::default(),
+            tightener: Tightener::new(options.settings.epsilon),
+            statements: Vec::new(),
+            meter: Meter::new(options),
+        }
+    }
+
+    /// Goes on with the same variables in tighter ranges. There must be no helper yet.
+    pub fn assume(&mut self, variables: Arc<Variables>) {
+        self.variables = variables;
+    }
+
+    /// The epsilon, if a statement depends on it.
+    pub fn used_epsilon(&self) -> Option<f64> {
+        self.tightener.used_epsilon()
+    }
+
+    /// Statements that say that the formula holds.
+    pub fn constraint(&mut self, formula: &Formula) -> Result<impl Iterator<Item = Statement>> {
+        if let Node::Compound(node, sign) = &formula.0
+            && let Compound::Compare(comparison) = &**node
+        {
+            self.written(comparison, comparison.relation.signed(*sign))?;
+        } else {
+            let condition = self.condition(formula, true, false)?;
+            self.statements.push(Statement::Require(condition));
+        }
+        Ok(self.statements.drain(..))
+    }
+
+    /// A linear objective with the same optimum, and the statements that it rests on.
+    pub fn objective(&mut self, goal: &Objective) -> Result<(Linear, Vec<Statement>)> {
+        let estimate = if goal.sense == Sense::Minimize { Estimate::Over } else { Estimate::Under };
+        let linear = self.linearize(&goal.expr, estimate)?;
+        Ok((linear, std::mem::take(&mut self.statements)))
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<()> {
+        Ok(self.meter.spend(work, self.variables.domains.len())?)
+    }
+
+    /// A comparison that must always hold keeps its sides, so that its dual has the expected sign.
+    fn written(&mut self, comparison: &Comparison, relation: Relation) -> Result<()> {
+        let Some(sense) = RowSense::of(relation) else {
+            let statement = match self.compare(&comparison.left, relation, comparison.right)? {
+                Condition::Inequality(tight) => {
+                    Statement::compare(*tight, RowSense::Le, Purpose::Strict)
+                }
+                other => Statement::Require(other),
+            };
+            self.statements.push(statement);
+            return Ok(());
+        };
+        let difference = self.difference(&comparison.left, relation, comparison.right)?;
+        if difference.lost == 0.0 {
+            self.statements.push(Statement::compare(difference.linear, sense, Purpose::Written));
+        } else {
+            self.statements.extend(compare::loosened(difference, sense, &self.variables));
+        }
+        Ok(())
+    }
+
+    /// The formula, or its negation. `doubled` says that an equivalence above asks for both.
+    fn condition(&mut self, formula: &Formula, positive: bool, doubled: bool) -> Result<Condition> {
+        self.spend(1)?;
+        match &formula.0 {
+            Node::Constant(truth) => Ok(Condition::constant(*truth == positive)),
+            Node::Literal(var, sign) => {
+                let variable = self.number_of(*var)?;
+                if !var.is_zero_one() {
+                    return Err(Fault::NotBinary(var.index()));
+                }
+                Ok(Condition::Literal(variable, *sign == positive))
+            }
+            Node::Compound(node, sign) => deep(|| self.compound(node, *sign == positive, doubled)),
+        }
+    }
+
+    fn compound(
+        &mut self,
+        node: &Shared<Compound>,
+        positive: bool,
+        doubled: bool,
+    ) -> Result<Condition> {
+        match &**node {
+            Compound::Compare(Comparison { left, relation, right }) => {
+                self.compare(left, relation.signed(positive), *right)
+            }
+            Compound::All(items) => self.junction(items, positive, positive, doubled),
+            Compound::Any(items) => self.junction(items, !positive, positive, doubled),
+            // Written out, nested equivalences would double at each level. A shared helper stands in.
+            Compound::Iff(..) if doubled => {
+                let truth =
+                    Shared::new(Function::Truth(Formula(Node::Compound(node.clone(), true))));
+                let estimate = if positive { Estimate::Under } else { Estimate::Over };
+                Ok(Condition::Literal(self.helper(&truth, estimate)?, positive))
+            }
+            Compound::Iff(left, right) => {
+                Ok(equivalent(self.both_ways(left, true)?, self.both_ways(right, positive)?))
+            }
+            Compound::AllDifferent(items) => self.all_different(items, positive),
+        }
+    }
+
+    fn junction(
+        &mut self,
+        items: &[Formula],
+        is_all: bool,
+        positive: bool,
+        doubled: bool,
+    ) -> Result<Condition> {
+        let items = items.iter().map(|item| self.condition(item, positive, doubled));
+        Ok(Condition::junction(items.collect::<Result<_>>()?, is_all))
+    }
+
+    fn both_ways(&mut self, formula: &Formula, positive: bool) -> Result<BothWays> {
+        let holds = self.condition(formula, positive, true)?;
+        let fails = self.condition(formula, !positive, true)?;
+        Ok(BothWays { holds, fails })
+    }
+
+    fn compare(&mut self, left: &Expr, relation: Relation, right: f64) -> Result<Condition> {
+        let difference = self.difference(left, relation, right)?;
+        difference.linear.check_finite()?;
+        compare::condition(difference, relation, &self.variables, &mut self.tightener)
+    }
+
+    fn difference(&mut self, left: &Expr, relation: Relation, right: f64) -> Result<Difference> {
+        let linear = self.linearize(left, Estimate::safe_for(relation))?.shifted(-right);
+        Ok(Difference { linear, lost: lost_in_sum(left.constant, -right) })
+    }
+
+    fn all_different(&mut self, items: &[Expr], positive: bool) -> Result<Condition> {
+        self.options.settings.limits.check(Limit::Nonzeros, items.len().saturating_pow(2))?;
+        if positive
+            && let Some(shifted) = different::with_few_values(items, self.model, &self.variables)
+        {
+            let items: Vec<_> =
+                shifted.iter().map(|item| (self.indicators(item.variable), item.shift)).collect();
+            return Ok(different::each_value_once(&items, &self.variables));
+        }
+        let mut pairs = Vec::new();
+        for difference in different::pairs(items) {
+            self.spend(4)?;
+            pairs.push(self.compare(&difference, Relation::Ne.signed(positive), 0.0)?);
+        }
+        Ok(Condition::junction(pairs, positive))
+    }
+
+    fn indicators(&mut self, variable: u32) -> Indicators {
+        if let Some(&known) = self.indicators.get(&variable) {
+            return known;
+        }
+        let indicators = Indicators::next_for(variable, &self.variables);
+        for _ in 0..indicators.count {
+            self.introduce(Helper::binary());
+        }
+        self.statements.extend(indicators.tied_to(variable));
+        self.indicators.insert(variable, indicators);
+        indicators
+    }
+
+    /// The expression with a helper in the place of each function.
+    fn linearize(&mut self, expr: &Expr, estimate: Estimate) -> Result<Linear> {
+        let mut linear = Linear::constant(expr.constant);
+        linear.terms.reserve(expr.len());
+        for &(var, a) in &expr.terms {
+            linear.terms.push((self.number_of(var)?, a));
+        }
+        for (function, a) in &expr.functions {
+            linear.terms.push((self.helper(function, estimate.times(*a))?, *a));
+        }
+        let linear = linear.merged();
+        linear.check_finite()?;
+        Ok(linear)
+    }
+
+    /// The function's helper, tied down so that it is at least this kind of estimate.
+    fn helper(&mut self, function: &Shared<Function>, estimate: Estimate) -> Result<u32> {
+        if estimate == Estimate::Exact {
+            self.helper(function, Estimate::Over)?;
+            return self.helper(function, Estimate::Under);
+        }
+        let known = match self.helpers.get(function) {
+            Some(&(helper, so_far)) if so_far == estimate || so_far == Estimate::Exact => {
+                return Ok(helper);
+            }
+            other => other.map(|&(helper, _)| helper),
+        };
+        self.spend(1)?;
+        let helper = deep(|| match &**function {
+            Function::Truth(formula) => self.truth(known, formula, estimate),
+            Function::Max(pieces) => self.max(known, pieces, estimate),
+            Function::If(condition, branches) => self.choice(known, condition, branches, estimate),
+            Function::Nonlinear => Err(Fault::Nonlinear),
+        })?;
+        let so_far = if known.is_some() { Estimate::Exact } else { estimate };
+        self.helpers.insert(function.clone(), (helper, so_far));
+        Ok(helper)
+    }
+
+    /// Under: z = 1 → f. Over: z = 0 → not f.
+    fn truth(&mut self, known: Option<u32>, formula: &Formula, estimate: Estimate) -> Result<u32> {
+        let truth = estimate == Estimate::Under;
+        let condition = self.condition(formula, truth, false)?;
+        let variable = known.unwrap_or_else(|| self.introduce(Helper::binary()));
+        self.statements.push(Statement::Implies { variable, truth, condition });
+        Ok(variable)
+    }
+
+    fn max(&mut self, known: Option<u32>, pieces: &[Expr], estimate: Estimate) -> Result<u32> {
+        if pieces.is_empty() {
+            return Err(Fault::EmptyMax);
+        }
+        let pieces = pieces.iter().map(|piece| self.linearize(piece, estimate));
+        let pieces = pieces.collect::<Result<Vec<_>>>()?;
+        let helper = known.unwrap_or_else(|| self.introduce(max::helper(&pieces, &self.variables)));
+        self.statements.extend(match estimate {
+            Estimate::Over => max::at_least_every_piece(helper, &pieces),
+            _ => max::at_most_some_piece(helper, &pieces, &self.variables),
+        });
+        Ok(helper)
+    }
+
+    fn choice(
+        &mut self,
+        known: Option<u32>,
+        condition: &Formula,
+        [then, otherwise]: &[Expr; 2],
+        estimate: Estimate,
+    ) -> Result<u32> {
+        let branches = [self.linearize(then, estimate)?, self.linearize(otherwise, estimate)?];
+        let helper =
+            known.unwrap_or_else(|| self.introduce(choice::helper(&branches, &self.variables)));
+        let needed = choice::estimate_of_condition(&branches, estimate, &self.variables);
+        let truth = self.linearize(&condition.into(), needed)?;
+        self.statements.extend(choice::following(helper, truth, &branches, estimate));
+        Ok(helper)
+    }
+
+    fn introduce(&mut self, helper: Helper) -> u32 {
+        self.statements.push(Statement::Introduce(helper.clone()));
+        Arc::make_mut(&mut self.variables).add(helper)
+    }
+
+    fn number_of(&self, var: Var) -> Result<u32> {
+        if self.model.owns(var) { Ok(var.index() as u32) } else { Err(Fault::ForeignVariable) }
+    }
+}

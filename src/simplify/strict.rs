@@ -1,0 +1,65 @@
+//! `e < 0` in, `e' <= 0` out.
+//!
+//! ```text
+//! before   0.5 i < 2    x < 2           for integer i and continuous x
+//! after    i <= 3       x + ε <= 2
+//! ```
+//!
+//! If the terms of `e` move in steps, then e < 0 exactly when e is at most the last step below zero.
+//! Otherwise it takes the user's epsilon.
+
+use super::compare::at_most_zero;
+use super::{Condition, Fault, Linear, Variables};
+use crate::base::tolerance::{ABSOLUTE, ROUNDING, snapped};
+
+/// The user's epsilon, and whether any comparison has needed it.
+pub struct Tightener {
+    epsilon: Option<f64>,
+    is_used: bool,
+}
+
+impl Tightener {
+    pub fn new(epsilon: Option<f64>) -> Self {
+        Self { epsilon, is_used: false }
+    }
+
+    pub fn used_epsilon(&self) -> Option<f64> {
+        if self.is_used { self.epsilon } else { None }
+    }
+
+    pub fn below_zero(
+        &mut self,
+        linear: Linear,
+        variables: &Variables,
+    ) -> Result<Condition, Fault> {
+        if let Some(step) = variables.step_of_terms(&linear) {
+            return Ok(at_most_zero(one_step_lower(linear, step, variables), variables));
+        }
+        // Verification takes a smaller difference for none.
+        let borderline = ABSOLUTE + 4.0 * ROUNDING * linear.constant.abs();
+        if variables.ranges.least(&linear) >= 0.0 {
+            return Ok(Condition::constant(false));
+        }
+        if variables.ranges.most(&linear) < -borderline {
+            return Ok(Condition::constant(true));
+        }
+        let epsilon = self.epsilon.ok_or(Fault::NeedsEpsilon)?;
+        if epsilon <= borderline {
+            return Err(Fault::EpsilonTooSmall { epsilon, least: borderline });
+        }
+        self.is_used = true;
+        Ok(at_most_zero(linear.shifted(epsilon), variables))
+    }
+}
+
+/// The expression counted in steps, and moved so that its last value below zero is zero.
+fn one_step_lower(linear: Linear, step: f64, variables: &Variables) -> Linear {
+    let steps = snapped(-linear.constant / step);
+    let mut scaled = linear.scaled(1.0 / step);
+    for (variable, a) in &mut scaled.terms {
+        let own = variables.step(*variable).unwrap_or(1.0);
+        *a = (*a * own).round() / own;
+    }
+    scaled.constant = 1.0 - steps.ceil();
+    scaled
+}
