@@ -4,7 +4,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PROGRAM := target/release/puzzlemip
 ARGS ?= coins
 
-.PHONY: run build test test-long lint lint-scripts test-browser bench dist install build-tools
+.PHONY: run build test test-library test-long lint lint-scripts test-browser bench dist install build-tools
 
 run: build
 	$(PROGRAM) $(ARGS)
@@ -22,12 +22,16 @@ test: build-tools
 	@scripts/need solvers
 	cargo test --release --locked
 
+test-library: build-tools
+	cargo test --release --locked --no-default-features --test api --test document --examples
+
 test-long: build-tools
 	cargo test --release --locked --lib no_verdict_is_wrong_in_a_long_run -- --ignored --nocapture
 
 lint: build-tools
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings
+	cargo clippy --release --locked --all-targets --no-default-features -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --release --locked --no-deps --lib
 
 lint-scripts: target/venv-checks/ready

@@ -55,7 +55,8 @@ pub fn models() -> Vec<Bundled> {
 }
 
 impl Source {
-    /// A model or a picture that comes with the library, such as `classic/knapsack` or `shapes/arrow`.
+    /// A model or a picture that comes with the library, such as `classic/knapsack` or
+    /// `shapes/arrow`.
     ///
     /// # Errors
     ///

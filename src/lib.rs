@@ -1,5 +1,6 @@
-//! Integer programming with logical constraints. State a model with `or`, `implies`, `abs` and the like; it is
-//! turned into a MIP, solved by HiGHS, and the answer is checked against the model as you wrote it.
+//! Integer programming with logical constraints. State a model with `or`, `implies`, `abs` and the
+//! like; it is turned into a MIP, solved by HiGHS, and the answer is checked against the model as
+//! you wrote it.
 //!
 //! Two jobs share a machine, so one must end before the other starts:
 //!
@@ -22,8 +23,8 @@
 //! # Ok::<(), puzzlemip::Error>(())
 //! ```
 //!
-//! [`Var`] and [`Expr`] are numbers, and [`Formula`] is a truth value. Every M comes from bounds that you
-//! declare or that your linear constraints imply; none is guessed.
+//! [`Var`] and [`Expr`] are numbers, and [`Formula`] is a truth value. Every M comes from bounds
+//! that you declare or that your linear constraints imply; none is guessed.
 //!
 //! | to | start at |
 //! | --- | --- |
@@ -35,12 +36,12 @@
 //! | Show an error at its line | [`Error`] |
 //! | Solve a puzzle, or compare its methods | [`puzzle`] |
 //!
-//! Nothing here prints or exits. The default feature `cli` is for the `puzzlemip` command alone, so a
-//! program can leave it out with `default-features = false`.
+//! Nothing here prints or exits. The default feature `cli` is for the `puzzlemip` command alone, so
+//! a program can leave it out with `default-features = false`.
 //!
-//! What this page lists is kept working in later releases, and so are the fields of a report's JSON.
-//! Outside that promise are hidden items, the wording of text, the traits of `clap`, and those of
-//! `serde` on anything but a report.
+//! What this page lists is kept working in later releases, and so are the fields of a report's
+//! JSON. Outside that promise are hidden items, the wording of text, the traits of `clap`, and
+//! those of `serde` on anything but a report.
 #![deny(missing_docs, unsafe_code)]
 // What only the command uses is checked in the build that has the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -90,7 +91,8 @@ pub use solve::{Outcome, Solution, Status};
 
 /// What a [`Document`]'s questions return.
 ///
-/// A report prints as the text of the matching command, and its `Serialize` gives that command's JSON.
+/// A report prints as the text of the matching command, and its `Serialize` gives that command's
+/// JSON.
 pub mod report {
     pub use crate::analysis::diff::{Broken, Counterexample, Equivalence, Point};
     pub use crate::analysis::tree::Fate;
@@ -110,7 +112,8 @@ pub mod report {
     pub use crate::solve::Proof;
 }
 
-/// Puzzles that are solved three ways, as a MIP, by a search and by a formula, which confirm each other.
+/// Puzzles that are solved three ways, as a MIP, by a search and by a formula, which confirm each
+/// other.
 ///
 /// Start at [`Puzzle`](puzzle::Puzzle).
 pub mod puzzle {

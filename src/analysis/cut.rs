@@ -1,7 +1,7 @@
 //! Whether an inequality holds for every solution, and whether it cuts off the LP optimum.
 //!
-//! To test `x + y <= 3`, maximise `x + y - 3` over the model. That needs no epsilon, where asking for a
-//! solution with `x + y > 3` would.
+//! To test `x + y <= 3`, maximise `x + y - 3` over the model. That needs no epsilon, where asking
+//! for a solution with `x + y > 3` would.
 
 use crate::base::deep;
 use crate::base::error::{Error, Result};

@@ -6,7 +6,8 @@ use crate::base::tolerance::FALLBACK_EPSILONS;
 use crate::model::Model;
 use crate::reformulate::{Mip, reformulate};
 
-/// The MIP, and the options with the epsilon that it took: the given one, or else the first that works.
+/// The MIP, and the options with the epsilon that it took: the given one, or else the first that
+/// works.
 pub fn reformulate_with_any_epsilon(model: &Model, options: &Options) -> Result<(Mip, Options)> {
     let mut options = options.clone();
     let spare: &[f64] = if options.settings.epsilon.is_none() { &FALLBACK_EPSILONS } else { &[] };

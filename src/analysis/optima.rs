@@ -20,15 +20,13 @@
 use super::decide;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::tolerance::{ABSOLUTE, is_whole};
+use crate::base::tolerance::{ABSOLUTE, LEEWAY, is_whole};
 use crate::model::{Domain, Model};
 use crate::reformulate::{Linear, Mip, Origin, Ranges, RowSense};
 use crate::solve::{Solution, gain, is_in_range, lp_gap, tie};
 
 /// An implied bound is kept if it is this close to the known solution.
 const NEAR: f64 = 1e3;
-/// Far above the solver's tolerance, and far below the step of an integer.
-const LEEWAY: f64 = 0.01;
 /// The row that limits the objective has room for this many of the LP's gaps.
 const SPARE_GAPS: f64 = 10.0;
 

@@ -4,6 +4,7 @@
 
 use crate::base::error::Result;
 use crate::base::options::Options;
+use crate::base::tolerance::{LEVEL_EDGE, NEW_CORNER};
 use crate::model::{Model, Point, Sense};
 use crate::reformulate::{Linear, Mip};
 use crate::solve::{Lp, Presolve, solve_lp};
@@ -95,9 +96,9 @@ impl Relaxation<'_> {
     /// The point that lies farthest outside an edge, unless none lies outside it.
     fn corner_beyond(&self, from: Xy, to: Xy) -> Result<Option<Xy>> {
         let normal = [to[1] - from[1], from[0] - to[0]];
-        let direction = normal.map(|part| if part.abs() < 1e-9 { 0.0 } else { part });
+        let direction = normal.map(|part| if part.abs() < LEVEL_EDGE { 0.0 } else { part });
         let height = |[x, y]: Xy| (x - from[0]) * normal[0] + (y - from[1]) * normal[1];
-        Ok(self.farthest(direction)?.filter(|&point| height(point) > 1e-6))
+        Ok(self.farthest(direction)?.filter(|&point| height(point) > NEW_CORNER))
     }
 }
 

@@ -158,7 +158,8 @@ impl TreeNode {
 }
 
 impl Tree {
-    /// Solves the next node and gives it its fate. Returns the column to branch on, if that is its fate.
+    /// Solves the next node and gives it its fate. Returns the column to branch on, if that is its
+    /// fate.
     fn solve(
         &mut self,
         model: &Model,
@@ -237,7 +238,8 @@ fn fraction(value: f64) -> f64 {
 /// Whether an LP's bound leaves room for something better than this solution.
 fn leaves_room(mip: &Mip, bound: f64, solution: &Solution) -> bool {
     let tolerance = match mip.step_of_terms(&mip.objective) {
-        // The textbook does not round its bounds to a step, but what is left of one is the LP's noise.
+        // The textbook does not round its bounds to a step, but what is left of one is the LP's
+        // noise.
         Some(step) => tie(&mip.relaxed(), &solution.values).min(step / 2.0),
         None => tie(mip, &solution.values),
     };

@@ -7,7 +7,8 @@ use super::source::Place;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a question got no answer. Infeasible and unbounded are [answers](crate::Outcome), not errors.
+/// Why a question got no answer. Infeasible and unbounded are [answers](crate::Outcome), not
+/// errors.
 ///
 /// A warning has the same parts, and the same type.
 ///

@@ -11,7 +11,8 @@ pub mod table;
 pub mod text;
 pub mod tolerance;
 
-/// Runs one level of a recursion over user input, on a new piece of stack if this one is nearly used up.
+/// Runs one level of a recursion over user input, on a new piece of stack if this one is nearly
+/// used up.
 #[inline]
 pub fn deep<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, level)

@@ -1,6 +1,7 @@
 //! What would get past an error, as data, and how each front end words it.
 //!
-//! The library knows that a model needs an epsilon. Only the command line knows that this is `--epsilon`.
+//! The library knows that a model needs an epsilon. Only the command line knows that this is
+//! `--epsilon`.
 
 use serde::{Deserialize, Serialize};
 

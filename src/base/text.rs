@@ -4,6 +4,7 @@
 const MOST_WHOLE_DIGITS: usize = 16;
 /// The least such number.
 const EXPONENT_FROM: f64 = 1e16;
+const EXPONENT_BELOW: f64 = 1e-6;
 /// No more characters than this of a misspelt name are compared.
 const COMPARED_LENGTH: usize = 100;
 
@@ -25,7 +26,7 @@ pub fn significant(value: f64, digits: usize) -> String {
     let whole_digits = value.abs().log10().ceil().clamp(0.0, MOST_WHOLE_DIGITS as f64) as usize;
     let digits = if whole_digits < MOST_WHOLE_DIGITS { digits.max(whole_digits) } else { digits };
     let rounded: f64 = format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value);
-    if (1e-6..EXPONENT_FROM).contains(&rounded.abs()) {
+    if (EXPONENT_BELOW..EXPONENT_FROM).contains(&rounded.abs()) {
         rounded.to_string()
     } else {
         format!("{rounded:e}")

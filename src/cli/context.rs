@@ -1,4 +1,5 @@
-//! What every command runs in: the global flags, the clock, Ctrl-C, the progress line and the files.
+//! What every command runs in: the global flags, the clock, Ctrl-C, the progress line and the
+//! files.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -118,7 +119,8 @@ impl Context {
     pub fn conclude(self, mut result: Result<Reply>) -> ! {
         self.backstop.disarm();
         self.progress.clear();
-        // Where a file has taken stdout, only the answer's first line is shown, beside the warnings.
+        // Where a file has taken stdout, only the answer's first line is shown, beside the
+        // warnings.
         if let Ok(reply) = &mut result
             && self.files.stdout_is_taken()
         {

@@ -1,4 +1,5 @@
-//! `diff`: a reference and candidates in, a mark for each out. Each is marked in a process of its own.
+//! `diff`: a reference and candidates in, a mark for each out. Each is marked in a process of its
+//! own.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -1,4 +1,5 @@
-//! The program's allocator. When memory runs out it ends with a message and exit code 2, where Rust would abort.
+//! The program's allocator. When memory runs out it ends with a message and exit code 2, where Rust
+//! would abort.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};
@@ -24,7 +25,8 @@ static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 static AS_JSON: AtomicBool = AtomicBool::new(false);
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
-/// Grounding makes millions of small allocations, and mimalloc serves them faster than the system's allocator.
+/// Grounding makes millions of small allocations, and mimalloc serves them faster than the system's
+/// allocator.
 pub struct Allocator;
 
 // SAFETY: every call is passed on to mimalloc as it is, and none unwinds.
@@ -61,7 +63,8 @@ fn granted(block: *mut u8) -> *mut u8 {
     block
 }
 
-/// mimalloc would set 1 GB aside at its first use, which is before `main`, and that counts against a cap on memory.
+/// mimalloc would set 1 GB aside at its first use, which is before `main`, and that counts against
+/// a cap on memory.
 #[cold]
 fn reserve_little() {
     const KIB: std::ffi::c_long = 64 << 10;
@@ -81,7 +84,8 @@ pub fn watch(form: Form) {
             #[link_name = "_ZSt15set_new_handlerPFvvE"]
             fn set_new_handler(handler: extern "C" fn()) -> Option<extern "C" fn()>;
         }
-        // SAFETY: this is `std::set_new_handler`, under its name in the C++ ABI that all Unix compilers share.
+        // SAFETY: this is `std::set_new_handler`, under its name in the C++ ABI that all Unix
+        // compilers share.
         unsafe { set_new_handler(out_of_memory) };
     }
 }

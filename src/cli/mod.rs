@@ -1,4 +1,5 @@
-//! The command line: a file for each command. Arguments in, one call of the library, a rendering out.
+//! The command line: a file for each command. Arguments in, one call of the library, a rendering
+//! out.
 
 mod compare;
 mod context;

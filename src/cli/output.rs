@@ -1,7 +1,7 @@
 //! Puts bytes where a path leads, and harms nothing on the way.
 //!
-//! A plain file is replaced by a finished draft, so that it is never half written. A link stays a link. A device,
-//! a pipe, and a file that is open elsewhere in the process are written through.
+//! A plain file is replaced by a finished draft, so that it is never half written. A link stays a
+//! link. A device, a pipe, and a file that is open elsewhere in the process are written through.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Seek, Write};
@@ -43,7 +43,8 @@ impl Destination {
             if target == Path::new(&format!("/proc/{}/fd/1", std::process::id())) {
                 return Ok(Self::Stdout);
             }
-            // These links stand for open files. What they point to may be a log that others write too.
+            // These links stand for open files. What they point to may be a log that others write
+            // too.
             if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
                 return Ok(Self::Stream(target));
             }

@@ -1,4 +1,5 @@
-//! A line on stderr that says what is going on. It shows on a terminal, once the work has taken a second.
+//! A line on stderr that says what is going on. It shows on a terminal, once the work has taken a
+//! second.
 
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};

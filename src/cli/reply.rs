@@ -104,7 +104,8 @@ impl Reply {
     }
 }
 
-/// Writes to stdout. False if the pipe is closed, which is no error and does not change the exit code.
+/// Writes to stdout. False if the pipe is closed, which is no error and does not change the exit
+/// code.
 pub fn print(text: &str) -> bool {
     let mut stdout = io::stdout().lock();
     let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());

@@ -63,7 +63,7 @@ impl Args {
                 warnings.push(Error::invalid(message));
             }
             (path, Some(picture)) => {
-                context.files.write_text(path.as_ref(), || Ok(picture.clone()))?
+                context.files.write_text(path.as_ref(), || Ok(picture.clone()))?;
             }
             (None, None) => {}
         }

@@ -53,8 +53,8 @@ pub enum Separation {
 }
 
 impl Document {
-    /// Tests an inequality, an equation or a chain of them. If the model's strict comparisons need an
-    /// epsilon and the options have none, a small one is chosen.
+    /// Tests an inequality, an equation or a chain of them. If the model's strict comparisons need
+    /// an epsilon and the options have none, a small one is chosen.
     ///
     /// ```
     /// use puzzlemip::report::Separation;
@@ -72,8 +72,8 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the formula is no such inequality, if the model cannot be made linear, or if validity stays
-    /// open.
+    /// If the formula is no such inequality, if the model cannot be made linear, or if validity
+    /// stays open.
     pub fn cut(&self, inequality: &Formula, options: &Options) -> Result<Cut, Error> {
         let model = self.model();
         let (mip, options) = reformulate_with_any_epsilon(model, &options.started())?;

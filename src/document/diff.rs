@@ -24,7 +24,8 @@ impl DiffOptions {
         Self::default()
     }
 
-    /// Only these of the reference's variables: families such as `open`, or entries such as `x[1,2]`.
+    /// Only these of the reference's variables: families such as `open`, or entries such as
+    /// `x[1,2]`.
     pub fn on(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.on.extend(names.into_iter().map(Into::into));
         self
@@ -37,8 +38,8 @@ impl DiffOptions {
 pub struct Difference(pub(crate) Finding);
 
 impl Document {
-    /// Holds a candidate against this model, as the reference. If a model's strict comparisons need an
-    /// epsilon and the options have none, a small one is chosen.
+    /// Holds a candidate against this model, as the reference. If a model's strict comparisons need
+    /// an epsilon and the options have none, a small one is chosen.
     ///
     /// ```
     /// use puzzlemip::{Data, DiffOptions, Document, Options, Source};
@@ -51,7 +52,8 @@ impl Document {
     /// let difference = load("a -> b")?.diff(&load("a + b >= 1")?, &DiffOptions::new(), &options)?;
     ///
     /// let allowed = difference.verdict().wrongly_allowed().expect("the two differ");
-    /// assert_eq!((allowed.point.get("a", ()), allowed.point.get("b", ())), (Some(1.0), Some(0.0)));
+    /// assert_eq!(allowed.point.get("a", ()), Some(1.0));
+    /// assert_eq!(allowed.point.get("b", ()), Some(0.0));
     /// # Ok::<(), puzzlemip::Error>(())
     /// ```
     ///
@@ -86,7 +88,8 @@ impl Difference {
         matches!(self.verdict(), Equivalence::Equivalent)
     }
 
-    /// A smaller difference is not looked for. Over integers there is none: the comparison is exact.
+    /// A smaller difference is not looked for. Over integers there is none: the comparison is
+    /// exact.
     pub fn tolerance(&self) -> Option<f64> {
         self.0.tolerance
     }

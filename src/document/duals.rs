@@ -31,8 +31,8 @@ pub struct Duals {
 pub struct Price {
     /// The constraint or the variable.
     pub entry: Entry,
-    /// A constraint's dual: the objective's change for each unit that is added to its right side. Or
-    /// a variable's reduced cost.
+    /// A constraint's dual: the objective's change for each unit that is added to its right side.
+    /// Or a variable's reduced cost.
     pub value: f64,
     /// The constraint's right side as it is written, or the variable's cost in the objective.
     pub written: f64,
@@ -60,7 +60,8 @@ impl Document {
     /// model.require("wood", (2 * chairs).le(10));
     /// model.maximize(7 * chairs);
     ///
-    /// let duals = Document::from(model).duals(&Options::new())?.optimal().expect("wood is scarce");
+    /// let workshop = Document::from(model);
+    /// let duals = workshop.duals(&Options::new())?.optimal().expect("wood is scarce");
     /// assert_eq!(duals.point().value(chairs), 5.0);
     /// assert_eq!(duals.constraint("wood", ()).map(|price| price.value), Some(3.5));
     /// # Ok::<(), puzzlemip::Error>(())
@@ -154,8 +155,8 @@ impl Duals {
         self.integers_fixed
     }
 
-    /// Whether the duals were found to prove the vertex optimal. If not, the model's numbers are far
-    /// apart, and the prices may be inexact.
+    /// Whether the duals were found to prove the vertex optimal. If not, the model's numbers are
+    /// far apart, and the prices may be inexact.
     pub fn is_checked(&self) -> bool {
         self.is_checked
     }

@@ -78,7 +78,8 @@ pub struct Linearisation {
 }
 
 impl Document {
-    /// Explains every constraint, or one: a family such as `Apart`, or an entry such as `Apart[1,2]`.
+    /// Explains every constraint, or one: a family such as `Apart`, or an entry such as
+    /// `Apart[1,2]`.
     ///
     /// ```
     /// use puzzlemip::{Document, Model, Options};

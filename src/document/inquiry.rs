@@ -1,4 +1,5 @@
-//! Several questions about one solve, in one report: what the `solve` command and the workbench ask.
+//! Several questions about one solve, in one report: what the `solve` command and the workbench
+//! ask.
 
 use std::time::Instant;
 

@@ -1,4 +1,5 @@
-//! Many candidates held against one reference. One that cannot be compared does not end the marking.
+//! Many candidates held against one reference. One that cannot be compared does not end the
+//! marking.
 
 use serde::{Deserialize, Serialize, Serializer};
 

@@ -1,4 +1,5 @@
-//! A loaded model, and every question about it. Each question has a file, with the report it returns.
+//! A loaded model, and every question about it. Each question has a file, with the report it
+//! returns.
 //!
 //! A report is data. Its JSON is its `Serialize`, and `present` has its text, pictures and pages.
 
@@ -76,8 +77,8 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the text or the data has a fault, or a [`Limit`](crate::Limit) is passed. The error has the
-    /// [file](Error::file) and the [line](Error::line).
+    /// If the text or the data has a fault, or a [`Limit`](crate::Limit) is passed. The error has
+    /// the [file](Error::file) and the [line](Error::line).
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self, Error> {
         let options = options.started();
         let name = source.name.strip_suffix(".gz").unwrap_or(&source.name);
@@ -111,7 +112,8 @@ impl Document {
     /// use puzzlemip::{Data, Document, Options, Source};
     ///
     /// let options = Options::new();
-    /// let knapsack = Document::load(Source::bundled("classic/knapsack")?, &Data::new(), &options)?;
+    /// let source = Source::bundled("classic/knapsack")?;
+    /// let knapsack = Document::load(source, &Data::new(), &options)?;
     /// let tent = knapsack.variable("take", "tent").expect("it is an item");
     ///
     /// let mut model = knapsack.model().clone();
@@ -132,8 +134,8 @@ impl Document {
         model.variable_names.find(name, index.into()).map(|variable| model.var(variable))
     }
 
-    /// Reads a formula in the model's names: in the language, or as a row of an LP file if the model
-    /// is not written in the language.
+    /// Reads a formula in the model's names: in the language, or as a row of an LP file if the
+    /// model is not written in the language.
     ///
     /// # Errors
     ///

@@ -28,10 +28,11 @@ pub struct Answer {
 }
 
 impl Document {
-    /// Finds the best solution, verifies it against the model, and runs the output statements on it.
+    /// Finds the best solution, verifies it against the model, and runs the output statements on
+    /// it.
     ///
-    /// A text without `minimize`, `maximize` or `solve;` is not solved: its output statements run with
-    /// all variables at 0.
+    /// A text without `minimize`, `maximize` or `solve;` is not solved: its output statements run
+    /// with all variables at 0.
     ///
     /// # Errors
     ///

@@ -113,14 +113,16 @@ pub enum Branch {
 }
 
 impl Document {
-    /// Runs a plain branch and bound, without cuts or presolve: not the search that HiGHS would make.
+    /// Runs a plain branch and bound, without cuts or presolve: not the search that HiGHS would
+    /// make.
     ///
     /// ```
     /// use puzzlemip::report::Fate;
     /// use puzzlemip::{Data, Document, Options, Order, Source, Status, TreeOptions};
     ///
     /// let options = Options::new();
-    /// let knapsack = Document::load(Source::bundled("classic/knapsack")?, &Data::new(), &options)?;
+    /// let source = Source::bundled("classic/knapsack")?;
+    /// let knapsack = Document::load(source, &Data::new(), &options)?;
     /// let tree = knapsack.tree(&TreeOptions::new().order(Order::Best), &options)?;
     /// assert_eq!((tree.status(), tree.nodes()[0].outcome), (Status::Optimal, Fate::Branched));
     /// assert!(tree.svg().starts_with("<svg"));

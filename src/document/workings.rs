@@ -1,4 +1,5 @@
-//! What a solve and a relaxation have in common: the work that was done, and the model's own output.
+//! What a solve and a relaxation have in common: the work that was done, and the model's own
+//! output.
 
 use std::time::Duration;
 

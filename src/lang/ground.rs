@@ -280,7 +280,7 @@ impl<'a> Evaluator<'a> {
         }
         self.foresee(indices, member, *span)?;
         let mut keys = Ordered::default();
-        self.for_each(indices, *span, &mut |this| {
+        self.loop_over(indices, *span, &mut |this| {
             if let Some(member) = member
                 && !this.truth(member)?
             {

@@ -27,7 +27,12 @@ pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
 
 impl<'a> Evaluator<'a> {
     /// Calls `body` with the indices bound to each combination that meets the condition.
-    pub fn for_each(&mut self, indices: &'a Indices, span: Span, body: Body<'_, 'a>) -> Result<()> {
+    pub fn loop_over(
+        &mut self,
+        indices: &'a Indices,
+        span: Span,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
         deep(|| self.bind(&indices.binders, indices.condition.as_ref(), span, body))
     }
 

@@ -1,7 +1,8 @@
-//! The modelling language: text to syntax tree, tree and data to [`Model`], and the output statements.
+//! The modelling language: text to syntax tree, tree and data to [`Model`], and the output
+//! statements.
 //!
-//! `parse` builds the tree, `resolve` binds its names once, `ground` evaluates the declarations in dependency
-//! order, and `output` runs after the solve.
+//! `parse` builds the tree, `resolve` binds its names once, `ground` evaluates the declarations in
+//! dependency order, and `output` runs after the solve.
 
 mod builtins;
 mod data;
@@ -80,7 +81,8 @@ impl Program {
         work.warnings.pop().map_or(Ok(formula), Err)
     }
 
-    /// The subscripts and values of a variable's non-zero entries, if it is declared with this many indices.
+    /// The subscripts and values of a variable's non-zero entries, if it is declared with this many
+    /// indices.
     pub fn nonzero_entries(
         &self,
         name: &str,

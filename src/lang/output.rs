@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
                     self.draw(*call, arguments, *span, &mut page.canvas)?;
                 }
                 Statement::For(indices, body, span) => {
-                    self.for_each(indices, *span, &mut |this| this.run(body, page))?;
+                    self.loop_over(indices, *span, &mut |this| this.run(body, page))?;
                 }
                 Statement::If(condition, then, otherwise) => {
                     let taken = if self.truth(condition)? { then } else { otherwise };
@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
         let mut lists = Vec::new();
         for (indices, node) in arguments {
             let mut values = Vec::new();
-            self.for_each(indices, node.span, &mut |this| {
+            self.loop_over(indices, node.span, &mut |this| {
                 values.push(this.value(node)?);
                 this.spend(Limit::Entries, 1, node.span)
             })?;

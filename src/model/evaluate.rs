@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Shared};
 use crate::base::deep;
-use crate::base::tolerance::{Measured, without_noise};
+use crate::base::tolerance::{Measured, SLACK_PER_EPSILON, without_noise};
 
 pub struct Point<'a> {
     values: &'a [f64],
@@ -24,7 +24,7 @@ pub struct Point<'a> {
 impl<'a> Point<'a> {
     /// Nodes are remembered by address, so everything evaluated must outlive the point.
     pub fn new(values: &'a [f64], epsilon: Option<f64>) -> Self {
-        let widest_slack = epsilon.map_or(f64::INFINITY, |epsilon| 0.9 * epsilon);
+        let widest_slack = epsilon.map_or(f64::INFINITY, |epsilon| SLACK_PER_EPSILON * epsilon);
         Self {
             values,
             widest_slack,

@@ -109,7 +109,8 @@ impl Formula {
     ///
     /// ```compile_fail,E0277
     /// let mut model = puzzlemip::Model::new();
-    /// let (x, y) = (model.binary("x"), model.binary("y"));
+    /// let x = model.binary("x");
+    /// let y = model.binary("y");
     /// model.require("apart", x != y);
     /// ```
     pub fn constant(truth: bool) -> Formula {

@@ -128,8 +128,8 @@ pub enum Part {
 
 /// Variables, constraints over them, and at most one objective.
 ///
-/// Building never fails. A fault, such as a number that is not finite or a variable of another model,
-/// is reported by [`Model::solve`] under the name of its constraint.
+/// Building never fails. A fault, such as a number that is not finite or a variable of another
+/// model, is reported by [`Model::solve`] under the name of its constraint.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) id: u16,
@@ -139,7 +139,8 @@ pub struct Model {
     pub(crate) variable_names: Names,
     pub(crate) constraint_names: Names,
     pub(crate) source: Option<Arc<Source>>,
-    /// Each constraint and binary y that its text has as `M*(1 - y)`, in order. The terms no longer show it.
+    /// Each constraint and binary y that its text has as `M*(1 - y)`, in order. The terms no longer
+    /// show it.
     pub(crate) complemented: Vec<(u32, u32)>,
 }
 
@@ -183,7 +184,8 @@ impl Model {
         )
     }
 
-    /// Adds a continuous variable, with bounds such as `0.0..=8.5`, `0.0..` or `..`. Both ends are included.
+    /// Adds a continuous variable, with bounds such as `0.0..=8.5`, `0.0..` or `..`. Both ends are
+    /// included.
     pub fn continuous(&mut self, name: impl Into<String>, bounds: impl RangeBounds<f64>) -> Var {
         let limit = |bound: Bound<&f64>, open: f64| match bound {
             Bound::Included(&value) | Bound::Excluded(&value) => value,

@@ -1,4 +1,5 @@
-//! A solve or a relaxation in words: the verdict, the values or the model's own output, and the work.
+//! A solve or a relaxation in words: the verdict, the values or the model's own output, and the
+//! work.
 
 use super::{Conclusion, Present, doubt_lines, listing};
 use crate::base::remedy::{Handle, Wording};
@@ -165,7 +166,8 @@ fn work(Workings { size, nodes, seconds, dominance, .. }: &Workings, wording: Wo
     if let Some(Dominance { source, dropped, branches }) = dominance {
         let switch = wording.choice("without", "dominance");
         text += &format!(
-            "Dominance dropped {dropped} of the {branches} branches of {source}; {switch} keeps them.\n"
+            "Dominance dropped {dropped} of the {branches} branches of {source}; \
+             {switch} keeps them.\n"
         );
     }
     text

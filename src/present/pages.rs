@@ -61,6 +61,7 @@ impl CrossCheck<'_> {
     /// If no method gave moves, or there are too many of them or of the pieces.
     pub fn html(&self) -> Result<String, Error> {
         let film = self.film()?;
+        let moves = self.length()?.to_string();
         let title = self.instance.title();
         let body = html! {
             p.answer { (self.headline()) }
@@ -71,8 +72,7 @@ impl CrossCheck<'_> {
                         button #back aria-label="One move back" { "‹ Back" }
                         button #play .primary { "Play" }
                         button #forward aria-label="One move on" { "Next ›" }
-                        input #slider type="range" min="0" max=(self.length()?.to_string()) value="0"
-                            aria-label="Move";
+                        input #slider type="range" min="0" max=(moves) value="0" aria-label="Move";
                     }
                     p #caption aria-live="polite" { "Start" }
                 }

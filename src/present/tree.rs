@@ -8,7 +8,8 @@ use crate::document::tree::{Node, Tree};
 use crate::model::Part;
 use crate::solve::Status;
 
-pub(super) const DISCLAIMER: &str = "Plain branch and bound, without cuts or presolve: not the tree that HiGHS itself would search.";
+pub(super) const DISCLAIMER: &str = "Plain branch and bound, without cuts or presolve: \
+    not the tree that HiGHS itself would search.";
 const MOST_VALUES: usize = 4;
 
 impl Present for Tree {

@@ -16,7 +16,8 @@ const PLOT: f64 = 340.0;
 const LEGEND_LEVEL: f64 = 72.0;
 
 impl Tree {
-    /// A picture of the tree. With two variables, it has the LP's region and its lattice points too.
+    /// A picture of the tree. With two variables, it has the LP's region and its lattice points
+    /// too.
     pub fn svg(&self) -> String {
         let mut picture = self.boxes();
         let [[left, top], [right, _]] = picture.extent();

@@ -1,7 +1,7 @@
 //! Hard deadlines. The library asks work to stop, through its `Control`; this module makes sure.
 //!
-//! A command that goes on afterwards runs each task in a `child`, which can be killed. A command that
-//! ends with its task has a `Backstop`, which ends the process. Nothing here knows a command.
+//! A command that goes on afterwards runs each task in a `child`, which can be killed. A command
+//! that ends with its task has a `Backstop`, which ends the process. Nothing here knows a command.
 
 mod backstop;
 pub mod child;

@@ -33,15 +33,16 @@ pub struct MovesCheck {
 impl Instance {
     /// Judges moves, one a line. Empty lines, and what follows a `#`, are skipped.
     ///
-    /// The optimum comes from the request's methods, or else from the formula and the search if they
-    /// are quick.
+    /// The optimum comes from the request's methods, or else from the formula and the search if
+    /// they are quick.
     ///
     /// ```
     /// use puzzlemip::puzzle::{Puzzle, Request};
     /// use puzzlemip::{Options, Source};
     ///
     /// let tower = Puzzle::named("hanoi")?.of_size(2)?;
-    /// let check = tower.check(&Source::new("mine", "S I\nS I"), &Request::new(), &Options::new())?;
+    /// let moves = Source::new("mine", "S I\nS I");
+    /// let check = tower.check(&moves, &Request::new(), &Options::new())?;
     /// assert_eq!((check.legal, check.first_illegal), (false, Some(2)));
     /// # Ok::<(), puzzlemip::Error>(())
     /// ```

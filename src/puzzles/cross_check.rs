@@ -56,8 +56,8 @@ impl Instance {
     ///
     /// # Errors
     ///
-    /// If a method that is asked for cannot take the instance, if none is quick, or if your own model
-    /// has a fault. Methods that disagree are an answer: [`Minimum::Disputed`].
+    /// If a method that is asked for cannot take the instance, if none is quick, or if your own
+    /// model has a fault. Methods that disagree are an answer: [`Minimum::Disputed`].
     pub fn solve(&self, request: &Request, options: &Options) -> Result<CrossCheck<'_>, Error> {
         let mut request = request.clone();
         let mut nth_move = None;
@@ -120,7 +120,8 @@ impl Instance {
         for method in [Method::Formula, Method::Search, Method::Mip] {
             let is_asked =
                 request.methods.contains(&method) || (method == Method::Mip && names_a_model);
-            // A user's model is always held to another method, or a wrong one could be called optimal.
+            // A user's model is always held to another method, or a wrong one could be called
+            // optimal.
             let is_referee = request.model.is_some() && attempts.is_empty();
             if !is_asked && !request.methods.is_empty() && !is_referee {
                 continue;

@@ -10,7 +10,8 @@ use crate::base::options::Options;
 
 pub struct Descriptor<P: Rules> {
     pub about: About,
-    /// The instance, and perhaps a warning. The arguments fit the parameters, and have their defaults.
+    /// The instance, and perhaps a warning. The arguments fit the parameters, and have their
+    /// defaults.
     pub build: Build<P>,
     /// The most instructive first.
     pub formulations: &'static [Formulation<P>],

@@ -1,4 +1,5 @@
-//! One instance of any puzzle. Past this file, nothing knows a puzzle's types for positions and moves.
+//! One instance of any puzzle. Past this file, nothing knows a puzzle's types for positions and
+//! moves.
 
 use std::fmt;
 

@@ -40,7 +40,8 @@ pub fn data_text(data: &impl Serialize) -> String {
     format!("{{\n{}\n}}\n", joined(lines, ",\n"))
 }
 
-/// The horizon grows by half until a plan fits. Taking it from another method would be using the answer.
+/// The horizon grows by half until a plan fits. Taking it from another method would be using the
+/// answer.
 fn horizons(longest: u64) -> impl Iterator<Item = u64> {
     let next = move |&last: &u64| (last < longest).then(|| (last + last.div_ceil(2)).min(longest));
     std::iter::successors(Some(1), next)
@@ -119,8 +120,9 @@ impl<'p, M> Modelled<'p, M> {
             return Err(format!("`{name}[{}]` is {value}, which is not whole", joined(key, ",")));
         }
         let found = (self.decode)(answer)?;
-        // The solver's proof is about the objective, so that must be the cost of the moves. A run that
-        // was stopped proves nothing, and its objective may count waste that the moves leave out.
+        // The solver's proof is about the objective, so that must be the cost of the moves. A run
+        // that was stopped proves nothing, and its objective may count waste that the moves leave
+        // out.
         if is_bundled
             && status == Status::Optimal
             && let (Some(moved), Some(goal)) = (&found.cost, &program.model.objective)

@@ -46,8 +46,8 @@ impl Request {
         Self { formulation: Some(name.to_owned()), ..self }
     }
 
-    /// With your own model in that formulation's place: it gets the same data, and the same variable
-    /// is read back. It is always held to another method.
+    /// With your own model in that formulation's place: it gets the same data, and the same
+    /// variable is read back. It is always held to another method.
     pub fn model(self, model: Source) -> Self {
         Self { model: Some(model), ..self }
     }
@@ -67,8 +67,8 @@ impl Request {
         }
     }
 
-    /// Chooses the model whose data is wanted. If that needs a horizon and none is given, the request
-    /// is made to run the model, which finds one.
+    /// Chooses the model whose data is wanted. If that needs a horizon and none is given, the
+    /// request is made to run the model, which finds one.
     pub(crate) fn ask_for_data(
         &mut self,
         instance: &Instance,

@@ -1,7 +1,7 @@
 //! The branches of a disjunction and their selectors in, the rows of its convex hull out.
 //!
-//! A variable that the branches only bound takes one row a side. A variable that shares a comparison
-//! with others is split into one copy for each branch (Balas). For x and z in [0, 10]:
+//! A variable that the branches only bound takes one row a side. A variable that shares a
+//! comparison with others is split into one copy for each branch (Balas). For x and z in [0, 10]:
 //!
 //! ```text
 //! before   x <= 2 or x >= 7       x + z <= 4 or x >= 7
@@ -109,8 +109,8 @@ pub struct Hull<'a> {
 }
 
 impl Hull<'_> {
-    /// x = Σ xₚ with L yₚ ≤ xₚ ≤ U yₚ, and one more copy for where the guard is 0. The copies are to
-    /// be the next columns. Returns their domains, and the rows.
+    /// x = Σ xₚ with L yₚ ≤ xₚ ≤ U yₚ, and one more copy for where the guard is 0. The copies are
+    /// to be the next columns. Returns their domains, and the rows.
     pub fn split(&self, column: u32, columns: &Variables) -> (Vec<Domain>, Vec<Draft>) {
         let [lower, upper] = columns.ranges.of(column);
         let idle = (!is_always(self.guard)).then(|| self.guard.complement());

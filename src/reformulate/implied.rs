@@ -105,7 +105,8 @@ fn tighten(ranges: &mut Ranges, row: Row, sign: f64, domains: &[Domain]) -> Vec<
         let old = ranges.bound(column, side);
         let gain = direction * (old - bound);
         if direction * (bound - near) < 0.0 {
-            // No point is feasible, or only rounding says so: the opposite bound is valid either way.
+            // No point is feasible, or only rounding says so: the opposite bound is valid either
+            // way.
             bound = near;
         }
         if gain > LEAST_TIGHTENING * bound.abs().max(1.0) && bound != old && bound.is_finite() {

@@ -1,9 +1,9 @@
 //! Turns a [`Model`] into a [`Mip`] with the same solutions on the model's own variables.
 //!
-//! `simplify` restates each constraint as linear comparisons under `and` and `or`. This module makes
-//! rows of those: `selectors` picks a branch of each `or`, and `big_m` or `hull` lets the others go.
-//! Each of the three is a set of pure functions that return [`Draft`](draft::Draft)s, and only the
-//! `writer` adds to the MIP.
+//! `simplify` restates each constraint as linear comparisons under `and` and `or`. This module
+//! makes rows of those: `selectors` picks a branch of each `or`, and `big_m` or `hull` lets the
+//! others go. Each of the three is a set of pure functions that return [`Draft`](draft::Draft)s,
+//! and only the `writer` adds to the MIP.
 
 mod big_m;
 mod draft;

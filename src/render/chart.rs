@@ -16,6 +16,8 @@ const LEGEND_COLUMNS: usize = 2;
 const LEGEND_CELL: Xy = [240.0, 22.0];
 /// A linear axis has about this many steps at most.
 const MOST_STEPS: f64 = 10.0;
+/// As a share of the largest value. Finer ticks would have equal labels.
+const FINEST_STEP: f64 = 1e-9;
 const MARKER_SHAPES: usize = 5;
 const COLOURS: [Colour; 6] =
     [Colour::BLUE, Colour::ORANGE, Colour::GREEN, Colour::PURPLE, Colour::RED, Colour::GREY];
@@ -48,7 +50,7 @@ pub struct Scale {
 impl Scale {
     /// Ticks at 1, 2 or 5 times a power of ten, at least `least_step` apart.
     pub fn linear(low: f64, high: f64, least_step: f64, length: f64) -> Self {
-        let rough = ((high - low) / MOST_STEPS).max(least_step).max(1e-9 * high.abs());
+        let rough = ((high - low) / MOST_STEPS).max(least_step).max(FINEST_STEP * high.abs());
         let power = 10f64.powf(rough.log10().floor());
         let round_steps = [power, 2.0 * power, 5.0 * power];
         let step = round_steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);

@@ -89,7 +89,7 @@ impl Drawing {
     }
 
     pub fn arrow(&mut self, from: Xy, to: Xy, colour: Colour, width: f64) {
-        let length = (to[0] - from[0]).hypot(to[1] - from[1]).max(1e-9);
+        let length = (to[0] - from[0]).hypot(to[1] - from[1]).max(f64::EPSILON);
         let head = (6.0 + 2.5 * width).min(length);
         // The head runs from `base` to the tip, and its wings are at right angles to that.
         let dx = (to[0] - from[0]) / length * head;

@@ -5,8 +5,8 @@
 //! after    t <= 4;  t >= a where z is 1;  t >= b where z is 0
 //! ```
 //!
-//! Where the other branch is taken, t is still at least that one, and so falls short of `a` by at most
-//! a − b. That is tighter than the ranges of t and a would tell.
+//! Where the other branch is taken, t is still at least that one, and so falls short of `a` by at
+//! most a − b. That is tighter than the ranges of t and a would tell.
 
 use super::linear::Estimate;
 use super::{Helper, Linear, Statement, Variables};
@@ -17,8 +17,8 @@ pub fn helper(branches: &[Linear; 2], variables: &Variables) -> Helper {
     Helper::one_of(branches, lower, variables)
 }
 
-/// What estimate of the condition's truth gives this one of the whole. Where one branch is never the
-/// smaller, one direction will do.
+/// What estimate of the condition's truth gives this one of the whole. Where one branch is never
+/// the smaller, one direction will do.
 pub fn estimate_of_condition(
     branches: &[Linear; 2],
     estimate: Estimate,

@@ -71,14 +71,14 @@ pub fn at_most_zero(linear: Linear, variables: &Variables) -> Condition {
     Condition::Inequality(Box::new(linear))
 }
 
-/// A written comparison that must always hold, and whose constants have cancelled: it is loosened by
-/// their rounding error.
+/// A written comparison that must always hold, and whose constants have cancelled: it is loosened
+/// by their rounding error.
 pub fn loosened(difference: Difference, sense: RowSense, variables: &Variables) -> Vec<Statement> {
     let Difference { linear, lost } = difference;
     let is_whole = linear.terms.iter().all(|term| variables.step(term.0).is_some());
     if sense == RowSense::Eq && !is_whole {
-        // It stays one comparison, with one dual. The tolerance of its continuous variables does the
-        // rest.
+        // It stays one comparison, with one dual. The tolerance of its continuous variables does
+        // the rest.
         return vec![Statement::LooseEquation { difference: linear, error: lost }];
     }
     let side = |&sign: &f64| {

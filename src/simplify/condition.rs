@@ -1,6 +1,7 @@
 //! Negation normal form: `and` and `or` over literals and linear comparisons.
 //!
-//! Negations have been pushed down, so that only the direction that a model needs is ever generated.
+//! Negations have been pushed down, so that only the direction that a model needs is ever
+//! generated.
 
 use super::Linear;
 use crate::base::deep;
@@ -44,7 +45,7 @@ impl Condition {
                     flat = inner;
                 }
                 (Condition::All(inner), true) | (Condition::Any(inner), false) => {
-                    flat.extend(inner)
+                    flat.extend(inner);
                 }
                 (Condition::All(inner) | Condition::Any(inner), _) if inner.is_empty() => {
                     return Self::constant(!is_all);

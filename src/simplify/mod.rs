@@ -1,16 +1,17 @@
 //! A model's formulas in, [`Statement`]s out: linear comparisons under plain `and` and `or`.
 //!
-//! Functions, negations, equivalences, `alldiff` and strictness are gone afterwards, for the price of
-//! some helper variables. Nothing here makes a row, chooses an M or picks a branch: that is left to
-//! `reformulate`.
+//! Functions, negations, equivalences, `alldiff` and strictness are gone afterwards, for the price
+//! of some helper variables. Nothing here makes a row, chooses an M or picks a branch: that is left
+//! to `reformulate`.
 //!
 //! ```text
 //! before   not (max(x, y) > 4 and b)
 //! after    t >= x;  t >= y;  t <= 4 or not b
 //! ```
 //!
-//! Each rewrite is a pure function in a file of its own: `split`, `compare`, `strict`, `equivalence`,
-//! `different`, `max` and `choice`. The [`Simplifier`] walks a formula, and calls them.
+//! Each rewrite is a pure function in a file of its own: `split`, `compare`, `strict`,
+//! `equivalence`, `different`, `max` and `choice`. The [`Simplifier`] walks a formula, and calls
+//! them.
 
 mod choice;
 mod compare;

@@ -134,7 +134,8 @@ impl<'a> Simplifier<'a> {
             }
             Compound::All(items) => self.junction(items, positive, positive, doubled),
             Compound::Any(items) => self.junction(items, !positive, positive, doubled),
-            // Written out, nested equivalences would double at each level. A shared helper stands in.
+            // Written out, nested equivalences would double at each level. A shared helper stands
+            // in.
             Compound::Iff(..) if doubled => {
                 let truth =
                     Shared::new(Function::Truth(Formula(Node::Compound(node.clone(), true))));

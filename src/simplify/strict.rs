@@ -5,8 +5,8 @@
 //! after    i <= 3       x + ε <= 2
 //! ```
 //!
-//! If the terms of `e` move in steps, then e < 0 exactly when e is at most the last step below zero.
-//! Otherwise it takes the user's epsilon.
+//! If the terms of `e` move in steps, then e < 0 exactly when e is at most the last step below
+//! zero. Otherwise it takes the user's epsilon.
 
 use super::compare::at_most_zero;
 use super::{Condition, Fault, Linear, Variables};

@@ -37,7 +37,8 @@ impl Helper {
         Self { domain, range: [domain.lower, domain.upper], step: None, arguments: Vec::new() }
     }
 
-    /// A free variable for a function that always equals one of its pieces, and is at least `lower`.
+    /// A free variable for a function that always equals one of its pieces, and is at least
+    /// `lower`.
     pub fn one_of(pieces: &[Linear], lower: f64, variables: &Variables) -> Self {
         let tops = pieces.iter().map(|piece| variables.ranges.most(piece));
         let upper = tops.reduce(f64::max).unwrap_or(0.0);

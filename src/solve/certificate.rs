@@ -5,13 +5,9 @@ use super::engine::{self, Claim, Reply, Tuning};
 use super::scaling::extremes;
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::base::tolerance::{CANCELLED, Measured, SOLVER_GAP, SOLVER_ROUNDING};
+use crate::base::tolerance::{CANCELLED, Measured, RAY_ROUNDING, SOLVER_GAP, SOLVER_ROUNDING};
 use crate::model::{Domain, Sense};
 use crate::reformulate::{Linear, Mip, Row, RowSense};
-
-/// A ray comes from a system of equations, and may break a row by this many times its rounding
-/// error.
-const RAY_ROUNDING: f64 = 16.0;
 
 /// Whether the point satisfies the rows and the bounds of an LP.
 pub fn is_feasible(lp: &Mip, values: &[f64]) -> bool {

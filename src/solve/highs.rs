@@ -13,6 +13,7 @@ use super::engine::{Call, Claim, Reply, load};
 use super::lp::Sensitivity;
 use super::range::integer_tolerance;
 use super::scaling::Scaled;
+use crate::base::tolerance::{TIGHT_DUAL, TIGHT_PRIMAL};
 use crate::reformulate::{Mip, RowSense, Size};
 
 /// From this many nonzeros on, the rows skip good_lp, which copies each into a hash map and two
@@ -149,9 +150,9 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
         choose_lp_method(model, mip)?;
     }
     if tuning.tight_tolerances {
-        set(model, "mip_feasibility_tolerance", 1e-9)?;
-        set(model, "primal_feasibility_tolerance", 1e-9)?;
-        set(model, "dual_feasibility_tolerance", 1e-10)?;
+        set(model, "mip_feasibility_tolerance", TIGHT_PRIMAL)?;
+        set(model, "primal_feasibility_tolerance", TIGHT_PRIMAL)?;
+        set(model, "dual_feasibility_tolerance", TIGHT_DUAL)?;
     }
     Some(())
 }

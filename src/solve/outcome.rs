@@ -12,7 +12,8 @@ use crate::model::{Expr, Formula, Model, Names, Point, Values};
 pub enum Outcome {
     /// A verified solution, and a proof that none is better.
     Optimal(Solution),
-    /// A verified solution without that proof: the solve was stopped, or its numbers are too large to trust.
+    /// A verified solution without that proof: the solve was stopped, or its numbers are too large
+    /// to trust.
     Feasible(Solution),
     /// The constraints cannot all hold.
     Infeasible,
@@ -110,7 +111,8 @@ impl Solution {
         self.bound
     }
 
-    /// The value of a variable or an expression of the solved model. Integer variables are exactly whole.
+    /// The value of a variable or an expression of the solved model. Integer variables are exactly
+    /// whole.
     pub fn value(&self, expr: impl Into<Expr>) -> f64 {
         Point::new(&self.values, self.epsilon).value(&expr.into())
     }

@@ -10,7 +10,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::options::{Exact, Options};
 use crate::base::remedy::Remedy;
 use crate::base::text::number;
-use crate::base::tolerance::NEARLY_WHOLE;
+use crate::base::tolerance::{LEAK_SHARE, NEARLY_WHOLE};
 use crate::model::{Domain, Model, Part};
 use crate::reformulate::Mip;
 
@@ -28,7 +28,7 @@ const LARGEST_LEVERAGE: f64 = 1e7;
 /// How far from whole an integer may be, so that no M lets through more than a hundredth of what
 /// matters.
 pub fn integer_tolerance(mip: &Mip) -> f64 {
-    (0.01 / leverage(mip).ratio).clamp(0.01 / LARGEST_LEVERAGE, NEARLY_WHOLE)
+    (LEAK_SHARE / leverage(mip).ratio).clamp(LEAK_SHARE / LARGEST_LEVERAGE, NEARLY_WHOLE)
 }
 
 /// A number that is too large, and where it stands.

@@ -5,8 +5,16 @@
 //! infinite, and misses optima when costs are near 1e-5.
 
 use crate::base::error::{Error, Result};
+use crate::base::tolerance::{
+    LARGEST_COEFFICIENT, SCALED_COEFFICIENT, SMALL_NUMBERS, SMALLEST_COEFFICIENT, SOLVER_INFINITY,
+};
 use crate::model::{Model, Part};
 use crate::reformulate::{Mip, Row, RowSense};
+
+/// Costs and rows with numbers beyond this are scaled down.
+const LARGE: f64 = 1e12;
+/// No cost is scaled up past this.
+const MOST_SCALED_UP: f64 = 1e9;
 
 /// A MIP as a solver gets it: minimised, without a constant, with `<=` and `=` rows only.
 pub struct Scaled {
@@ -18,8 +26,9 @@ pub struct Scaled {
 impl Scaled {
     pub fn new(mip: &Mip) -> Self {
         let (smallest, largest) = extremes(mip.objective.terms.iter().map(|term| term.1));
-        let wanted = if smallest < 0.05 { 1.0 / smallest } else { 1.0 };
-        let ceiling = if largest > 1e12 { 1e12 / largest } else { (1e9 / largest).max(1.0) };
+        let wanted = if smallest < SMALL_NUMBERS { 1.0 / smallest } else { 1.0 };
+        let ceiling =
+            if largest > LARGE { LARGE / largest } else { (MOST_SCALED_UP / largest).max(1.0) };
         let cost_factor = mip.sense.sign() * power_of_two(wanted.min(ceiling));
         Self { mip: mip.clone(), cost_factor, row_factors: mip.rows().map(row_factor).collect() }
     }
@@ -72,7 +81,9 @@ fn is_unscalable(row: Row) -> bool {
     }
     let factor = row_factor(row).abs();
     let (smallest, largest) = extremes(row.coefficients.iter().copied());
-    smallest * factor <= 2e-9 || largest * factor >= 1e15 || row.rhs.abs() * factor >= 1e20
+    smallest * factor <= SMALLEST_COEFFICIENT
+        || largest * factor >= LARGEST_COEFFICIENT
+        || row.rhs.abs() * factor >= SOLVER_INFINITY
 }
 
 /// It is negative for a `>=` row, which turns that into a `<=` row.
@@ -80,11 +91,11 @@ fn row_factor(row: Row) -> f64 {
     let (smallest, largest) = extremes(row.coefficients.iter().copied());
     let factor = if row.columns.is_empty() {
         1.0
-    } else if largest < 0.05 {
-        (1.0 / largest).max(1e-7 / smallest)
-    } else if smallest < 1e-7 {
-        1e-7 / smallest
-    } else if largest >= 1e12 {
+    } else if largest < SMALL_NUMBERS {
+        (1.0 / largest).max(SCALED_COEFFICIENT / smallest)
+    } else if smallest < SCALED_COEFFICIENT {
+        SCALED_COEFFICIENT / smallest
+    } else if largest >= LARGE {
         (1.0 / smallest).min(1.0)
     } else {
         1.0

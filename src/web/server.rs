@@ -24,7 +24,8 @@ use crate::process::{POLL, is_interrupted};
 const MOST_REQUEST_BYTES: usize = 1 << 20;
 const MOST_RUNS: usize = 2;
 const MOST_GAME_REQUESTS: usize = 8;
-const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; \
+    form-action 'none'; frame-ancestors 'none'";
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";

@@ -5,6 +5,7 @@ mod cases;
 mod classic;
 mod docs;
 mod files;
+mod layout;
 mod limits;
 #[cfg(target_os = "linux")]
 mod links;

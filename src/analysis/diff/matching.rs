@@ -7,7 +7,8 @@ use crate::base::remedy::Remedy;
 use crate::base::text::{did_you_mean, some_of};
 use crate::model::Model;
 
-/// The reference's variables that `on` names, as families or as entries; all of them if it is empty.
+/// The reference's variables that `on` names, as families or as entries; all of them if it is
+/// empty.
 pub fn compared_entries(reference: &Model, on: &[String]) -> Result<Vec<usize>> {
     let names = &reference.variable_names;
     let all = 0..reference.domains.len();
@@ -53,7 +54,8 @@ pub fn counterparts(
 fn counterpart(name: &str, own: &FxHashMap<String, usize>) -> Option<usize> {
     match own.get(name) {
         Some(&index) => Some(index),
-        // An export puts `_` before a name that other programs reserve. `_y1` and `_t1` are its helpers.
+        // An export puts `_` before a name that other programs reserve. `_y1` and `_t1` are its
+        // helpers.
         None if name.starts_with(['y', 't']) => None,
         None => own.get(&format!("_{name}")).copied(),
     }

@@ -1,4 +1,5 @@
-//! Decides whether two models allow the same points on the compared variables, and value them alike.
+//! Decides whether two models allow the same points on the compared variables, and value them
+//! alike.
 //!
 //! `containment` looks for a point that one model allows and the other does not, with the help of
 //! `projection`. Whatever it finds is confirmed here on the original models before it is reported.

@@ -16,6 +16,7 @@
 
 use indexmap::IndexMap;
 
+use crate::base::tolerance::EQUALLY_TIGHT;
 use crate::model::Domain;
 use crate::reformulate::Linear;
 
@@ -79,8 +80,9 @@ fn tightest_lower<'a>(
     witness: &[f64],
 ) -> Option<&'a Linear> {
     // Of equally tight bounds, one that is part of an equation loses nothing.
-    let tightness =
-        |bound: &Linear| bound.value(witness) + if upper.contains(bound) { 1e-9 } else { 0.0 };
+    let tightness = |bound: &Linear| {
+        bound.value(witness) + if upper.contains(bound) { EQUALLY_TIGHT } else { 0.0 }
+    };
     lower.iter().max_by(|a, b| tightness(a).total_cmp(&tightness(b)))
 }
 

@@ -35,7 +35,7 @@ impl<'a> Evaluator<'a> {
     /// A long sum of plain doubles would drift, and a [`Measured`] one does not.
     fn sum_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
         let mut total = Measured::default();
-        self.for_each(&over.indices, span, &mut |this| {
+        self.loop_over(&over.indices, span, &mut |this| {
             let value = this.number(&over.body)?;
             total.add(1.0, Measured::number(value));
             Ok(())
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
 
     fn all_different_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
         let mut values = Vec::new();
-        self.for_each(&over.indices, span, &mut |this| {
+        self.loop_over(&over.indices, span, &mut |this| {
             values.push(this.number(&over.body)?);
             this.options.settings.limits.check(Limit::Entries, values.len())
         })?;
@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
         combine: impl Fn(T, f64) -> T,
     ) -> Result<T> {
         let mut result = start;
-        self.for_each(&over.indices, span, &mut |this| {
+        self.loop_over(&over.indices, span, &mut |this| {
             result = combine(result, this.number(&over.body)?);
             Ok(())
         })?;

@@ -26,7 +26,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
 use crate::base::text::{abridged, number};
-use crate::base::tolerance::snapped;
+use crate::base::tolerance::{WHOLE_IN_DATA, snapped};
 use crate::model::{Model, Point};
 
 /// A message quotes this many characters of a text.
@@ -209,7 +209,7 @@ impl<'a> Evaluator<'a> {
     /// Forgives rounding error. `what` names the value in the message.
     pub fn whole_number(&self, value: f64, span: Span, what: &str) -> Result<i64> {
         if let Some(rounded) = whole(value.round())
-            && (snapped(value) - value.round()).abs() < 1e-9
+            && (snapped(value) - value.round()).abs() < WHOLE_IN_DATA
         {
             return Ok(rounded);
         }

@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
             }
             Kind::Product(factors) => self.add_product(factors, factor, sum),
             Kind::Over(over) if matches!(over.operator, Aggregate::Sum) => {
-                self.for_each(&over.indices, node.span, &mut |this| {
+                self.loop_over(&over.indices, node.span, &mut |this| {
                     this.add(&over.body, factor, sum)
                 })
             }

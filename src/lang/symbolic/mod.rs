@@ -29,7 +29,7 @@ impl<'a> Evaluator<'a> {
         evaluate: fn(&mut Self, &'a Node) -> Result<T>,
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
-        self.for_each(&over.indices, span, &mut |this| {
+        self.loop_over(&over.indices, span, &mut |this| {
             items.push(evaluate(this, &over.body)?);
             this.check_limit(Limit::Variables, items.len(), span)
         })?;

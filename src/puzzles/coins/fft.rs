@@ -19,6 +19,7 @@ use rustfft::{Fft, FftPlanner};
 use super::convolve::Raster;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::tolerance::WHOLE_AFTER_FFT;
 
 /// Columns are transformed this many at a time, so that each cache line is used whole.
 const BAND: usize = 8;
@@ -70,7 +71,7 @@ impl Spectra {
         for (whole, &unscaled) in row.iter_mut().zip(&real[..self.width]) {
             let value = unscaled * self.scale;
             *whole = (value + 0.5f64.copysign(value)) as i32;
-            is_exact &= (value - f64::from(*whole)).abs() < 0.01;
+            is_exact &= (value - f64::from(*whole)).abs() < WHOLE_AFTER_FFT;
         }
         if is_exact { Ok(row) } else { Err(imprecise()) }
     }

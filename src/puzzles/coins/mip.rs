@@ -10,7 +10,8 @@ use crate::puzzles::{Answer, Modelled, data_text};
 /// A corner's side is read as no more than this, so that it is safe to add.
 const LONGEST_SIDE: f64 = 1e9;
 
-/// A grid from (1, 1) with room for every placement that touches the start, and for one clear of it.
+/// A grid from (1, 1) with room for every placement that touches the start, and for one clear of
+/// it.
 #[derive(Clone, Copy)]
 struct Board {
     /// The lattice point of the grid's cell (0, 0).
@@ -127,8 +128,8 @@ pub fn hexagon(coins: &Coins) -> Modelled<'_, Step> {
             found.map_or(0, |(_, side)| side.clamp(-LONGEST_SIDE, LONGEST_SIDE) as i64)
         };
         let [top, left] = coins.coins().corner();
-        // The goal's top row is the first below the top corner, and its right edge lies along the right
-        // corner.
+        // The goal's top row is the first below the top corner, and its right edge lies along the
+        // right corner.
         Ok(coins.goals[0].shifted([top + side(1), left - side(2)]))
     };
     contract(coins, ("side", 1), || data_text(&TriangleData { rows: coins.triangle }), end)

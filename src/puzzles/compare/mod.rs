@@ -1,7 +1,7 @@
 //! A puzzle and a range of sizes in, each method's run at each size out.
 //!
-//! A method that runs out of time is dropped from the larger sizes. The runs at one size are judged as
-//! in a cross-check.
+//! A method that runs out of time is dropped from the larger sizes. The runs at one size are judged
+//! as in a cross-check.
 
 mod plan;
 mod report;
@@ -41,8 +41,8 @@ impl Host for InThisProcess {
 }
 
 impl Puzzle {
-    /// Runs the methods side by side on the standard instance of each size. The time limit is for each
-    /// run, and is 10 s unless the options have one.
+    /// Runs the methods side by side on the standard instance of each size. The time limit is for
+    /// each run, and is 10 s unless the options have one.
     ///
     /// ```
     /// use puzzlemip::Options;
@@ -56,8 +56,8 @@ impl Puzzle {
     ///
     /// # Errors
     ///
-    /// If there are no sizes or over 10,000, if the puzzle lacks a formulation that is named, or if the
-    /// conjecture or your own model has a fault.
+    /// If there are no sizes or over 10,000, if the puzzle lacks a formulation that is named, or if
+    /// the conjecture or your own model has a fault.
     pub fn compare(
         self,
         sizes: RangeInclusive<u64>,

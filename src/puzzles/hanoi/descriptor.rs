@@ -30,8 +30,8 @@ pub static DESCRIPTOR: Descriptor<Hanoi> = Descriptor {
         ],
         unit: "disks",
         size_label: "Disks",
-        rules: "Move the tower from S to D, to end blue side up. A disk flips as it moves, and like \
-                colours repel. Pick two posts.",
+        rules: "Move the tower from S to D, to end blue side up. \
+                A disk flips as it moves, and like colours repel. Pick two posts.",
         game_size: 3,
         moves_in_one_click: false,
     },

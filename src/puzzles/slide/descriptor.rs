@@ -25,7 +25,8 @@ pub static DESCRIPTOR: Descriptor<Slide> = Descriptor {
         parameters: PARAMETERS,
         unit: "side of the board",
         size_label: "Side",
-        rules: "Bring the red counter R to home, H. Pick a counter next to the gap to slide it there.",
+        rules: "Bring the red counter R to home, H. \
+                Pick a counter next to the gap to slide it there.",
         game_size: 4,
         moves_in_one_click: true,
     },

@@ -1,13 +1,10 @@
 //! Measures large columns and rows in larger units. Each unit is a power of two, which loses no
 //! digit.
 
+use crate::base::tolerance::SMALLEST_IN_LARGER_UNITS;
 use crate::model::Domain;
 use crate::reformulate::{Linear, Mip, Origin, RowSense};
 use crate::solve::range::{LARGEST, largest_finite_bound};
-
-/// A row in a larger unit keeps no number below this, so that the solver's tolerance stays far from
-/// all of them.
-const SMALLEST: f64 = 0.01;
 
 /// The least power of two that brings a number into the solver's range.
 fn unit_for(size: f64) -> f64 {
@@ -44,7 +41,9 @@ pub fn change_units(mip: &mut Mip, rows: Vec<(Linear, RowSense)>, units: &[f64])
         column.lower /= unit;
         column.upper /= unit;
         is_in_sight &= unit == 1.0
-            || [column.lower, column.upper].iter().all(|end| *end == 0.0 || end.abs() >= SMALLEST);
+            || [column.lower, column.upper]
+                .iter()
+                .all(|end| *end == 0.0 || end.abs() >= SMALLEST_IN_LARGER_UNITS);
     }
     for (column, cost) in &mut mip.objective.terms {
         *cost *= units[*column as usize];
@@ -57,7 +56,7 @@ pub fn change_units(mip: &mut Mip, rows: Vec<(Linear, RowSense)>, units: &[f64])
         }
         let unit = unit_for(numbers(&row).fold(0.0, f64::max)).max(largest_unit);
         let row = row.scaled(1.0 / unit);
-        is_in_sight &= unit == 1.0 || numbers(&row).all(|size| size >= SMALLEST);
+        is_in_sight &= unit == 1.0 || numbers(&row).all(|size| size >= SMALLEST_IN_LARGER_UNITS);
         mip.add_row(&row, sense, Origin::EXTRA);
     }
     is_in_sight

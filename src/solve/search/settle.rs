@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::Search;
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::base::tolerance::NEARLY_WHOLE;
+use crate::base::tolerance::{DRIFT, NEARLY_WHOLE};
 use crate::reformulate::Mip;
 use crate::solve::check::{better, gain, tie};
 use crate::solve::engine::{self, Claim, Reply, Tuning};
@@ -18,8 +18,6 @@ use crate::solve::range::{integer_tolerance, is_delicate};
 use crate::solve::{Outcome, Solution};
 
 const MOST_SPLITS: u32 = 500;
-/// The share of a bound that rows broken within the tolerance can account for.
-const DRIFT: f64 = 1e-4;
 /// A second look at "infeasible" takes as long as the first, or this long. One at "optimal" gets a
 /// tenth of that.
 const SECOND_LOOK: Duration = Duration::from_secs(2);
