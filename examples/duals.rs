@@ -35,8 +35,8 @@ fn the_duals_price_all_of_the_profit() -> Result<(), Error> {
     let duals = bakery(&options)?.duals(&options)?.optimal().unwrap();
     let priced: f64 = duals.constraints().iter().map(|dual| dual.value * dual.written).sum();
     assert!((priced - duals.point().objective()).abs() < 1e-6);
-    // Bread is made below its demand, at 12 for an hour of the oven.
-    assert_eq!(duals.constraint("Oven", ()).map(|dual| dual.value), Some(12.0));
-    assert_eq!(duals.constraint("Demand", "buns").map(|dual| dual.value), Some(3.0));
+    // Bread and cake are made below their demand: 12 = oven + labour/2, 20 = 1.5 oven + 2 labour.
+    assert_eq!(duals.constraint("Oven", ()).map(|dual| dual.value), Some(11.2));
+    assert_eq!(duals.constraint("Demand", "buns").map(|dual| dual.value), Some(2.2));
     Ok(())
 }

@@ -10,7 +10,7 @@ use puzzlemip::{
 };
 
 const SHIPPING: &str = "model shipping;
-  set from, hour;
+  set from; hour;
   parameter cost{from,hour};
   integer variable ship{from,hour} [0..5];
   constraint Need{hour}: sum{from} ship >= 3;
