@@ -1,12 +1,14 @@
 //! Documents and their reports, as a program outside the crate sees them.
 
 use std::ops::ControlFlow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use puzzlemip::puzzle::{Arguments, Puzzle};
-use puzzlemip::report::{Broken, Decided, Equivalence, Validity};
+use puzzlemip::puzzle::{Arguments, CompareOptions, CrossCheck, Method, Puzzle};
+use puzzlemip::report::{Answer, Broken, Decided, Equivalence, Validity};
 use puzzlemip::{
-    AllOptions, Data, DiffOptions, Document, ErrorKind, Format, Limit, Model, Options, Remedy,
-    Source, Status, TreeOptions,
+    AllOptions, Data, DiffOptions, Document, ErrorKind, Format, Limit, Model, Options, Outcome,
+    Remedy, Solution, Source, Status, TreeOptions,
 };
 
 const SHIPPING: &str = "model shipping;
@@ -184,4 +186,79 @@ fn a_puzzle_refuses_arguments_that_do_not_fit() {
             Puzzle::named("coins").unwrap().instance(&arguments, &Options::new()).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_variable_that_one_clone_adds_is_foreign_to_the_other() {
+    let mut original = Model::new();
+    let shared = original.binary("shared");
+    let mut copy = original.clone();
+    let small = original.integer("small", 0..=1);
+    let large = copy.integer("large", 0..=9);
+
+    copy.maximize(shared + large);
+    assert_eq!(copy.solve().unwrap().optimal().unwrap().objective(), 10.0);
+    copy.maximize(shared + small);
+    assert!(copy.solve().unwrap_err().to_string().contains("another model"));
+    original.maximize(large);
+    assert!(original.solve().is_err());
+}
+
+#[test]
+fn every_name_is_found_as_it_was_given() {
+    let mut model = shipping().model().clone();
+    for name in ["ship[Sion,08]", "load (kg)", "to[Washington, DC]"] {
+        model.integer(name, 4..=4);
+    }
+    let best = model.solve().unwrap().optimal().unwrap();
+    assert_eq!(best.values().get("ship", ("Sion", "08")), Some(4.0));
+    assert_eq!(best.values().get("ship", ("Chur", "09")), Some(3.0));
+    assert_eq!(best.values().get("load (kg)", ()), Some(4.0));
+    assert_eq!(best.values().get("to", "Washington, DC"), Some(4.0));
+    assert_eq!(best.values().get("ship", ()), None);
+}
+
+#[test]
+fn diff_refuses_a_name_that_two_variables_have() {
+    let mut model = Model::new();
+    model.binary("x[1]");
+    model.integer("x(1)", 0..=5);
+    let twice = Document::from(model);
+    let error = twice.diff(&twice, &DiffOptions::new(), &Options::new()).unwrap_err();
+    assert_eq!(error.to_string(), "two variables are called `x[1]`");
+}
+
+#[test]
+fn a_request_to_stop_is_final() {
+    let calls = AtomicUsize::new(0);
+    let options =
+        Options::new().on_progress(move |_| match calls.fetch_add(1, Ordering::Relaxed) {
+            0 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+    let answer = shipping().solve(&options).unwrap();
+    assert!(answer.status() == Status::Unknown && answer.doubt().is_none());
+}
+
+#[test]
+fn a_true_conjecture_is_not_refuted_by_the_digits_that_doubles_lack() {
+    let first_difference = |formula: &str| {
+        let posts = Arguments::new().set("posts", "RBB");
+        let what = CompareOptions::new().methods([Method::Formula]).arguments(posts);
+        let hanoi = Puzzle::named("hanoi").unwrap();
+        hanoi
+            .compare(36..=45, &what.conjecture(formula), &Options::new())
+            .unwrap()
+            .first_difference()
+    };
+    assert_eq!(first_difference("(3^n-1)/2"), None);
+    assert_eq!(first_difference("3^n/2.0001"), Some(36));
+}
+
+#[test]
+fn answers_cross_threads_and_unwinding() {
+    fn is_shared<T: Send + Sync>() {}
+    fn is_unwind_safe<T: UnwindSafe + RefUnwindSafe>() {}
+    is_shared::<(Document, Answer, CrossCheck)>();
+    is_unwind_safe::<(Outcome, Solution)>();
 }

@@ -88,18 +88,22 @@ fn duals(model: &Model, lp: &Mip, found: &Sensitivity) -> Vec<Price> {
             rows_of[constraint as usize].push(index);
         }
     }
-    let dual = |(position, rows): (usize, &Vec<usize>)| {
-        let sides = right_sides(&model.constraints[position])?;
-        // Rows that define a helper come first.
-        let own_rows = &rows[rows.len().checked_sub(sides.len())?..];
-        // Of a chain such as 3 <= x <= 9, the binding side is reported.
-        let weight = |row: usize| found.duals[row].abs();
-        let (&row, written) =
-            own_rows.iter().zip(sides).max_by(|a, b| weight(*a.0).total_cmp(&weight(*b.0)))?;
+    let mut prices = Vec::new();
+    for (position, rows) in rows_of.iter().enumerate() {
+        let Some(sides) = right_sides(&model.constraints[position]) else { continue };
+        let Some((row, written)) = binding_side(rows, sides, found) else { continue };
         let range = found.rhs_ranges[row].map(|end| without_noise(end - lp.row(row).rhs + written));
-        Some(Price { position, value: without_noise(found.duals[row]), written, range })
-    };
-    rows_of.iter().enumerate().filter_map(dual).collect()
+        prices.push(Price { position, value: without_noise(found.duals[row]), written, range });
+    }
+    prices
+}
+
+/// The row and the written right side that has the largest dual, in a chain such as 3 <= x <= 9.
+fn binding_side(rows: &[usize], sides: Vec<f64>, found: &Sensitivity) -> Option<(usize, f64)> {
+    // Rows that define a helper come first.
+    let own_rows = &rows[rows.len().checked_sub(sides.len())?..];
+    let weight = |row: usize| found.duals[row].abs();
+    own_rows.iter().copied().zip(sides).max_by(|a, b| weight(a.0).total_cmp(&weight(b.0)))
 }
 
 fn reduced_costs(model: &Model, lp: &Mip, found: &Sensitivity) -> Vec<Price> {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
@@ -37,6 +38,20 @@ impl Control {
         let own = limit.and_then(|limit| Instant::now().checked_add(limit));
         let earliest = [self.deadline, own].into_iter().flatten().min();
         Self { deadline: earliest, watcher: self.watcher.clone() }
+    }
+
+    /// The same control, for which a request to stop is final: the watcher is not asked again.
+    pub fn latched(self) -> Self {
+        let Some(watcher) = self.watcher else { return self };
+        let is_stopped = AtomicBool::new(false);
+        let latched = move |progress: &Progress| {
+            if is_stopped.load(Ordering::Relaxed) || watcher(progress).is_break() {
+                is_stopped.store(true, Ordering::Relaxed);
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        };
+        Self { watcher: Some(Arc::new(latched)), ..self }
     }
 
     pub fn remaining(&self) -> Option<Duration> {

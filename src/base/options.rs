@@ -197,6 +197,7 @@ impl Options {
     pub(crate) fn started(&self) -> Self {
         let mut started = self.within(self.settings.time_limit);
         started.settings.time_limit = None;
+        started.control = started.control.latched();
         started
     }
 

@@ -198,6 +198,7 @@ struct Json<'a> {
     reduced_costs: Object<&'a Entry, f64>,
     ranges: Ranges<'a>,
     integers_fixed: bool,
+    duals_checked: bool,
 }
 
 #[derive(Serialize)]
@@ -216,6 +217,7 @@ impl Serialize for Duals {
                 costs: self.variables.ranges(),
             },
             integers_fixed: self.integers_fixed,
+            duals_checked: self.is_checked,
         };
         json.serialize(serializer)
     }

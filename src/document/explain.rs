@@ -189,6 +189,11 @@ impl Oversized {
 }
 
 impl Explanation {
+    /// Whether time ran out, so that some of the linearisations have no bound.
+    pub fn was_stopped(&self) -> bool {
+        self.was_stopped
+    }
+
     /// The rows, constraint by constraint. Each is spelt out when it is asked for.
     pub fn rows(&self) -> impl Iterator<Item = ExplainedRow> {
         let numbers = self.families.values().flat_map(IndexMap::values).flatten();

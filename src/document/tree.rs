@@ -105,6 +105,7 @@ pub(crate) struct Coordinate {
 
 /// A bound on one variable or helper. It prints as `x[3] <= 4`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Branch {
     /// The lower of the two branches.
     AtMost(Entry, f64),
@@ -131,7 +132,7 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the model cannot be made linear. A search that is stopped is a tree with open nodes.
+    /// If the model cannot be made linear, or that is stopped. A search that is stopped is a tree with open nodes.
     pub fn tree(&self, search: &TreeOptions, options: &Options) -> Result<Tree, Error> {
         let options = options.started();
         let model = self.model();

@@ -4,6 +4,7 @@ mod entry;
 mod evaluate;
 mod expr;
 mod formula;
+mod lineage;
 mod names;
 mod operators;
 mod shared;
@@ -12,7 +13,6 @@ mod values;
 
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU16, Ordering};
 
 pub use entry::{Entry, Index, Label};
 pub use evaluate::Point;
@@ -25,13 +25,14 @@ pub use values::Values;
 use crate::base::error::Error;
 use crate::base::source::{Source, Span};
 use crate::base::tolerance::snapped;
+use lineage::{Lineage, Stamp};
 
 /// A variable of a [`Model`]. It is an [`Expr`] in arithmetic, and a [`Formula`] if it is binary.
 // Not `PartialOrd`: on a `&Var`, its `le` and `ge` would take the place of ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var {
     index: u32,
-    model: u16,
+    model: Stamp,
     kind: Kind,
 }
 
@@ -129,10 +130,11 @@ pub enum Part {
 /// Variables, constraints over them, and at most one objective.
 ///
 /// Building never fails. A fault, such as a number that is not finite or a variable of another
-/// model, is reported by [`Model::solve`] under the name of its constraint.
+/// model, is reported by [`Model::solve`] under the name of its constraint. A clone shares the
+/// variables so far, but none that is added later.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(crate) id: u16,
+    pub(crate) lineage: Lineage,
     pub(crate) domains: Vec<Domain>,
     pub(crate) constraints: Vec<Formula>,
     pub(crate) objective: Option<Objective>,
@@ -153,9 +155,8 @@ impl Default for Model {
 impl Model {
     /// An empty model.
     pub fn new() -> Self {
-        static MODELS: AtomicU16 = AtomicU16::new(0);
         Self {
-            id: MODELS.fetch_add(1, Ordering::Relaxed),
+            lineage: Lineage::new(),
             domains: Vec::new(),
             constraints: Vec::new(),
             objective: None,
@@ -218,6 +219,7 @@ impl Model {
 
     pub(crate) fn variable(&mut self, name: impl Into<String>, domain: Domain) -> Var {
         self.variable_names.begin(name.into(), self.domains.len(), None, None);
+        self.lineage.add(self.domains.len());
         self.domains.push(domain);
         self.var(self.domains.len() - 1)
     }
@@ -229,11 +231,11 @@ impl Model {
             domain if domain.lower == domain.upper => Kind::Fixed,
             _ => Kind::Continuous,
         };
-        Var { index: index as u32, model: self.id, kind }
+        Var { index: index as u32, model: self.lineage.stamp_of(index), kind }
     }
 
     pub(crate) fn owns(&self, var: Var) -> bool {
-        var.model == self.id && var.index() < self.domains.len()
+        var.index() < self.domains.len() && var.model == self.lineage.stamp_of(var.index())
     }
 
     pub(crate) fn part_name(&self, part: Part) -> String {

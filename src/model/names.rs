@@ -1,15 +1,17 @@
 //! Names of variables and constraints, kept by family and spelt out only on demand.
 
 use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Index, Label};
 use crate::base::source::Span;
+use crate::base::text::joined;
 
 /// The subscripts of a family's entries, which are numbered from 0.
-pub trait Subscripts: Debug + Send + Sync {
+pub trait Subscripts: Debug + Send + Sync + RefUnwindSafe {
     /// Appends an entry's subscripts with their brackets, such as `[3,Jan]`.
     fn write(&self, entry: usize, out: &mut String);
     fn labels(&self, entry: usize) -> Vec<Label>;
@@ -77,16 +79,24 @@ impl Names {
 
     /// Of several with one name, the first.
     pub fn find(&self, name: &str, Index(labels): Index) -> Option<usize> {
-        let family_called = |labels: Vec<Label>| {
-            let position = self.positions().get(&(name.to_owned(), labels))?;
-            Some(&self.0.all[*position])
-        };
-        if let Some(family) = family_called(Vec::new())
+        if let Some(family) = self.family_spelt(name)
             && let Some(subscripts) = &family.subscripts
+            && let Some(entry) = subscripts.find(&labels)
         {
-            return Some(family.first + subscripts.find(&labels)?);
+            return Some(family.first + entry);
         }
-        family_called(labels).map(|family| family.first)
+        // Any other entry is a family of its own, whose name has the subscripts spelt out.
+        let spelling = match &labels[..] {
+            [] => name.to_owned(),
+            labels => format!("{name}[{}]", joined(labels, ",")),
+        };
+        let family = self.family_spelt(&spelling)?;
+        family.subscripts.is_none().then_some(family.first)
+    }
+
+    fn family_spelt(&self, spelling: &str) -> Option<&Family> {
+        let Entry { name, index, .. } = Entry::parse(spelling);
+        Some(&self.0.all[*self.positions().get(&(name, index))?])
     }
 
     /// The name without subscripts, also where a file has spelt them out as in `x(3,Jan)`.

@@ -97,6 +97,9 @@ impl Comparison {
             };
             lines.push(format!("The conjecture {formula} {fate}."));
         }
+        if let (Some(n), None) = (self.first_beyond_doubles(), self.first_refutation()) {
+            lines.push(format!("From n = {n} on, only the first nine digits were compared."));
+        }
         if let Some(n) = self.first_undecided() {
             let why = if self.was_interrupted { ": interrupted" } else { "" };
             lines.push(format!("No method decided n = {n}{why}."));

@@ -20,7 +20,8 @@ impl Present for Duals {
         };
         let duals = prices(["constraint", "dual", "right side"], self.constraints(), wording);
         let reduced_costs = prices(["variable", "reduced cost", "cost"], self.variables(), wording);
-        format!("{remark}\n{duals}\n{reduced_costs}")
+        let caveat = if self.is_checked() { "" } else { "These did not pass the checks.\n" };
+        format!("{remark}\n{duals}\n{reduced_costs}{caveat}")
     }
 
     fn conclusion(&self) -> Conclusion {

@@ -25,6 +25,7 @@ use crate::base::error::Error;
 use crate::base::remedy::{Handle, Wording};
 use crate::base::table::aligned;
 use crate::base::text::{number, some_of};
+use crate::document::Decided;
 use crate::solve::Status;
 
 const MOST_LISTED: usize = 60;
@@ -80,6 +81,15 @@ display_as_text!(
     crate::puzzles::CrossCheck<'_>,
     crate::puzzles::MovesCheck
 );
+
+impl<T: fmt::Display> fmt::Display for Decided<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Decided::Optimal(found) => found.fmt(f),
+            Decided::Infeasible | Decided::Unbounded => self.status().fmt(f),
+        }
+    }
+}
 
 /// "x = 1, y = 2.5"
 fn assignment(values: impl IntoIterator<Item = (impl fmt::Display, f64)>, most: usize) -> String {

@@ -31,7 +31,7 @@ struct FlowData {
     goal: Vec<usize>,
 }
 
-impl<M: Clone + 'static> StateGraph<M> {
+impl<M: Clone + Send + Sync + 'static> StateGraph<M> {
     pub fn modelled<'p>(self) -> Modelled<'p, M> {
         let graph = Rc::new(self);
         let for_data = Rc::clone(&graph);

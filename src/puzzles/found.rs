@@ -6,7 +6,7 @@ use crate::solve::Status;
 /// Moves that can be listed again and again, without being stored.
 pub struct Plan<'p, M> {
     pub length: Count,
-    moves: Box<dyn Fn() -> Moves<'p, M> + 'p>,
+    moves: Box<dyn Fn() -> Moves<'p, M> + Send + Sync + 'p>,
 }
 
 type Moves<'p, M> = Box<dyn Iterator<Item = M> + 'p>;
@@ -21,10 +21,10 @@ pub struct Found<'p, M> {
     pub states: Option<u64>,
 }
 
-impl<'p, M: Clone + 'p> Plan<'p, M> {
+impl<'p, M: Clone + Send + Sync + 'p> Plan<'p, M> {
     pub fn streamed<I: Iterator<Item = M> + 'p>(
         length: impl Into<Count>,
-        moves: impl Fn() -> I + 'p,
+        moves: impl Fn() -> I + Send + Sync + 'p,
     ) -> Self {
         Self { length: length.into(), moves: Box::new(move || Box::new(moves())) }
     }

@@ -38,7 +38,7 @@ impl Minimum {
     }
 
     /// The cost of the best solution, proved or not.
-    pub(crate) fn cost(&self) -> Option<&Count> {
+    pub fn cost(&self) -> Option<&Count> {
         match self {
             Minimum::Optimal(cost) | Minimum::Feasible(cost) => Some(cost),
             _ => None,
@@ -55,18 +55,28 @@ impl Minimum {
 
 pub fn judge(runs: &[Run]) -> Ruling {
     let (own, bundled): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.model.is_some());
+    // Only a bundled method can prove anything.
     let proof = bundled.iter().copied().find(|run| run.status.is_proved());
-    let objection = |run: &&Run| Some(format!("{}: {}", run.name(), contradiction(run, proof)?));
+
     // A legal solution refutes a proof, whoever found it.
-    let refuter = own.iter().find(|run| proof.is_some_and(|proof| beats(run, proof)));
-    let dispute = bundled.iter().chain(refuter).find_map(objection);
-    let cheapest = runs.iter().filter_map(|run| run.optimum.clone()).min();
-    let minimum = match (dispute, proof) {
+    let mut witnesses = bundled;
+    if let Some(proof) = proof {
+        witnesses.extend(own.iter().filter(|run| beats(run, proof)));
+    }
+    let minimum = match (first_objection(&witnesses, proof), proof) {
         (Some(reason), _) => Minimum::Disputed(reason),
-        (None, Some(proof)) => proof.optimum.clone().map_or(Minimum::Infeasible, Minimum::Optimal),
-        (None, None) => cheapest.map_or(Minimum::Unknown, Minimum::Feasible),
+        (None, Some(Run { optimum: Some(least), .. })) => Minimum::Optimal(least.clone()),
+        (None, Some(_)) => Minimum::Infeasible,
+        (None, None) => {
+            let cheapest = runs.iter().filter_map(|run| run.optimum.clone()).min();
+            cheapest.map_or(Minimum::Unknown, Minimum::Feasible)
+        }
     };
-    Ruling { minimum, wrong_model: own.iter().find_map(objection) }
+    Ruling { minimum, wrong_model: first_objection(&own, proof) }
+}
+
+fn first_objection(runs: &[&Run], proof: Option<&Run>) -> Option<String> {
+    runs.iter().find_map(|run| Some(format!("{}: {}", run.name(), contradiction(run, proof)?)))
 }
 
 /// Whether the run has a solution that the proof says there cannot be.

@@ -12,7 +12,7 @@ use crate::render::Drawing;
 const BYTES_AT_ONCE: usize = 1 << 16;
 
 /// All but `write` hold the moves in memory.
-pub(crate) trait Playback {
+pub(crate) trait Playback: Send + Sync {
     fn length(&self) -> &Count;
     fn moves(&self) -> Vec<Played>;
     fn describe(&self) -> Description;

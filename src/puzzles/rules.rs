@@ -9,7 +9,7 @@ use crate::base::text::joined;
 use crate::render::Drawing;
 
 /// A move, whose text is one line of a moves file: the place that it leaves and the one it reaches.
-pub trait Move: Clone + 'static {
+pub trait Move: Send + Sync + Clone + 'static {
     fn parse(line: &str) -> Result<Self, String>;
     fn write(&self, line: &mut Vec<u8>);
     /// The move as a report has it.

@@ -26,14 +26,16 @@ pub fn conjuncts(constraint: &Formula) -> impl Iterator<Item = Conjunct> {
         let (formula, positive) = pending.pop()?;
         let signed = || formula.clone().signed(positive);
         let Node::Compound(node, sign) = &formula.0 else { return Some(Conjunct::Plain(signed())) };
-        Some(match (&**node, *sign == positive) {
-            (Compound::All(items), sign @ true) | (Compound::Any(items), sign @ false) => {
-                pending.extend(items.iter().rev().map(|item| (item, sign)));
+        let holds = *sign == positive;
+        Some(match (&**node, holds) {
+            // not (a or b) is (not a) and (not b).
+            (Compound::All(items), true) | (Compound::Any(items), false) => {
+                pending.extend(items.iter().rev().map(|item| (item, holds)));
                 Conjunct::Junction
             }
-            (Compound::Compare(comparison), sign)
+            (Compound::Compare(comparison), _)
                 if comparison.left.functions.is_empty()
-                    && comparison.relation.signed(sign) != Relation::Ne =>
+                    && comparison.relation.signed(holds) != Relation::Ne =>
             {
                 Conjunct::Plain(signed())
             }

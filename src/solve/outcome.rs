@@ -112,7 +112,8 @@ impl Solution {
     }
 
     /// The value of a variable or an expression of the solved model. Integer variables are exactly
-    /// whole.
+    /// whole. A variable of another model is read by its position, which means nothing unless the
+    /// two were built alike.
     pub fn value(&self, expr: impl Into<Expr>) -> f64 {
         Point::new(&self.values, self.epsilon).value(&expr.into())
     }

@@ -24,7 +24,9 @@ pub fn compared_entries(reference: &Model, on: &[String]) -> Result<Vec<usize>> 
     }
     let is_compared =
         |&index: &usize| on.is_empty() || on.iter().any(|wanted| matches(index, wanted));
-    Ok(all.filter(is_compared).collect())
+    let compared: Vec<usize> = all.filter(is_compared).collect();
+    by_spelling(reference, compared.iter().copied())?;
+    Ok(compared)
 }
 
 /// The candidate's variable for each compared one.
@@ -33,9 +35,14 @@ pub fn counterparts(
     compared: &[usize],
     candidate: &Model,
 ) -> Result<Vec<usize>> {
-    let own: FxHashMap<String, usize> = (0..candidate.domains.len())
-        .map(|index| (spelling(&candidate.variable_names.get(index)), index))
-        .collect();
+    let wanted = by_spelling(reference, compared.iter().copied())?;
+    // Helpers need no names of their own.
+    let is_wanted = |&index: &usize| {
+        let name = spelling(&candidate.variable_names.get(index));
+        wanted.contains_key(&name)
+            || name.strip_prefix('_').is_some_and(|name| wanted.contains_key(name))
+    };
+    let own = by_spelling(candidate, (0..candidate.domains.len()).filter(is_wanted))?;
     let mut found = Vec::new();
     let mut missing = Vec::new();
     for name in compared.iter().map(|&index| reference.variable_names.get(index)) {
@@ -49,6 +56,22 @@ pub fn counterparts(
     }
     let error = Error::invalid(format!("it has no variable {}", some_of(missing, 4)));
     Err(error.with_remedy(Remedy::NameComparedVariables))
+}
+
+/// Variables are matched by name, so each must have its own.
+fn by_spelling(
+    model: &Model,
+    variables: impl Iterator<Item = usize>,
+) -> Result<FxHashMap<String, usize>> {
+    let mut found = FxHashMap::default();
+    for index in variables {
+        let name = spelling(&model.variable_names.get(index));
+        if found.insert(name.clone(), index).is_some() {
+            let error = Error::invalid(format!("two variables are called `{name}`"));
+            return Err(error.advise("they are matched by name, so rename one"));
+        }
+    }
+    Ok(found)
 }
 
 fn counterpart(name: &str, own: &FxHashMap<String, usize>) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Serialize, Serializer};
 
 use crate::base::text::number;
-use crate::base::tolerance::{CONJECTURE_MATCHES, difference};
+use crate::base::tolerance::{CONJECTURE_MATCHES, difference, is_whole};
 use crate::puzzles::{Minimum, Puzzle, Run};
 
 /// What [`Puzzle::compare`] found.
@@ -63,7 +63,8 @@ impl Comparison {
         self.first_dispute().is_none() && self.first_wrong_model().is_none()
     }
 
-    /// The least size at which the conjecture or your own model is wrong.
+    /// The least size at which the conjecture or your own model is shown to be wrong. They are right
+    /// at every size only if [none is undecided](Comparison::first_undecided) either.
     pub fn first_difference(&self) -> Option<u64> {
         let faults = [self.first_wrong_model(), self.first_refutation()];
         faults.into_iter().flatten().map(|(size, _)| size).min()
@@ -73,6 +74,22 @@ impl Comparison {
     pub fn first_undecided(&self) -> Option<u64> {
         let decided = self.rounds.iter().take_while(|round| round.minimum.status().is_proved());
         self.sizes.clone().nth(decided.count())
+    }
+
+    /// Whether it was stopped before the last size.
+    pub fn was_stopped(&self) -> bool {
+        self.was_interrupted
+    }
+
+    /// On the methods that were left out, in words.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The least size whose optimum has more digits than the conjecture can be worked out to.
+    pub(crate) fn first_beyond_doubles(&self) -> Option<u64> {
+        let is_beyond = |round: &&Round| round.conjectured.is_some() && round.is_beyond_doubles();
+        self.rounds.iter().find(is_beyond).map(|round| round.n)
     }
 
     pub(crate) fn first_dispute(&self) -> Option<(u64, String)> {
@@ -98,13 +115,19 @@ impl Comparison {
 }
 
 impl Round {
+    /// Doubles this large skip whole numbers, so that only the leading digits can be compared.
+    fn is_beyond_doubles(&self) -> bool {
+        self.minimum.cost().is_some_and(|cost| !is_whole(2.0 * cost.to_f64()))
+    }
+
     /// How the conjecture fails at this size, if it does.
     fn refutation(&self) -> Option<String> {
         let guess = self.conjectured?;
         let truth = match &self.minimum {
             Minimum::Infeasible => "there is no solution".to_owned(),
             Minimum::Optimal(optimum) => {
-                if difference(guess, optimum.to_f64()).abs() <= CONJECTURE_MATCHES {
+                let unit = if self.is_beyond_doubles() { optimum.to_f64() } else { 1.0 };
+                if difference(guess, optimum.to_f64()).abs() <= CONJECTURE_MATCHES * unit {
                     return None;
                 }
                 format!("the optimum is {}", optimum.brief())
@@ -120,6 +143,7 @@ struct Json<'a> {
     runs: Vec<RunJson<'a>>,
     agree: bool,
     first_difference: Option<u64>,
+    first_undecided: Option<u64>,
     notes: &'a [String],
 }
 
@@ -137,6 +161,7 @@ impl Serialize for Comparison {
             runs: self.runs().map(|(n, run)| RunJson { run, n, gap: run.gap() }).collect(),
             agree: self.agree(),
             first_difference: self.first_difference(),
+            first_undecided: self.first_undecided(),
             notes: &self.notes,
         };
         json.serialize(serializer)

@@ -9,7 +9,7 @@
 //! mark   1 2 3 1 2 3      from level 4, a neighbour with the mark 1 can only be on level 3
 //! ```
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::positions::{PAIRS, Packed, Positions};
 use super::rules::Towers;
@@ -136,9 +136,9 @@ fn way_back(
 /// The path stays at one byte a move. Its disks are named as it is played from the start.
 fn plan_along<'p>(positions: Positions, start: Packed, path: Vec<u8>) -> Plan<'p, Lift> {
     let length = path.len();
-    let shared = Rc::new((positions, path));
+    let shared = Arc::new((positions, path));
     Plan::streamed(length, move || {
-        let shared = Rc::clone(&shared);
+        let shared = Arc::clone(&shared);
         let mut position = start;
         (0..length).map_while(move |number| {
             let (positions, path) = &*shared;
