@@ -67,6 +67,7 @@ mod reformulate;
 mod render;
 mod simplify;
 mod solve;
+mod translate;
 #[cfg(feature = "cli")]
 mod web;
 
@@ -97,7 +98,7 @@ pub mod report {
     pub use crate::analysis::diff::{Broken, Counterexample, Equivalence, Point};
     pub use crate::analysis::tree::Fate;
     pub use crate::document::Decided;
-    pub use crate::document::all::Optima;
+    pub use crate::document::all::{Optima, Tally};
     pub use crate::document::cut::{Cut, Separation, Validity};
     pub use crate::document::diff::Difference;
     pub use crate::document::duals::{Duals, Price};

@@ -9,7 +9,7 @@ use crate::base::options::Options;
 use crate::base::tolerance::CLEAR_VIOLATION;
 use crate::model::{Comparison, Compound, Expr, Formula, Model, Node, Point, Relation, Sense};
 use crate::reformulate::reformulate;
-use crate::solve::{Lp, Outcome, Presolve, Solution, Verdict, solve_lp, solve_mip};
+use crate::solve::{Lp, Outcome, Presolve, Solution, Verdict, solve_derived, solve_lp, solve_mip};
 
 pub struct CutTest {
     /// A solution of the model that breaks the inequality.
@@ -75,8 +75,7 @@ fn violations(Comparison { left, relation, right }: &Comparison) -> Vec<Expr> {
 
 /// The solution with the largest violation. If they grow without end, one with a clear violation.
 fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Verdict> {
-    let solve =
-        |probe: &Model| Ok(solve_mip(probe, &reformulate(probe, options)?, options)?.verdict);
+    let solve = |probe: &Model| solve_derived(probe, solve_mip, options);
     let mut probe = model.clone();
     probe.optimize(Sense::Maximize, violation.clone());
     let verdict = solve(&probe)?;

@@ -7,6 +7,7 @@ pub mod diff;
 pub mod duals;
 pub mod epsilon;
 pub mod explain;
+pub mod listing;
 pub mod optima;
 pub mod region;
 #[cfg(test)]
@@ -16,13 +17,13 @@ pub mod tree;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::model::Model;
-use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Outcome, solve_briskly};
+use crate::reformulate::Mip;
+use crate::solve::{Outcome, solve_briskly, solve_derived};
 
 fn decide(model: &Model, mip: &Mip, options: &Options) -> Result<Outcome> {
     solve_briskly(model, mip, options)?.verdict.into_proved()
 }
 
 fn decide_model(model: &Model, options: &Options) -> Result<Outcome> {
-    decide(model, &reformulate(model, options)?, options)
+    solve_derived(model, solve_briskly, options)?.into_proved()
 }

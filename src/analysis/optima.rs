@@ -1,5 +1,5 @@
-//! Given one optimum of a model, lists every optimal assignment of the declared integer variables,
-//! once.
+//! Given one optimum of a model, lists every optimal assignment of some integer variables, once,
+//! by asking about its rows.
 //!
 //! The search keeps disjoint boxes of those variables, each with at most one known solution. When a
 //! box yields a second one, it is split between the two. Say x and y are binary, and the optima are
@@ -18,6 +18,7 @@
 //! continuous variables are asked about once, at the start, and are left by [`LEEWAY`].
 
 use super::decide;
+use super::listing::Listing;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::{ABSOLUTE, LEEWAY, is_whole};
@@ -30,32 +31,22 @@ const NEAR: f64 = 1e3;
 /// The row that limits the objective has room for this many of the LP's gaps.
 const SPARE_GAPS: f64 = 10.0;
 
-pub struct Optima {
-    pub solutions: Vec<Solution>,
-    pub complete: bool,
-    /// Why the list is not known to be complete, unless it was cut short.
-    pub doubt: Option<Error>,
-}
-
-/// Starts from the optimum `first`, and is cut short if there are more than `most`.
+/// Starts from the optimum `first`, tells optima apart by the variables in `on`, and is cut short
+/// if there are more than `most`.
 pub fn optima(
     model: &Model,
     mip: &Mip,
     first: Solution,
-    most: Option<usize>,
+    (on, most): (&[usize], usize),
     options: &Options,
-) -> Result<Optima> {
-    let mut search = Search::new(model, mip, first, options);
-    let outcome = search.run(most.unwrap_or(usize::MAX));
-    let solutions = search.solutions;
-    match outcome {
-        Ok(complete) => Ok(Optima { solutions, complete, doubt: None }),
-        Err(error) if error.is_undecided() => {
-            let doubt = if error.is_stop() { None } else { Some(error) };
-            Ok(Optima { solutions, complete: false, doubt })
-        }
-        Err(error) => Err(error),
-    }
+) -> Result<Listing> {
+    let mut search = Search::new(model, mip, first, on, options);
+    let (complete, doubt) = match search.run(most) {
+        Ok(complete) => (complete, None),
+        Err(error) if error.is_undecided() => (false, (!error.is_stop()).then_some(error)),
+        Err(error) => return Err(error),
+    };
+    Ok(Listing { count: search.solutions.len(), solutions: search.solutions, complete, doubt })
 }
 
 /// A box, with the rows that every optimum in it is known to keep.
@@ -68,7 +59,7 @@ struct Region {
 struct Search<'a> {
     model: &'a Model,
     options: &'a Options,
-    /// The declared integer columns, in order.
+    /// The integer columns that tell optima apart, in order.
     integers: Vec<usize>,
     /// This is at most zero at every optimum, with room to spare.
     excess_loss: Linear,
@@ -79,15 +70,20 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(model: &'a Model, mip: &Mip, first: Solution, options: &'a Options) -> Self {
+    fn new(
+        model: &'a Model,
+        mip: &Mip,
+        first: Solution,
+        on: &[usize],
+        options: &'a Options,
+    ) -> Self {
         let half_step = mip.step_of_terms(&mip.objective).map_or(0.0, |step| step / 2.0);
         let margin = half_step + SPARE_GAPS * lp_gap(mip, &first.values);
         let loss = mip.objective.clone().shifted(-first.objective).scaled(mip.sense.sign());
-        let declared = 0..model.domains.len();
         let mut search = Self {
             model,
             options,
-            integers: declared.filter(|&column| mip.columns[column].integer).collect(),
+            integers: on.to_vec(),
             excess_loss: loss.shifted(-margin),
             tolerance: tie(mip, &first.values),
             solutions: vec![first],
@@ -282,7 +278,7 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    /// Whether each term is a whole multiple of a declared integer.
+    /// Whether each term is a whole multiple of one of those integers.
     fn has_whole_terms(&self, slack: &Linear) -> bool {
         let is_declared = |column: u32| self.integers.binary_search(&(column as usize)).is_ok();
         slack.terms.iter().all(|&(column, a)| is_whole(a) && is_declared(column))

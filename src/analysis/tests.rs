@@ -7,6 +7,7 @@ use super::tree::{Branching, Order, grow};
 use super::*;
 use crate::model::{Domain, Formula, Part};
 use crate::random_models::{Generator, Values, all_points, whole};
+use crate::reformulate::reformulate;
 use crate::solve::Status;
 
 fn options() -> Options {
@@ -21,7 +22,9 @@ fn all_optima_are_those_that_enumeration_finds() {
         let Some(best) = feasible.iter().map(|point| point.1).min() else { continue };
         let mip = reformulate(&generator.model, &options()).unwrap();
         let first = decide(&generator.model, &mip, &options()).unwrap().optimal().unwrap();
-        let found = optima::optima(&generator.model, &mip, first, None, &options()).unwrap();
+        let found =
+            optima::optima(&generator.model, &mip, first, (&[0, 1, 2, 3], usize::MAX), &options())
+                .unwrap();
         let mut points: Vec<Values> =
             found.solutions.iter().map(|solution| whole(&solution.values)).collect();
         points.sort_unstable();

@@ -32,17 +32,35 @@ impl std::fmt::Display for Logic {
     }
 }
 
-/// The program that solves the rows.
+/// The engine that answers a model.
+///
+/// What speaks of rows, such as a relaxation, a dual or a tree, is answered by HiGHS unless
+/// microlp is named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solver {
-    /// The fast one, for models of any size.
-    #[default]
+    /// Branch and cut on the rows: for costs, capacities and flows, at any size.
     Highs,
-    /// A solver in pure Rust, for a second opinion on small models.
+    /// A solver for rows in pure Rust, for a second opinion on small models.
     Microlp,
+    /// Clause learning on the logic itself: for schedules, packings and puzzles in whole numbers.
+    Cp,
+    /// HiGHS or CP by the model's structure, and a race where that leaves a doubt.
+    #[default]
+    Auto,
+}
+
+impl Solver {
+    /// As it stands in a sentence.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Solver::Highs | Solver::Auto => "HiGHS",
+            Solver::Microlp => "microlp",
+            Solver::Cp => "the CP engine",
+        }
+    }
 }
 
 /// When an answer is proved in exact fractions, which is sure at any size of number, and slow.
@@ -98,6 +116,7 @@ pub struct Settings {
     pub logic: Logic,
     pub epsilon: Option<f64>,
     pub solver: Solver,
+    pub confirm: bool,
     pub exact: Exact,
     pub without: Vec<Shortcut>,
     pub threads: u16,
@@ -108,7 +127,8 @@ pub struct Settings {
 }
 
 impl Options {
-    /// The defaults: [`Logic::Auto`], HiGHS on one thread, no epsilon and no time limit.
+    /// The defaults: [`Logic::Auto`], [`Solver::Auto`], HiGHS on one thread, no epsilon and no time
+    /// limit.
     pub fn new() -> Self {
         Self::default()
     }
@@ -128,6 +148,14 @@ impl Options {
     /// Chooses the solver.
     pub fn solver(mut self, solver: Solver) -> Self {
         self.settings.solver = solver;
+        self
+    }
+
+    /// Has a solve proved twice: on the rows, and by the CP engine. If the two disagree, that is an
+    /// error of the kind [`Unverified`](crate::ErrorKind::Unverified). Whether both could prove it
+    /// is told by [`Answer::is_confirmed`](crate::report::Answer::is_confirmed).
+    pub fn confirm(mut self, confirm: bool) -> Self {
+        self.settings.confirm = confirm;
         self
     }
 
@@ -191,6 +219,21 @@ impl Options {
         let Settings { solver, exact, without, .. } = &self.settings;
         let is_second_opinion = *solver == Solver::Microlp || *exact == Exact::Always;
         !(without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
+    }
+
+    /// Whoever chooses how the rows are made or solved wants the rows to answer.
+    pub(crate) fn leaves_the_engine_open(&self) -> bool {
+        let Settings { solver, logic, exact, without, .. } = &self.settings;
+        (*solver, *logic, *exact) == (Solver::Auto, Logic::Auto, Exact::Auto) && without.is_empty()
+    }
+
+    pub(crate) fn row_solver(&self) -> Solver {
+        if self.settings.solver == Solver::Microlp { Solver::Microlp } else { Solver::Highs }
+    }
+
+    /// These options, for a question that only the rows can answer.
+    pub(crate) fn on_rows(&self) -> Self {
+        self.clone().solver(self.row_solver())
     }
 
     /// These options with their time limit running from now.

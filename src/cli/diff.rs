@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::files::read_source;
-use super::model_args::ModelArgs;
+use super::model_args::{ModelArgs, split_names};
 use super::reply::Reply;
 use crate::analysis::diff::Finding;
 use crate::base::error::{Error, Result};
@@ -92,18 +92,4 @@ fn mark(reference: &Reference, path: &Path, settings: &Settings) -> Result<Diffe
         DiffTask { reference: reference.clone(), candidate: read_source(path, settings.limits)? };
     let finding = child::run(&task, settings, is_interrupted)?;
     finding.map(Difference).ok_or_else(|| child::crash::<DiffTask>("its process"))
-}
-
-/// Splits at the commas that are not inside subscripts.
-fn split_names(list: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let is_separator = |character: char| {
-        match character {
-            '[' | '(' => depth += 1,
-            ']' | ')' => depth -= 1,
-            _ => {}
-        }
-        character == ',' && depth == 0
-    };
-    list.split(is_separator).map(str::trim).collect()
 }

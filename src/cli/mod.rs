@@ -106,6 +106,7 @@ enum Command {
 
 /// Runs the command in the process's arguments, and exits.
 pub fn run_command_line() -> ! {
+    crate::process::clear_engine_settings();
     let Cli { command, global } = Cli::try_parse().unwrap_or_else(|error| refuse_arguments(&error));
     let form = global.form();
     memory::watch(form);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::context::Context;
-use super::model_args::ModelArgs;
+use super::model_args::{ModelArgs, split_names};
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
@@ -11,11 +11,12 @@ use crate::document::all::AllOptions;
 use crate::document::inquiry::Questions;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("optima").args(["all", "count"]).multiple(true))]
 pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
     /// Solve the LP relaxation of the generated rows
-    #[arg(long, conflicts_with_all = ["all", "why"])]
+    #[arg(long, conflicts_with_all = ["all", "count", "why", "confirm"])]
     relax: bool,
     /// Add duals, reduced costs and their ranges
     #[arg(long)]
@@ -23,8 +24,14 @@ pub struct Args {
     /// List every optimal assignment of the integer variables
     #[arg(long)]
     all: bool,
-    /// With --all: stop after this many
-    #[arg(long, value_name = "N", requires = "all")]
+    /// Count the optimal assignments of the integer variables
+    #[arg(long)]
+    count: bool,
+    /// With --all or --count: tell solutions apart by these variables only
+    #[arg(long, value_name = "NAMES", requires = "optima")]
+    on: Vec<String>,
+    /// With --all or --count: stop after this many
+    #[arg(long, value_name = "N", requires = "optima")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_solutions: Option<u32>,
     /// If the model is infeasible, name constraints that cannot hold together
@@ -36,9 +43,12 @@ pub struct Args {
     /// Write a page with the model, the answer and the picture
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Which solver to ask
+    /// Which engine to ask
     #[arg(long, value_enum, default_value_t)]
     solver: Solver,
+    /// Have both engines prove the answer, each on its own
+    #[arg(long)]
+    confirm: bool,
     /// Threads for HiGHS
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -53,6 +63,7 @@ impl Args {
         let document = self.model.load(context, &[&self.svg, &self.html])?;
         let options =
             self.model.options(context).solver(self.solver).threads(self.threads).seed(self.seed);
+        let options = options.confirm(self.confirm);
         let disarm = || context.backstop.disarm();
         let inquiry = document.inquire(&self.questions(), &options, context.started, disarm)?;
 
@@ -76,11 +87,14 @@ impl Args {
     }
 
     fn questions(&self) -> Questions {
-        let which = AllOptions { max_solutions: self.max_solutions.map(|most| most as usize) };
+        let mut which = AllOptions::new().on(self.on.iter().flat_map(|names| split_names(names)));
+        which.max_solutions = self.max_solutions.map(|most| most as usize);
         Questions {
             relax: self.relax,
             duals: self.duals,
-            all: self.all.then_some(which),
+            all: self.all,
+            count: self.count,
+            which,
             why: self.why,
         }
     }

@@ -1,20 +1,23 @@
-//! A document in, each of its optima out.
+//! A document in, each of its optima out, or their number.
 
 use serde::{Serialize, Serializer};
 
 use super::json::if_in_doubt;
+use super::solve::Answer;
+use super::workings::Output;
 use super::{Decided, Document};
-use crate::analysis::optima::optima;
+use crate::analysis::listing::{Listing, Request};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::reformulate::{Mip, reformulate};
-use crate::solve::Solution;
+use crate::reformulate::Mip;
+use crate::solve::{Solution, rows_of};
 
-/// Which optima [`Document::all`] lists.
+/// Which optima [`Document::all`] lists, and [`Document::count`] counts.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct AllOptions {
     pub(crate) max_solutions: Option<usize>,
+    on: Vec<String>,
 }
 
 impl AllOptions {
@@ -28,6 +31,13 @@ impl AllOptions {
         self.max_solutions = Some(most.max(1));
         self
     }
+
+    /// Tells solutions apart by these integer variables only: families such as `open`, or entries
+    /// such as `x[1,2]`.
+    pub fn on(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.on.extend(names.into_iter().map(Into::into));
+        self
+    }
 }
 
 /// Optimal solutions that differ in the model's integer variables.
@@ -37,9 +47,25 @@ pub struct Optima {
     /// In the order in which they were found.
     #[serde(serialize_with = "values")]
     pub solutions: Vec<Solution>,
+    /// What the model's output statements made of each. If time ran out, the last are missing.
+    #[serde(serialize_with = "texts")]
+    pub outputs: Vec<Output>,
     /// It is proved that there are no more.
     pub complete: bool,
     /// Why that could not be proved, unless the list was cut short by its limit or by time.
+    #[serde(flatten, serialize_with = "if_in_doubt")]
+    pub doubt: Option<Error>,
+}
+
+/// How many optimal solutions differ in the model's integer variables.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many were found, each of them verified.
+    pub count: usize,
+    /// It is proved that there are no more.
+    pub complete: bool,
+    /// Why that could not be proved, unless the count was cut short by its limit or by time.
     #[serde(flatten, serialize_with = "if_in_doubt")]
     pub doubt: Option<Error>,
 }
@@ -48,8 +74,13 @@ fn values<S: Serializer>(solutions: &[Solution], serializer: S) -> Result<S::Ok,
     serializer.collect_seq(solutions.iter().map(Solution::values))
 }
 
+fn texts<S: Serializer>(outputs: &[Output], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(outputs.iter().map(|output| &output.text))
+}
+
 impl Document {
-    /// Lists each optimal assignment of the declared integer variables, once.
+    /// Lists each optimal assignment of the declared integer variables, once. Without an objective,
+    /// every solution is optimal.
     ///
     /// ```
     /// use puzzlemip::{AllOptions, Document, Formula, Model, Options};
@@ -65,23 +96,88 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// As for [`Document::solve`], and if the first solve is stopped or left unproved.
+    /// As for [`Document::solve`]; if the first solve is stopped or left unproved; and if
+    /// [`AllOptions::on`] names what is no integer variable.
     pub fn all(&self, which: &AllOptions, options: &Options) -> Result<Decided<Optima>, Error> {
         let options = options.started();
-        let mip = reformulate(self.model(), &options)?;
-        let solved = Decided::of_verdict(self.solve_rows(&mip, &options)?.verdict)?;
-        solved.try_map(|first| self.optima_from(first, &mip, which, &options))
+        let rows = rows_of(self.model(), &options)?;
+        let request = self.request(&rows, which, true)?;
+        let answer = self.answer_by_any_engine(&rows, &options)?;
+        Decided::of_verdict(answer.verdict.clone())?
+            .try_map(|_| self.optima(answer.listing(&request, &options)?, &options))
     }
 
-    pub(super) fn optima_from(
-        &self,
-        first: Solution,
-        mip: &Mip,
+    /// Counts what [`Document::all`] would list, without keeping it.
+    ///
+    /// ```
+    /// use puzzlemip::{AllOptions, Document, Formula, Model, Options};
+    ///
+    /// let mut model = Model::new();
+    /// let places = ["a", "b", "c", "d"].map(|name| model.integer(name, 1..=4));
+    /// model.require("apart", Formula::all_different(places));
+    ///
+    /// let first_two = AllOptions::new().on(["a", "b"]);
+    /// let tally = Document::from(model).count(&first_two, &Options::new())?.optimal();
+    /// assert!(tally.is_some_and(|tally| tally.complete && tally.count == 12));
+    /// # Ok::<(), puzzlemip::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Document::all`], and if the model has variables but no integer one.
+    pub fn count(&self, which: &AllOptions, options: &Options) -> Result<Decided<Tally>, Error> {
+        let options = options.started();
+        let rows = rows_of(self.model(), &options)?;
+        let request = self.request(&rows, which, false)?;
+        let answer = self.answer_by_any_engine(&rows, &options)?;
+        Decided::of_verdict(answer.verdict.clone())?
+            .try_map(|_| Ok(Tally::of(&answer.listing(&request, &options)?)))
+    }
+
+    pub(super) fn request<'a>(
+        &'a self,
+        rows: &'a Result<Mip>,
         which: &AllOptions,
-        options: &Options,
-    ) -> Result<Optima> {
-        let found = optima(self.model(), mip, first, which.max_solutions, options)?;
-        let doubt = found.doubt.map(|doubt| doubt.worded(options.wording));
-        Ok(Optima { solutions: found.solutions, complete: found.complete, doubt })
+        keeps_solutions: bool,
+    ) -> Result<Request<'a>> {
+        let model = self.model();
+        let mut on = model.variables_called(&which.on, "the model")?;
+        let continuous = on.iter().copied().find(|&variable| !model.domains[variable].integer);
+        on.retain(|&variable| model.domains[variable].integer);
+        if let Some(variable) = continuous
+            && (!which.on.is_empty() || (on.is_empty() && !keeps_solutions))
+        {
+            let name = model.variable_names.get(variable);
+            let message = format!("`{name}` is continuous, so its values cannot be counted");
+            let error =
+                Error::invalid(message).advise("only integer variables tell solutions apart");
+            return Err(model.locate(error, model.variable_names.span(variable)));
+        }
+        let most = which.max_solutions.unwrap_or(usize::MAX);
+        Ok(Request { model, rows, on, most, keeps_solutions })
+    }
+
+    pub(super) fn optima(&self, listing: Listing, options: &Options) -> Result<Optima> {
+        let Listing { solutions, complete, doubt, .. } = listing;
+        let outputs = self.outputs(&solutions, options)?;
+        Ok(Optima { solutions, outputs, complete, doubt })
+    }
+}
+
+impl Answer {
+    /// It is empty if there is no optimum.
+    pub(super) fn listing(&self, request: &Request, options: &Options) -> Result<Listing> {
+        let Some(first) = self.optimal() else {
+            let complete = self.status().is_proved();
+            return Ok(Listing { solutions: Vec::new(), count: 0, complete, doubt: None });
+        };
+        let listing = request.list(first, self.workings.solver.unwrap_or_default(), options)?;
+        Ok(Listing { doubt: listing.doubt.map(|doubt| doubt.worded(options.wording)), ..listing })
+    }
+}
+
+impl Tally {
+    pub(super) fn of(listing: &Listing) -> Self {
+        Self { count: listing.count, complete: listing.complete, doubt: listing.doubt.clone() }
     }
 }

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::{Entry, Index, Names};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::Solution;
+use crate::solve::{Solution, rows_of};
 
 /// Duals, reduced costs and their ranges, at one vertex of an LP.
 #[derive(Clone, Debug)]
@@ -71,10 +71,10 @@ impl Document {
     ///
     /// As for [`Document::solve`], and if the solve is stopped or left unproved.
     pub fn duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
-        let options = options.started();
-        let mip = reformulate(self.model(), &options)?;
-        let solved = Decided::of_verdict(self.solve_rows(&mip, &options)?.verdict)?;
-        solved.try_map(|mut solution| self.duals_at(&mut solution, &mip, &options))
+        let options = options.started().on_rows();
+        let rows = rows_of(self.model(), &options)?;
+        let solved = Decided::of_verdict(self.answer_by_any_engine(&rows, &options)?.verdict)?;
+        solved.try_map(|mut solution| self.duals_at(&mut solution, &rows?, &options))
     }
 
     /// Solves the LP relaxation, and prices its optimum.
@@ -96,6 +96,10 @@ impl Document {
         mip: &Mip,
         options: &Options,
     ) -> Result<Duals> {
+        // Only if the rows were stopped is this the solution of the engine that confirms them.
+        if solution.values.len() < mip.columns.len() {
+            return Err(Error::stopped());
+        }
         let prices = duals::of_solution(self.model(), mip, solution, options)?;
         let point = LpPoint::new(self.model(), solution.values.clone(), solution.objective);
         Ok(self.named(prices, point, mip.has_integers()))

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
-use super::all::{AllOptions, Optima};
+use super::all::{AllOptions, Optima, Tally};
 use super::duals::Duals;
 use super::json::Doubt;
 use super::relax::Relaxation;
@@ -16,14 +16,17 @@ use super::{Decided, Document};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Values;
-use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Solution, Status};
+use crate::reformulate::Mip;
+use crate::solve::{Solution, Status, rows_of};
 
 #[derive(Default)]
 pub struct Questions {
     pub relax: bool,
     pub duals: bool,
-    pub all: Option<AllOptions>,
+    pub all: bool,
+    pub count: bool,
+    /// For `all` and `count`.
+    pub which: AllOptions,
     pub why: bool,
 }
 
@@ -32,7 +35,8 @@ pub struct Inquiry {
     /// The error is one that left them undecided.
     pub duals: Option<Result<Duals>>,
     pub optima: Option<Optima>,
-    /// The list of optima ended before its limit, and without a proof.
+    pub tally: Option<Tally>,
+    /// The list or the count of optima ended before its limit, and without a proof.
     pub optima_were_cut_short: bool,
     pub conflict: Option<Conflict>,
 }
@@ -52,14 +56,9 @@ impl Document {
         on_answer: impl FnOnce(),
     ) -> Result<Inquiry> {
         let mut inquiry = if self.asks_to_solve() {
-            let mip = reformulate(self.model(), options)?;
-            let main = if questions.relax {
-                Main::Relaxed(self.relax_rows(&mip, options)?)
-            } else {
-                Main::Solved(self.solve_rows(&mip, options)?)
-            };
-            on_answer();
-            self.follow_up(main, &mip, questions, options)?
+            let needs_rows = questions.relax || questions.duals;
+            let options = if needs_rows { &options.on_rows() } else { options };
+            self.ask(questions, options, on_answer)?
         } else {
             on_answer();
             let mut answer = self.without_solving();
@@ -74,15 +73,27 @@ impl Document {
         Ok(inquiry)
     }
 
-    fn follow_up(
+    fn ask(
         &self,
-        mut main: Main,
-        mip: &Mip,
         questions: &Questions,
         options: &Options,
+        on_answer: impl FnOnce(),
     ) -> Result<Inquiry> {
+        let rows = rows_of(self.model(), options)?;
+        let lists = questions.all || questions.count;
+        let request =
+            lists.then(|| self.request(&rows, &questions.which, questions.all)).transpose()?;
+        let mut main = match &rows {
+            Ok(mip) if questions.relax => Main::Relaxed(self.relax_rows(mip, options)?),
+            _ => Main::Solved(self.answer_by_any_engine(&rows, options)?),
+        };
+        on_answer();
+
         // The duals go first, since they may move the point to another optimal vertex.
-        let duals = if questions.duals { self.duals_of(&mut main, mip, options) } else { None };
+        let duals = match &rows {
+            Ok(mip) if questions.duals => self.duals_of(&mut main, mip, options),
+            _ => None,
+        };
         match &mut main {
             Main::Solved(answer) => answer.run_output(options)?,
             Main::Relaxed(relaxation) => relaxation.run_output(options)?,
@@ -94,18 +105,11 @@ impl Document {
             other => other,
         };
         let Main::Solved(answer) = &inquiry.main else { return Ok(inquiry) };
-        if let Some(which) = &questions.all {
-            let optima = match answer.optimal() {
-                Some(first) => self.optima_from(first.clone(), mip, which, options)?,
-                None => Optima {
-                    solutions: Vec::new(),
-                    complete: answer.status().is_proved(),
-                    doubt: None,
-                },
-            };
-            inquiry.optima_were_cut_short =
-                !optima.complete && which.max_solutions != Some(optima.solutions.len());
-            inquiry.optima = Some(optima);
+        if let Some(request) = request {
+            let listing = answer.listing(&request, options)?;
+            inquiry.optima_were_cut_short = !listing.complete && listing.count != request.most;
+            inquiry.tally = questions.count.then(|| Tally::of(&listing));
+            inquiry.optima = questions.all.then(|| self.optima(listing, options)).transpose()?;
         }
         if questions.why && answer.status() == Status::Infeasible {
             inquiry.conflict = Some(self.conflict(options)?);
@@ -128,7 +132,14 @@ impl Document {
 
 impl Inquiry {
     fn of(main: Main) -> Self {
-        Self { main, duals: None, optima: None, optima_were_cut_short: false, conflict: None }
+        Self {
+            main,
+            duals: None,
+            optima: None,
+            tally: None,
+            optima_were_cut_short: false,
+            conflict: None,
+        }
     }
 
     pub fn found_duals(&self) -> Option<&Duals> {
@@ -172,15 +183,18 @@ struct Json<'a> {
     duals: Option<&'a Duals>,
     #[serde(flatten)]
     optima: Option<OptimaJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
     #[serde(flatten)]
     conflict: Option<&'a Conflict>,
 }
 
-/// Without the doubt, which takes the place of the main answer's.
 #[derive(Serialize)]
 struct OptimaJson<'a> {
     solutions: Vec<Values<'a>>,
-    complete: bool,
+    outputs: Vec<&'a str>,
 }
 
 impl Serialize for Inquiry {
@@ -189,15 +203,23 @@ impl Serialize for Inquiry {
             Main::Solved(answer) => answer.json(),
             Main::Relaxed(relaxation) => relaxation.json(),
         };
-        if let Some(Optima { doubt: Some(doubt), .. }) = &self.optima {
+        let of_optima = self.optima.as_ref().map(|optima| (optima.complete, &optima.doubt));
+        let ending = of_optima.or(self.tally.as_ref().map(|tally| (tally.complete, &tally.doubt)));
+        if let Some((_, Some(doubt))) = ending {
             main.doubt = Doubt::of(Some(doubt));
         }
         let optima = self.optima.as_ref().map(|optima| OptimaJson {
             solutions: optima.solutions.iter().map(Solution::values).collect(),
-            complete: optima.complete,
+            outputs: optima.outputs.iter().map(|output| output.text.as_str()).collect(),
         });
-        let json =
-            Json { main, duals: self.found_duals(), optima, conflict: self.conflict.as_ref() };
+        let json = Json {
+            main,
+            duals: self.found_duals(),
+            optima,
+            count: self.tally.as_ref().map(|tally| tally.count),
+            complete: ending.map(|(complete, _)| complete),
+            conflict: self.conflict.as_ref(),
+        };
         json.serialize(serializer)
     }
 }

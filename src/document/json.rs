@@ -1,5 +1,8 @@
 //! Parts that the JSON of several reports has. It is flat, and has `null` for what a verdict lacks.
 
+use std::fmt::Display;
+
+use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use crate::base::error::Error;
@@ -36,15 +39,19 @@ pub fn if_in_doubt<S: Serializer>(doubt: &Option<Error>, serializer: S) -> Resul
 }
 
 pub fn or_empty<S: Serializer>(values: &Option<Values>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(values.iter().flat_map(|values| values.nonzero()))
+    match values {
+        Some(values) => values.serialize(serializer),
+        None => Object::<&str, f64>(Vec::new()).serialize(serializer),
+    }
 }
 
-/// Pairs, as the members of an object.
+/// Pairs, as the members of an object. Of keys that are spelt alike, the last one counts.
 pub struct Object<K, V>(pub Vec<(K, V)>);
 
-impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
+impl<K: Display, V: Serialize> Serialize for Object<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        let members = self.0.iter().map(|(key, value)| (key.to_string(), value));
+        serializer.collect_map(members.collect::<IndexMap<_, _>>())
     }
 }
 

@@ -57,7 +57,7 @@ impl Document {
         Ok(Relaxation {
             document: self.clone(),
             outcome: Decided::of_lp(lp, self.model()),
-            workings: Workings::of(mip),
+            workings: Workings::of(Some(mip), options.row_solver(), options),
             output: Output::default(),
         })
     }
@@ -104,7 +104,13 @@ impl Relaxation {
             variables: self.point().map(LpPoint::values),
             proof: None,
         };
-        SolveJson { claim, workings: &self.workings, output: &self.output, doubt: Doubt::of(None) }
+        SolveJson {
+            claim,
+            workings: &self.workings,
+            output: &self.output,
+            doubt: Doubt::of(None),
+            confirmation: None,
+        }
     }
 }
 

@@ -9,8 +9,11 @@ use super::json::{Claim, Doubt};
 use super::workings::{Dominance, Output, Workings};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Dropped, Outcome, Proof, Solution, Solved, Status, Verdict, solve_plainly};
+use crate::reformulate::Mip;
+use crate::solve::{
+    Answered, Attempt, Dropped, Outcome, Proof, Solution, Solved, Status, Verdict, rows_of,
+    solve_model,
+};
 
 const NOTHING_SOLVED: &str =
     "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0";
@@ -23,6 +26,8 @@ pub struct Answer {
     pub(crate) verdict: Verdict,
     /// False for a text that asks for no solve.
     pub(crate) was_solved: bool,
+    /// If two proofs were asked for: why there are not two, unless there are.
+    pub(crate) confirmation: Option<Result<()>>,
     pub(crate) workings: Workings,
     pub(crate) output: Output,
 }
@@ -42,8 +47,9 @@ impl Document {
         let started = Instant::now();
         let options = options.started();
         let mut answer = if self.asks_to_solve() {
-            match reformulate(self.model(), &options) {
-                Ok(mip) => self.solve_rows(&mip, &options)?,
+            let rows = rows_of(self.model(), &options);
+            match rows.and_then(|rows| self.answer_by_any_engine(&rows, &options)) {
+                Ok(answer) => answer,
                 Err(error) if error.is_stop() => self.answer(Solved::open(None, None).verdict),
                 Err(error) => return Err(error),
             }
@@ -60,16 +66,24 @@ impl Document {
     }
 
     /// An answer that has no output yet.
-    pub(super) fn solve_rows(&self, mip: &Mip, options: &Options) -> Result<Answer> {
-        let (solved, dropped) = solve_plainly(self.model(), mip, options)?;
+    pub(super) fn answer_by_any_engine(
+        &self,
+        rows: &Result<Mip>,
+        options: &Options,
+    ) -> Result<Answer> {
+        let Answered { attempt, confirmation } = solve_model(self.model(), rows, options)?;
+        let Attempt { solved, solver, dropped } = attempt;
         let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
             source: self.model().part_name(part),
             dropped,
             branches,
         });
-        let workings = Workings { nodes: solved.nodes, dominance, ..Workings::of(mip) };
-        let doubt = solved.verdict.doubt().map(|doubt| doubt.clone().worded(options.wording));
-        Ok(Answer { workings, ..self.answer(solved.doubting(doubt).verdict) })
+        let workings = Workings::of(rows.as_ref().ok(), solver, options);
+        let workings = Workings { nodes: solved.nodes, dominance, ..workings };
+        let worded = |error: Error| error.worded(options.wording);
+        let doubt = solved.verdict.doubt().cloned().map(worded);
+        let confirmation = confirmation.map(|confirmation| confirmation.map_err(worded));
+        Ok(Answer { workings, confirmation, ..self.answer(solved.doubting(doubt).verdict) })
     }
 
     /// All zeros is optimal only where there is nothing to ask.
@@ -89,6 +103,7 @@ impl Document {
             document: self.clone(),
             verdict,
             was_solved: true,
+            confirmation: None,
             workings: Workings::default(),
             output: Output::default(),
         }
@@ -134,6 +149,16 @@ impl Answer {
         self.verdict.doubt()
     }
 
+    /// Whether two engines each proved this answer, as [`Options::confirm`] asks them to.
+    pub fn is_confirmed(&self) -> bool {
+        matches!(self.confirmation, Some(Ok(())))
+    }
+
+    /// Why they did not, if they were asked to.
+    pub fn why_unconfirmed(&self) -> Option<&Error> {
+        self.confirmation.as_ref()?.as_ref().err()
+    }
+
     /// What the model's output statements made of the solution.
     pub fn output(&self) -> &Output {
         &self.output
@@ -173,6 +198,10 @@ impl Answer {
             workings: &self.workings,
             output: &self.output,
             doubt: Doubt::of(self.doubt()),
+            confirmation: self.confirmation.as_ref().map(|_| ConfirmationJson {
+                confirmed: self.is_confirmed(),
+                why_unconfirmed: self.why_unconfirmed().map(Error::to_string),
+            }),
         }
     }
 }
@@ -187,6 +216,14 @@ pub(super) struct SolveJson<'a> {
     pub output: &'a Output,
     #[serde(flatten)]
     pub doubt: Doubt<'a>,
+    #[serde(flatten)]
+    pub confirmation: Option<ConfirmationJson>,
+}
+
+#[derive(Serialize)]
+pub(super) struct ConfirmationJson {
+    confirmed: bool,
+    why_unconfirmed: Option<String>,
 }
 
 impl Serialize for Answer {

@@ -132,7 +132,8 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the model cannot be made linear, or that is stopped. A search that is stopped is a tree with open nodes.
+    /// If the model cannot be made linear, or that is stopped. A search that is stopped is a tree
+    /// with open nodes.
     pub fn tree(&self, search: &TreeOptions, options: &Options) -> Result<Tree, Error> {
         let options = options.started();
         let model = self.model();

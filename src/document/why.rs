@@ -7,8 +7,7 @@ use crate::analysis::conflict::conflict;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::{Entry, Model, Part};
-use crate::reformulate::reformulate;
-use crate::solve::{Outcome, solve_mip};
+use crate::solve::{Outcome, solve_derived, solve_mip};
 
 /// Why a model has no solution.
 #[derive(Clone, Debug, Serialize)]
@@ -52,7 +51,7 @@ impl Document {
     pub fn why(&self, options: &Options) -> Result<Option<Conflict>, Error> {
         let options = options.started();
         let model = Model { objective: None, ..self.model().clone() };
-        let verdict = solve_mip(&model, &reformulate(&model, &options)?, &options)?.verdict;
+        let verdict = solve_derived(&model, solve_mip, &options)?;
         if verdict.solution().is_some() {
             return Ok(None);
         }

@@ -8,8 +8,10 @@ use serde::Serialize;
 use super::Document;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::base::limits::Limit;
+use crate::base::options::{Exact, Options, Solver};
 use crate::reformulate::{Mip, Size};
+use crate::solve::Solution;
 
 /// What the output statements get, once time has run out.
 const OVERTIME: Duration = Duration::from_millis(300);
@@ -18,9 +20,11 @@ const OVERTIME: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Workings {
-    /// Of the rows that the model became.
+    /// The engine that gave the answer, if one was asked.
+    pub solver: Option<Solver>,
+    /// Of the rows that the model became, whichever engine answered.
     pub size: Size,
-    /// Of branch and bound.
+    /// Of branch and bound, or the CP engine's decisions.
     pub nodes: u64,
     /// From the question to the answer.
     pub seconds: f64,
@@ -43,8 +47,14 @@ pub struct Dominance {
 }
 
 impl Workings {
-    pub(super) fn of(mip: &Mip) -> Self {
-        Self { size: mip.size(), epsilon: mip.trace.epsilon, ..Self::default() }
+    pub(super) fn of(rows: Option<&Mip>, solver: Solver, options: &Options) -> Self {
+        let is_replaced = solver != Solver::Cp && options.settings.exact == Exact::Always;
+        Self {
+            solver: (!is_replaced).then_some(solver),
+            size: rows.map(Mip::size).unwrap_or_default(),
+            epsilon: rows.filter(|_| solver != Solver::Cp).and_then(|mip| mip.trace.epsilon),
+            ..Self::default()
+        }
     }
 }
 
@@ -67,14 +77,30 @@ pub struct Output {
 }
 
 impl Document {
+    /// Runs the output statements on each solution, as long as there is time.
+    pub(super) fn outputs(&self, solutions: &[Solution], options: &Options) -> Result<Vec<Output>> {
+        let options = with_overtime(options);
+        let mut outputs = Vec::new();
+        let mut bytes = 0;
+        for solution in solutions {
+            let output = self.output(&solution.values, &options)?;
+            bytes += output.text.len() + output.picture.as_ref().map_or(0, String::len);
+            options.settings.limits.check(Limit::Bytes, bytes)?;
+            if output.was_stopped {
+                break;
+            }
+            outputs.push(output);
+            if options.control.check("writing").is_err() {
+                break;
+            }
+        }
+        Ok(outputs)
+    }
+
     /// Runs the output statements, with these values for the variables.
     pub(super) fn output(&self, values: &[f64], options: &Options) -> Result<Output> {
         let Some(program) = self.program() else { return Ok(Output::default()) };
-        let mut options = options.clone();
-        if options.control.check("writing").is_err() {
-            options.control = Control::default().within(Some(OVERTIME));
-        }
-        match program.output(values, &options) {
+        match program.output(values, &with_overtime(options)) {
             Ok(output) => {
                 let is_drawn = !output.drawing.shapes.is_empty();
                 let picture = is_drawn.then(|| output.drawing.svg(self.name()).into_string());
@@ -92,4 +118,12 @@ impl Document {
             Err(error) => Err(error),
         }
     }
+}
+
+fn with_overtime(options: &Options) -> Options {
+    let mut options = options.clone();
+    if options.control.check("writing").is_err() {
+        options.control = Control::default().within(Some(OVERTIME));
+    }
+    options
 }

@@ -18,12 +18,13 @@ pub use entry::{Entry, Index, Label};
 pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
-pub use names::{Names, Subscripts};
+pub use names::{Names, Subscripts, spelling};
 pub use shared::Shared;
 pub use values::Values;
 
 use crate::base::error::Error;
 use crate::base::source::{Source, Span};
+use crate::base::text::did_you_mean;
 use crate::base::tolerance::snapped;
 use lineage::{Lineage, Stamp};
 
@@ -236,6 +237,29 @@ impl Model {
 
     pub(crate) fn owns(&self, var: Var) -> bool {
         var.index() < self.domains.len() && var.model == self.lineage.stamp_of(var.index())
+    }
+
+    /// The variables that are named, as families or as entries; all of them if there is no name.
+    /// `this` is how an error speaks of the model.
+    pub(crate) fn variables_called(
+        &self,
+        wanted: &[String],
+        this: &str,
+    ) -> Result<Vec<usize>, Error> {
+        let names = &self.variable_names;
+        let all = 0..self.domains.len();
+        let is_called = |index: usize, name: &str| {
+            names.family(index) == name || spelling(&names.get(index)) == spelling(name)
+        };
+        if let Some(unknown) = wanted.iter().find(|name| !all.clone().any(|x| is_called(x, name))) {
+            let hint = did_you_mean(unknown, all.map(|index| names.family(index)));
+            return Err(
+                Error::invalid(format!("{this} has no variable `{unknown}`")).with_hint(hint)
+            );
+        }
+        let is_wanted =
+            |&x: &usize| wanted.is_empty() || wanted.iter().any(|name| is_called(x, name));
+        Ok(all.filter(is_wanted).collect())
     }
 
     pub(crate) fn part_name(&self, part: Part) -> String {

@@ -37,6 +37,11 @@ struct Families {
     positions: OnceLock<FxHashMap<(String, Vec<Label>), usize>>,
 }
 
+/// An exported `x(3,Jan)` is the same entry as `x[3,Jan]`.
+pub fn spelling(name: &str) -> String {
+    name.replace('(', "[").replace(')', "]")
+}
+
 impl Names {
     /// Starts a family at index `first`. It lasts until the next one starts.
     pub fn begin(

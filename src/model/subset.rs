@@ -1,4 +1,4 @@
-//! Some of a model's constraints as a model of their own, with only the variables that they use.
+//! Copies constraints onto other variables: those of a smaller model of their own, or of another.
 
 use rustc_hash::FxHashMap;
 
@@ -9,13 +9,7 @@ impl Model {
     /// The result has no names and no objective. Its size is that of the constraints, however large
     /// this model is.
     pub(crate) fn subset(&self, constraints: impl Iterator<Item = usize>) -> Model {
-        let mut copier = Copier {
-            from: self,
-            to: Model::new(),
-            vars: FxHashMap::default(),
-            compounds: FxHashMap::default(),
-            functions: FxHashMap::default(),
-        };
+        let mut copier = Copier::new(self);
         copier.to.variable_names.begin(String::new(), 0, None, None);
         copier.to.constraint_names.begin(String::new(), 0, None, None);
         for index in constraints {
@@ -23,6 +17,17 @@ impl Model {
             copier.to.constraints.push(formula);
         }
         copier.to
+    }
+
+    /// The constraints in another model's variables. Each variable here needs its counterpart
+    /// there.
+    pub(crate) fn constraints_over(
+        &self,
+        other: &Model,
+        counterparts: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<Formula> {
+        let vars = counterparts.map(|(ours, theirs)| (self.var(ours), other.var(theirs))).collect();
+        Copier { vars, ..Copier::new(self) }.formulas(&self.constraints)
     }
 }
 
@@ -35,7 +40,17 @@ struct Copier<'a> {
     functions: FxHashMap<Shared<Function>, Shared<Function>>,
 }
 
-impl Copier<'_> {
+impl<'a> Copier<'a> {
+    fn new(from: &'a Model) -> Self {
+        Self {
+            from,
+            to: Model::new(),
+            vars: FxHashMap::default(),
+            compounds: FxHashMap::default(),
+            functions: FxHashMap::default(),
+        }
+    }
+
     fn var(&mut self, var: Var) -> Var {
         *self.vars.entry(var).or_insert_with(|| {
             self.to.domains.push(self.from.domains[var.index()]);

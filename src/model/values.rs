@@ -1,5 +1,6 @@
 //! A value for each variable of a model, to be read by name and index.
 
+use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::{Entry, Index, Names};
@@ -61,6 +62,7 @@ impl<'a> Values<'a> {
 
 impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.nonzero())
+        // Two entries can be spelt alike, but an object has each key once.
+        serializer.collect_map(self.nonzero().collect::<IndexMap<_, _>>())
     }
 }

@@ -12,12 +12,13 @@ use super::spec::{Affine, Claim, Cost, Spec, decimal, double};
 use super::tolerance::{allows, cost_tolerance};
 use crate::analysis::cut::test_cut;
 use crate::analysis::diff::{Equivalence, compared_entries, diff};
-use crate::analysis::optima::optima;
+use crate::analysis::listing::Request;
 use crate::analysis::tree::{Branching, Order, grow};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 use crate::reformulate::reformulate;
-use crate::solve::{Outcome, solve_plainly};
+use crate::solve::{Outcome, Verdict, rows_of, solve_model, solve_plainly};
+use crate::translate::translate;
 use crate::{Exact, Logic, Options, Shortcut, Solver};
 
 pub const WITHOUT_EXACT: &str = "solve --exact never";
@@ -38,6 +39,7 @@ pub fn ask_all(spec: &Spec, seed: u64) -> Vec<(&'static str, Judgement)> {
         ("solve", examiner.solve(&settings.usual())),
         ("solve, other settings", examiner.solve(&settings.varied())),
         (WITHOUT_EXACT, examiner.solve(&settings.varied().exact(Exact::Never))),
+        ("solve --confirm", examiner.confirm(&settings.usual())),
         match seed % 4 {
             0 => ("solve --all", examiner.all_optima(&settings.usual())),
             1 => ("tree", examiner.tree(&mut rng, &settings.usual())),
@@ -92,7 +94,24 @@ impl Examiner<'_> {
     fn solve(&self, options: &Options) -> Result<Judgement> {
         let model = &self.program.model;
         let (solved, _) = solve_plainly(model, &reformulate(model, options)?, options)?;
-        let verdict = solved.verdict;
+        self.judge_verdict(solved.verdict)
+    }
+
+    /// Where the CP engine takes the model, it is its answer that is judged.
+    fn confirm(&self, options: &Options) -> Result<Judgement> {
+        let model = &self.program.model;
+        let solver =
+            if translate(model, &[], options).is_ok() { Solver::Cp } else { Solver::Highs };
+        let options = options.clone().solver(solver).confirm(true);
+        match solve_model(model, &rows_of(model, &options)?, &options) {
+            Err(error) if error.to_string().contains("disagree") => {
+                Ok(Judgement::Wrong(error.to_string()))
+            }
+            answered => self.judge_verdict(answered?.attempt.solved.verdict),
+        }
+    }
+
+    fn judge_verdict(&self, verdict: Verdict) -> Result<Judgement> {
         if !verdict.is_proved()
             && let Some(bound) = verdict.bound()
             && let Truth::Least(least) = &self.truth
@@ -125,7 +144,11 @@ impl Examiner<'_> {
             return self.solve(options);
         };
         let tolerance = cost_tolerance(self.spec, &self.point(&first.values));
-        let found = optima(model, &mip, first, None, options)?;
+        let on: Vec<usize> =
+            (0..model.domains.len()).filter(|&x| model.domains[x].integer).collect();
+        let request =
+            Request { model, rows: &Ok(mip), on, most: usize::MAX, keeps_solutions: true };
+        let found = request.list(&first, Solver::Highs, options)?;
         let listed: Vec<Vec<RBig>> =
             found.solutions.iter().map(|solution| self.integers(&solution.values)).collect();
 

@@ -2,10 +2,12 @@
 //! work.
 
 use super::{Conclusion, Present, doubt_lines, listing};
+use crate::base::options::Solver;
 use crate::base::remedy::{Handle, Wording};
 use crate::base::table::row;
 use crate::base::text::{counted, number};
 use crate::document::Decided;
+use crate::document::all::Optima;
 use crate::document::inquiry::{Inquiry, Main};
 use crate::document::relax::{LpPoint, Relaxation};
 use crate::document::solve::Answer;
@@ -17,7 +19,7 @@ const INFEASIBLE: &str = "Infeasible: the constraints cannot all hold";
 
 impl Present for Answer {
     fn text(&self, wording: Wording) -> String {
-        self.head(false, wording) + &self.foot(wording)
+        self.head(false, wording) + &self.body(wording) + &self.foot(wording)
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -39,13 +41,21 @@ impl Present for Inquiry {
     fn text(&self, wording: Wording) -> String {
         let (head, foot) = match &self.main {
             Main::Solved(answer) => {
-                (answer.head(self.conflict.is_some(), wording), answer.foot(wording))
+                // The list has each solution's output, and a count asks for none.
+                let is_listed = self.optima.as_ref().is_some_and(Optima::has_output);
+                let body = if is_listed || self.tally.is_some() {
+                    String::new()
+                } else {
+                    answer.body(wording)
+                };
+                (answer.head(self.conflict.is_some(), wording) + &body, answer.foot(wording))
             }
             Main::Relaxed(lp) => (lp.head(wording), work(&lp.workings, wording)),
         };
         let follow_ups = [
             self.found_duals().map(|duals| duals.text(wording)),
             self.optima.as_ref().map(|optima| optima.text(wording)),
+            self.tally.as_ref().filter(|_| self.optima.is_none()).map(|tally| tally.text(wording)),
             self.conflict.as_ref().map(|conflict| conflict.text(wording)),
         ];
         head + &follow_ups.into_iter().flatten().collect::<String>() + &foot
@@ -65,11 +75,24 @@ impl Present for Inquiry {
 impl Answer {
     fn head(&self, has_conflict: bool, wording: Wording) -> String {
         if !self.was_solved {
-            return written(&self.output).unwrap_or_default();
+            return String::new();
         }
         let mut text = self.headline(has_conflict, wording) + &for_epsilon(&self.workings) + "\n";
         text += &doubt_lines(self.doubt());
-        text + &body(self.solution().map(Solution::values), &self.output, wording)
+        match &self.confirmation {
+            Some(Ok(())) => {
+                text + "Confirmed: proved on the rows, and apart from them by the CP engine.\n"
+            }
+            Some(Err(why)) => text + &format!("Not confirmed: {}.\n", why.with_its_hint()),
+            None => text,
+        }
+    }
+
+    fn body(&self, wording: Wording) -> String {
+        if !self.was_solved {
+            return written(&self.output).unwrap_or_default();
+        }
+        body(self.solution().map(Solution::values), &self.output, wording)
     }
 
     fn foot(&self, wording: Wording) -> String {
@@ -151,13 +174,18 @@ fn body(values: Option<Values>, output: &Output, wording: Wording) -> String {
     if text.is_empty() { text } else { format!("\n{text}") }
 }
 
-fn written(output: &Output) -> Option<String> {
+pub(super) fn written(output: &Output) -> Option<String> {
     (!output.text.is_empty()).then(|| format!("{}\n", output.text.trim_end_matches('\n')))
 }
 
-fn work(Workings { size, nodes, seconds, dominance, .. }: &Workings, wording: Wording) -> String {
+fn work(workings: &Workings, wording: Wording) -> String {
+    let Workings { solver, size, nodes, seconds, dominance, .. } = workings;
+    if *solver == Some(Solver::Cp) {
+        return format!("\n{}, {seconds:.3} s, by the CP engine\n", counted(nodes, "decision"));
+    }
+    let by = solver.map(|solver| format!(", by {}", solver.name())).unwrap_or_default();
     let mut text = format!(
-        "\n{}, {}, {}, {}, {seconds:.3} s\n",
+        "\n{}, {}, {}, {}, {seconds:.3} s{by}\n",
         counted(size.rows, "row"),
         counted(size.columns, "column"),
         counted(size.nonzeros, "nonzero"),

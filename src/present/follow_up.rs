@@ -1,12 +1,15 @@
 //! Duals, all optima and a conflict in words. Each starts with an empty line, to follow an answer.
 
+use super::answer::written;
 use super::{Conclusion, Present, assignment, listing};
+use crate::base::error::Error;
 use crate::base::remedy::Wording;
 use crate::base::table::row;
 use crate::base::text::{abridged, counted, number, some_of};
-use crate::document::all::Optima;
+use crate::document::all::{Optima, Tally};
 use crate::document::duals::{Duals, Price};
 use crate::document::why::Conflict;
+use crate::solve::Solution;
 
 const MOST_VALUES: usize = 30;
 const MOST_CHARACTERS: usize = 70;
@@ -42,22 +45,52 @@ impl Present for Optima {
         if self.solutions.is_empty() {
             return String::new();
         }
-        let ending = if self.complete { "and no more" } else { "and there may be more" };
-        let mut text =
-            format!("\n{}, {ending}:\n", counted(self.solutions.len(), "optimal solution"));
-        let lines = (1..).zip(&self.solutions).map(|(count, solution)| {
+        let mut text = format!("\n{}:\n", how_many(self.solutions.len(), self.complete));
+        let numbered = (1..).zip(&self.solutions);
+        let line = |(count, solution): (usize, &Solution)| {
             row![format!("{count}."), assignment(solution.values().nonzero(), MOST_VALUES)]
-        });
-        text += &listing(lines, wording);
-        if let Some(doubt) = &self.doubt {
-            text += &format!("That there are no more is not proved: {}.\n", doubt.with_its_hint());
+        };
+        // Those that time left without their own output are listed by their values.
+        let outputs = if self.has_output() { &self.outputs[..] } else { &[] };
+        for (count, output) in (1..).zip(outputs) {
+            text += &format!("\n{count}.\n{}", written(output).unwrap_or_default());
         }
-        text
+        text += &listing(numbered.skip(outputs.len()).map(line), wording);
+        text + &no_more_is_unproved(self.doubt.as_ref())
     }
 
     fn conclusion(&self) -> Conclusion {
         if self.complete { Conclusion::Yes } else { Conclusion::Undecided }
     }
+}
+
+impl Optima {
+    pub(super) fn has_output(&self) -> bool {
+        self.outputs.iter().any(|output| !output.text.is_empty())
+    }
+}
+
+impl Present for Tally {
+    fn text(&self, _: Wording) -> String {
+        let count = how_many(self.count, self.complete);
+        format!("\n{count}.\n{}", no_more_is_unproved(self.doubt.as_ref()))
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.complete { Conclusion::Yes } else { Conclusion::Undecided }
+    }
+}
+
+fn how_many(count: usize, complete: bool) -> String {
+    let ending = if complete { "and no more" } else { "and there may be more" };
+    format!("{}, {ending}", counted(count, "optimal solution"))
+}
+
+fn no_more_is_unproved(doubt: Option<&Error>) -> String {
+    let line = |doubt: &Error| {
+        format!("That there are no more is not proved: {}.\n", doubt.with_its_hint())
+    };
+    doubt.map(line).unwrap_or_default()
 }
 
 impl Present for Conflict {

@@ -70,6 +70,7 @@ macro_rules! display_as_text {
 
 display_as_text!(
     crate::document::all::Optima,
+    crate::document::all::Tally,
     crate::document::cut::Cut,
     crate::document::diff::Difference,
     crate::document::duals::Duals,

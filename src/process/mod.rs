@@ -25,3 +25,15 @@ pub fn catch_interrupts() {
 pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
+
+/// The CP engine reads settings from the environment. Some change its search, and some make it
+/// print. This must be called before any thread is started.
+#[allow(unsafe_code)]
+pub fn clear_engine_settings() {
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"ARIES_") {
+            // SAFETY: there is no other thread yet that could read the environment.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
+}

@@ -115,15 +115,14 @@ impl Instance {
     ) -> Result<(Vec<Attempt<'_>>, Vec<LeftOut>)> {
         let mut attempts = Vec::new();
         let mut left_out = Vec::new();
-        let names_a_model = request.formulation.is_some() || request.model.is_some();
         // The quickest goes first, so that a stop loses the least.
-        for method in [Method::Formula, Method::Search, Method::Mip] {
-            let is_asked =
-                request.methods.contains(&method) || (method == Method::Mip && names_a_model);
+        for method in [Method::Formula, Method::Search, Method::Cp, Method::Mip] {
+            let is_asked = request.asks_for(method);
             // A user's model is always held to another method, or a wrong one could be called
             // optimal.
-            let is_referee = request.model.is_some() && attempts.is_empty();
-            if !is_asked && !request.methods.is_empty() && !is_referee {
+            let needs_referee = request.model.is_some() && attempts.is_empty();
+            let is_welcome = method != Method::Cp && (request.methods.is_empty() || needs_referee);
+            if !is_asked && !is_welcome {
                 continue;
             }
             let approach = request.approach(self, method)?;

@@ -71,7 +71,7 @@ impl<P: Rules> AnyInstance for Described<P> {
     fn reach(&self, approach: Approach) -> Reach {
         let Descriptor { formulations, search, formula, .. } = self.descriptor;
         let reach = match approach {
-            Approach::Mip(position) => {
+            Approach::Mip(position) | Approach::Cp(position) => {
                 formulations.get(position).map(|formulation| formulation.reach)
             }
             Approach::Search => Some(search.reach),

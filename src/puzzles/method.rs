@@ -17,12 +17,15 @@ pub enum Method {
     Search,
     /// A closed form or a recursion
     Formula,
+    /// The same model file as the MIP, by clause learning; only when asked for
+    Cp,
 }
 
-/// A method, and for a MIP the position of its formulation in the descriptor.
+/// A method, and for a model file the position of its formulation in the descriptor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Approach {
     Mip(usize),
+    Cp(usize),
     Search,
     Formula,
 }
@@ -53,9 +56,15 @@ pub enum Evidence {
 }
 
 impl Approach {
+    /// The same formulation on the CP engine.
+    pub fn by_cp(self) -> Self {
+        if let Approach::Mip(position) = self { Approach::Cp(position) } else { self }
+    }
+
     pub fn method(self) -> Method {
         match self {
             Approach::Mip(_) => Method::Mip,
+            Approach::Cp(_) => Method::Cp,
             Approach::Search => Method::Search,
             Approach::Formula => Method::Formula,
         }

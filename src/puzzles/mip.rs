@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{Found, ModelFile, Run};
+use super::{Found, Method, ModelFile, Run};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -11,7 +11,7 @@ use crate::base::text::{counted, joined};
 use crate::lang::{Data, Program};
 use crate::model::Sense;
 use crate::reformulate::reformulate;
-use crate::solve::{Outcome, Status, solve_mip};
+use crate::solve::{Outcome, Status, solve_by_cp, solve_mip};
 
 /// The non-zero entries of the variable that is read back: subscripts and value.
 pub type Answer = Vec<(Vec<i64>, f64)>;
@@ -80,10 +80,15 @@ impl<'p, M> Modelled<'p, M> {
     ) -> Result<Found<'p, M>> {
         let data = Data::new().bytes("the instance", (self.data)(horizon));
         let program = Program::load(source, &data, options)?;
-        let mip = reformulate(&program.model, options)?;
-        run.size = Some(mip.size());
-        let solved = solve_mip(&program.model, &mip, options)?;
-        run.relaxation = solved.relaxation.map(|bound| self.cost(mip.sense, bound));
+        let solved = if run.method == Method::Cp {
+            solve_by_cp(&program.model, u64::MAX, options)?
+        } else {
+            let mip = reformulate(&program.model, options)?;
+            run.size = Some(mip.size());
+            let solved = solve_mip(&program.model, &mip, options)?;
+            run.relaxation = solved.relaxation.map(|bound| self.cost(mip.sense, bound));
+            solved
+        };
         run.note = solved.verdict.doubt().map(|doubt| format!("not proved: {doubt}"));
         run.nodes = Some(run.nodes.unwrap_or(0) + solved.nodes);
         match self.read_back(&program, &solved.verdict.into_outcome(), run.model.is_none()) {
@@ -126,7 +131,7 @@ impl<'p, M> Modelled<'p, M> {
         if is_bundled
             && status == Status::Optimal
             && let (Some(moved), Some(goal)) = (&found.cost, &program.model.objective)
-            && (moved.to_f64() - self.cost(goal.sense, solution.objective)).abs() > 0.5
+            && moved.to_f64() != self.cost(goal.sense, solution.objective).round()
         {
             return Err(format!("its objective does not match the cost of its moves, {moved}"));
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::instance::Described;
-use super::{ALL, About, Approach, Arguments, Descriptor, Instance, ModelFile, Rules};
+use super::{ALL, About, Approach, Arguments, Descriptor, Instance, Method, ModelFile, Rules};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::remedy::Wording;
@@ -134,7 +134,7 @@ impl Puzzle {
 
     pub(crate) fn file(self, approach: Approach) -> Option<&'static ModelFile> {
         match approach {
-            Approach::Mip(position) => self.files().get(position).copied(),
+            Approach::Mip(position) | Approach::Cp(position) => self.files().get(position).copied(),
             Approach::Search | Approach::Formula => None,
         }
     }
@@ -157,8 +157,10 @@ impl Puzzle {
     /// How a front end's user asks for this approach.
     pub(crate) fn choice(self, approach: Approach, wording: Wording) -> String {
         match self.file(approach) {
-            Some(file) => wording.choice("formulation", file.name),
-            None => wording.choice("method", &approach.method().to_string()),
+            Some(file) if approach.method() == Method::Mip => {
+                wording.choice("formulation", file.name)
+            }
+            _ => wording.choice("method", &approach.method().to_string()),
         }
     }
 }

@@ -57,10 +57,18 @@ impl Request {
         Self { count_only: true, ..self }
     }
 
+    /// To name a model is to ask for the MIP, unless it is meant for the CP engine.
+    pub(super) fn asks_for(&self, method: Method) -> bool {
+        let names_a_model = self.formulation.is_some() || self.model.is_some();
+        let implies_mip = names_a_model && !self.methods.contains(&Method::Cp);
+        self.methods.contains(&method) || (method == Method::Mip && implies_mip)
+    }
+
     pub(super) fn approach(&self, instance: &Instance, method: Method) -> Result<Approach> {
         match (method, &self.formulation) {
             (Method::Search, _) => Ok(Approach::Search),
             (Method::Formula, _) => Ok(Approach::Formula),
+            (Method::Cp, _) => self.approach(instance, Method::Mip).map(Approach::by_cp),
             (Method::Mip, Some(name)) => instance.puzzle.formulation(name),
             (Method::Mip, None) if self.model.is_some() => Ok(Approach::Mip(0)),
             (Method::Mip, None) => Ok(instance.fittest_formulation()),

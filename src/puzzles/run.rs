@@ -29,7 +29,7 @@ pub struct Run {
     pub seconds: f64,
     /// What stands behind that cost.
     pub evidence: Option<Evidence>,
-    /// Of a MIP, the bundled model.
+    /// Of a MIP or the CP engine, the bundled model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formulation: Option<String>,
     /// The name of the user's model that stood in for that one.
@@ -43,7 +43,7 @@ pub struct Run {
     pub size: Option<Size>,
     /// The LP bound, in the units of `optimum`.
     pub relaxation: Option<f64>,
-    /// Of branch and bound.
+    /// Of branch and bound, or the CP engine's decisions.
     pub nodes: Option<u64>,
     /// The positions or placements that a search looked at.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,7 +73,7 @@ impl Run {
         if let Some(file) = puzzle.file(approach) {
             run.formulation = Some(file.name.to_owned());
             run.model = model.map(|model| model.name.clone());
-            run.logic = Some(options.settings.logic);
+            run.logic = (run.method == Method::Mip).then_some(options.settings.logic);
         }
         run
     }
@@ -122,7 +122,7 @@ pub fn run<'p, P: Rules>(
     let mut run = Run::unfinished(Puzzle(descriptor), approach, model, options);
     let missing = || Error::invalid(format!("this puzzle has no {}", approach.method()));
     let found = match approach {
-        Approach::Mip(position) => {
+        Approach::Mip(position) | Approach::Cp(position) => {
             let formulation = descriptor.formulations.get(position).ok_or_else(missing)?;
             mip::solve(&(formulation.contract)(rules), &formulation.file, model, options, &mut run)
         }

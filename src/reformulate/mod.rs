@@ -24,6 +24,7 @@ pub use mip::{Mip, Origin, Row, Rule, Size};
 pub use trace::{BigM, Branch, ColumnBound, Disjunction, Trace, Unmerged};
 
 use crate::base::error::{Error, Result};
+use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::model::{Formula, Model, Objective, Part};
 use crate::simplify::{Conjunct, Fault, Simplifier, Variables, conjuncts};
@@ -56,7 +57,9 @@ pub fn reformulate(model: &Model, options: &Options) -> Result<Mip> {
     if let Some(goal) = goal {
         steps.objective(goal).map_err(|fault| fault.blamed_on(Part::Objective, model))?;
     }
-    Ok(steps.finish())
+    let mip = steps.finish();
+    options.settings.limits.check(Limit::Variables, mip.columns.len())?;
+    Ok(mip)
 }
 
 /// The two steps, run on one constraint at a time so that its statements need not be kept.

@@ -117,7 +117,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
 /// Starts the solver on its own thread. It sends `None` if it fails.
 fn start(solver: Solver, call: Arc<Call>) -> Result<mpsc::Receiver<Option<Reply>>> {
     let solve = match solver {
-        Solver::Highs => highs::solve,
+        Solver::Highs | Solver::Cp | Solver::Auto => highs::solve,
         Solver::Microlp => microlp::solve,
     };
     let (sender, receiver) = mpsc::channel();

@@ -1,7 +1,14 @@
-//! Solves a [`Mip`] and verifies the answer against its [`Model`]. No other module names a solver.
+//! Answers a [`Model`], on its rows or by the CP engine, and verifies the answer against it. No
+//! other module names a solver.
+//!
+//! `choose` decides between the two, and `confirm` runs both. `verified` answers the rows.
 
+mod attempt;
 mod certificate;
 mod check;
+mod choose;
+mod confirm;
+mod cp;
 mod dominance;
 mod engine;
 mod exact;
@@ -17,7 +24,10 @@ mod search;
 mod verdict;
 mod verified;
 
+pub use attempt::Attempt;
 pub use check::{gain, lp_gap, tie, verified};
+pub use choose::is_linear;
+pub use cp::{Ending, Patience, enumerate};
 pub use dominance::{Dropped, solve_plainly};
 pub use lp::{Lp, Presolve, Sensitivity, left_open, sensitivity, solve_lp};
 pub use outcome::{Outcome, Solution, Status};
@@ -25,10 +35,70 @@ pub use range::is_in_range;
 pub use verdict::{Proof, Solved, Verdict};
 pub use verified::{solve_briskly, solve_mip};
 
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::options::{Options, Solver};
 use crate::model::Model;
-use crate::reformulate::reformulate;
+use crate::reformulate::{Mip, reformulate};
+use crate::translate::translate;
+
+/// An engine's answer, and what came of confirming it, if that was asked for.
+pub struct Answered {
+    pub attempt: Attempt,
+    pub confirmation: Option<Result<()>>,
+}
+
+/// The model's rows. The inner error is one that a named CP engine can do without them.
+pub fn rows_of(model: &Model, options: &Options) -> Result<Result<Mip>> {
+    let is_about_rows = |error: &Error| {
+        use ErrorKind::{MissingBound, NeedsEpsilon, TooLarge};
+        matches!(error.kind(), MissingBound | NeedsEpsilon | TooLarge)
+    };
+    match reformulate(model, options) {
+        Err(error) if options.settings.solver != Solver::Cp || !is_about_rows(&error) => Err(error),
+        rows => Ok(rows),
+    }
+}
+
+/// One optimum, by the engine that the options name or the model suggests.
+pub fn solve_model(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
+    let by_rows = |options: &Options| {
+        let (solved, dropped) =
+            solve_plainly(model, rows.as_ref().map_err(Error::clone)?, options)?;
+        Ok(Attempt { dropped, ..Attempt::of_rows(solved, options) })
+    };
+    // The CP engine reads `<` exactly, which is another question than the one with an epsilon.
+    let rests_on_epsilon = rows.as_ref().is_ok_and(|mip| mip.trace.epsilon.is_some());
+    if rests_on_epsilon && options.settings.solver != Solver::Cp {
+        let obstacle = || Err(Error::invalid("the CP engine has no epsilon"));
+        let confirmation = options.settings.confirm.then(obstacle);
+        return Ok(Answered { attempt: by_rows(options)?, confirmation });
+    }
+    if options.settings.confirm {
+        let (attempt, obstacle) = confirm::confirm(model, &by_rows, options)?;
+        return Ok(Answered { attempt, confirmation: Some(obstacle.map_or(Ok(()), Err)) });
+    }
+    Ok(Answered { attempt: choose::choose(model, &by_rows, options)?, confirmation: None })
+}
+
+/// For a model that a question has derived from the user's, and that a named CP engine might not
+/// take. Its rows are made only if they are needed.
+pub fn solve_derived(
+    model: &Model,
+    solve_rows: fn(&Model, &Mip, &Options) -> Result<Solved>,
+    options: &Options,
+) -> Result<Verdict> {
+    let by_rows = |options: &Options| {
+        Ok(Attempt::of_rows(solve_rows(model, &reformulate(model, options)?, options)?, options))
+    };
+    let is_named = options.settings.solver == Solver::Cp;
+    let options = if is_named { options.clone().solver(Solver::Auto) } else { options.clone() };
+    Ok(choose::choose(model, &by_rows, &options)?.solved.verdict)
+}
+
+/// What the CP engine proves within a budget of conflicts, if it takes the model.
+pub fn solve_by_cp(model: &Model, budget: u64, options: &Options) -> Result<Solved> {
+    Ok(cp::minimise(model, &translate(model, &[], options)?, budget, options))
+}
 
 impl Model {
     /// Solves the model with the default [`Options`].
@@ -40,15 +110,15 @@ impl Model {
         self.solve_with(&Options::new())
     }
 
-    /// Turns the logic into linear rows, solves them, and checks the solution against this model.
+    /// Solves the model with the engine that suits it, and checks the solution against this model.
     ///
     /// # Errors
     ///
     /// If the model cannot be made linear: see [`ErrorKind`](crate::ErrorKind).
     pub fn solve_with(&self, options: &Options) -> Result<Outcome, Error> {
         let options = options.started();
-        match reformulate(self, &options) {
-            Ok(mip) => Ok(solve_plainly(self, &mip, &options)?.0.verdict.into_outcome()),
+        match rows_of(self, &options).and_then(|rows| solve_model(self, &rows, &options)) {
+            Ok(answered) => Ok(answered.attempt.solved.verdict.into_outcome()),
             Err(error) if error.is_stop() => Ok(Outcome::Unknown),
             Err(error) => Err(error),
         }

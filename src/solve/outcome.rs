@@ -96,6 +96,10 @@ impl Solution {
         Self { objective, bound: None, ..self }
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        self.values[..self.variables].iter().all(|value| value.fract() == 0.0)
+    }
+
     /// The variables' values, by name and index.
     pub fn values(&self) -> Values<'_> {
         Values::new(&self.names, &self.values[..self.variables])

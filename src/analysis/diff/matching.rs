@@ -4,27 +4,13 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Remedy;
-use crate::base::text::{did_you_mean, some_of};
-use crate::model::Model;
+use crate::base::text::some_of;
+use crate::model::{Model, spelling};
 
 /// The reference's variables that `on` names, as families or as entries; all of them if it is
 /// empty.
 pub fn compared_entries(reference: &Model, on: &[String]) -> Result<Vec<usize>> {
-    let names = &reference.variable_names;
-    let all = 0..reference.domains.len();
-    let matches = |index: usize, wanted: &str| {
-        names.family(index) == wanted || spelling(&names.get(index)) == spelling(wanted)
-    };
-    if let Some(unknown) = on.iter().find(|wanted| !all.clone().any(|index| matches(index, wanted)))
-    {
-        let hint = did_you_mean(unknown, all.map(|index| names.family(index)));
-        return Err(
-            Error::invalid(format!("the reference has no variable `{unknown}`")).with_hint(hint)
-        );
-    }
-    let is_compared =
-        |&index: &usize| on.is_empty() || on.iter().any(|wanted| matches(index, wanted));
-    let compared: Vec<usize> = all.filter(is_compared).collect();
+    let compared = reference.variables_called(on, "the reference")?;
     by_spelling(reference, compared.iter().copied())?;
     Ok(compared)
 }
@@ -82,9 +68,4 @@ fn counterpart(name: &str, own: &FxHashMap<String, usize>) -> Option<usize> {
         None if name.starts_with(['y', 't']) => None,
         None => own.get(&format!("_{name}")).copied(),
     }
-}
-
-/// An exported `x(3,Jan)` is the same entry as `x[3,Jan]`.
-fn spelling(name: &str) -> String {
-    name.replace('(', "[").replace(')', "]")
 }

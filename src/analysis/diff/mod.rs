@@ -2,9 +2,11 @@
 //! alike.
 //!
 //! `containment` looks for a point that one model allows and the other does not, with the help of
-//! `projection`. Whatever it finds is confirmed here on the original models before it is reported.
+//! `projection`, unless `logical` settles that first. Whatever they find is confirmed here on the
+//! original models before it is reported.
 
 mod containment;
+mod logical;
 mod matching;
 mod projection;
 mod side;
@@ -22,6 +24,7 @@ use crate::base::tolerance::{
     DIFF_MARGIN, MARGIN_PER_EPSILON, NEGLIGIBLE_BLUR, ROUNDING, WIDEST_BLUR, is_short,
 };
 use crate::model::{self, Model};
+use crate::solve::Outcome;
 use containment::Containment;
 use side::Side;
 
@@ -154,9 +157,12 @@ impl<'a> Pair<'a> {
 
     /// A point that `inner` allows and `outer` does not.
     fn counterexample(&self, inner: &Side, outer: &Side) -> Result<Option<Counterexample>> {
-        let Some(values) = Containment::new(inner, outer, self.margin()).point_outside()? else {
-            return Ok(None);
+        let outside = match logical::point_outside(inner, outer) {
+            Outcome::Optimal(found) => Some(found.values),
+            Outcome::Infeasible => None,
+            _ => Containment::new(inner, outer, self.margin()).point_outside()?,
         };
+        let Some(values) = outside else { return Ok(None) };
         let point = inner.compared_part(&values);
         let broken = outer.broken_by(&point)?;
         if broken.is_empty() || !model::Point::new(&values, None).satisfies(inner.model) {

@@ -69,6 +69,9 @@ pub const LEAK_SHARE: f64 = 0.01;
 /// How far a solver's bound may lie from an optimum. Its own points drift by [`ABSOLUTE`] in
 /// several rows.
 pub const SOLVER_GAP: f64 = 1e-5;
+/// Two engines' optima agree within this share, and [`SOLVER_GAP`], if either has
+/// fractions.
+pub const ENGINES_AGREE: f64 = 1e-7;
 /// The relative error of a value that a solver got by solving a system of equations.
 pub const SOLVER_ROUNDING: f64 = 1e-13;
 /// A reduced cost or a ray's slope below this share of its terms is what rounding left of a zero.
@@ -128,6 +131,7 @@ mod tests {
         {
             assert_clear_steps(&[&noise[..], &[floor, NEW_CORNER]].concat());
         }
+        assert_clear_steps(&[SOLVER_ROUNDING, TIGHT_PRIMAL, ENGINES_AGREE]);
         assert_clear_steps(&[CANCELLED, 1.0 / FRACTIONS_PER_UNIT, NEARLY_WHOLE]);
     }
 

@@ -37,7 +37,7 @@ pub struct Trial {
 }
 
 impl CompareOptions {
-    /// Every method and every formulation.
+    /// Every formulation, and every method but [`Method::Cp`].
     pub fn new() -> Self {
         Self::default()
     }
@@ -82,16 +82,23 @@ impl CompareOptions {
 
     pub(super) fn contenders(&self, puzzle: Puzzle, logic: Logic) -> Result<Vec<Contender>> {
         let runs = |method: Method| self.methods.is_empty() || self.methods.contains(&method);
+        let runs_cp = self.methods.contains(&Method::Cp);
         let mips: Vec<Approach> = match &self.formulations[..] {
             [] if self.model.is_some() => puzzle.mips().take(1).collect(),
-            [] if runs(Method::Mip) => puzzle.mips().collect(),
+            [] if runs(Method::Mip) || runs_cp => puzzle.mips().collect(),
             named => named.iter().map(|name| puzzle.formulation(name)).collect::<Result<_>>()?,
         };
         let logics = if self.logics.is_empty() { &[logic] } else { &self.logics[..] };
         let mut contenders = Vec::new();
         for (position, approach) in mips.into_iter().enumerate() {
             let model = if position == 0 { self.model.as_ref() } else { None };
-            for &logic in logics {
+            if runs(Method::Mip) || !runs_cp {
+                for &logic in logics {
+                    contenders.push(Contender { approach, logic, model: model.cloned() });
+                }
+            }
+            if runs_cp {
+                let approach = approach.by_cp();
                 contenders.push(Contender { approach, logic, model: model.cloned() });
             }
         }

@@ -63,8 +63,8 @@ impl Comparison {
         self.first_dispute().is_none() && self.first_wrong_model().is_none()
     }
 
-    /// The least size at which the conjecture or your own model is shown to be wrong. They are right
-    /// at every size only if [none is undecided](Comparison::first_undecided) either.
+    /// The least size at which the conjecture or your own model is shown to be wrong. They are
+    /// right at every size only if [none is undecided](Comparison::first_undecided) either.
     pub fn first_difference(&self) -> Option<u64> {
         let faults = [self.first_wrong_model(), self.first_refutation()];
         faults.into_iter().flatten().map(|(size, _)| size).min()

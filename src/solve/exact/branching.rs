@@ -5,9 +5,9 @@ use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::fraction::roughly;
 use super::problem::{Interval, Problem, Terms};
 use super::simplex::Tableau;
+use crate::base::fraction::roughly;
 
 pub struct Choice {
     pub column: usize,

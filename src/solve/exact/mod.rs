@@ -4,12 +4,10 @@
 //! counted and not timed, so a model gets the same answer on every machine.
 
 mod branching;
-mod fraction;
 mod problem;
 mod search;
 mod simplex;
 
-pub use fraction::to_double;
 pub use problem::{Interval, Problem};
 pub use search::{Finding, search};
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::fraction::{Reading, exactly, read};
+use crate::base::fraction::{Reading, exactly, read};
 use crate::model::Domain;
 use crate::reformulate::{Linear, Mip, RowSense};
 

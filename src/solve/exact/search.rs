@@ -16,10 +16,10 @@ use std::collections::BinaryHeap;
 use dashu_ratio::RBig;
 
 use super::branching::{Brancher, Choice, Lattice};
-use super::fraction::{exactly, roughly, to_double};
 use super::problem::{Interval, Problem, Terms};
 use super::simplex::{End, Tableau};
 use super::{Budget, Effort, Exhausted};
+use crate::base::fraction::{exactly, roughly, to_double};
 use crate::base::options::Options;
 use crate::base::tolerance::{CANCELLED, SOLVER_GAP};
 use crate::reformulate::Mip;

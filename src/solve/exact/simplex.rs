@@ -11,9 +11,9 @@
 
 use dashu_ratio::RBig;
 
-use super::fraction::{roughly, size, weight};
 use super::problem::{Interval, Problem, Terms};
 use super::{Budget, Exhausted};
+use crate::base::fraction::{roughly, size, weight};
 
 pub enum End {
     Optimal,

@@ -14,8 +14,9 @@ pub use bounds::{boxed, implied_bounds};
 
 use dashu_ratio::RBig;
 
-use super::exact::{Interval, Problem, to_double};
+use super::exact::{Interval, Problem};
 use super::range::is_in_range;
+use crate::base::fraction::to_double;
 use crate::model::Domain;
 use crate::reformulate::{Linear, Mip, RowSense};
 use units::{change_units, column_units};

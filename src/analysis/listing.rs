@@ -1,0 +1,118 @@
+//! Given one optimum, lists or counts them all: in the CP engine where it can, else on the rows.
+//!
+//! The engine visits thousands of solutions a second, but has no LP to prove that an optimum is the
+//! last. So where the rows found the first one, it gets a budget that grows with each solution.
+
+use std::ops::ControlFlow;
+
+use super::optima::optima;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::Limit;
+use crate::base::options::{Options, Solver};
+use crate::model::Model;
+use crate::reformulate::Mip;
+use crate::solve::{Ending, Patience, Solution, enumerate, solve_plainly};
+use crate::translate::translate;
+
+/// About what the rows would take in the same time.
+const ON_TRIAL: Patience = Patience { at_first: 2_000, for_each_solution: 500 };
+const ENDLESS: Patience = Patience { at_first: u64::MAX, for_each_solution: 0 };
+
+pub struct Request<'a> {
+    pub model: &'a Model,
+    pub rows: &'a Result<Mip>,
+    /// The integer variables that tell solutions apart, in order.
+    pub on: Vec<usize>,
+    pub most: usize,
+    /// If not, the solutions are only counted.
+    pub keeps_solutions: bool,
+}
+
+pub struct Listing {
+    pub solutions: Vec<Solution>,
+    pub count: usize,
+    pub complete: bool,
+    /// Why the list is not known to be complete, unless it was cut short.
+    pub doubt: Option<Error>,
+}
+
+impl Request<'_> {
+    /// `first` is an optimum that `solver` found. It heads the list.
+    pub fn list(&self, first: &Solution, solver: Solver, options: &Options) -> Result<Listing> {
+        let is_named = options.settings.solver == Solver::Cp;
+        let rests_on_epsilon = first.epsilon.is_some();
+        if is_named || (options.leaves_the_engine_open() && !rests_on_epsilon) {
+            let patience = if solver == Solver::Cp { ENDLESS } else { ON_TRIAL };
+            match self.by_cp(first, patience, options) {
+                Ok(listing) if is_named || !listing.has_given_up() => return Ok(listing),
+                Err(refusal) if is_named && !refusal.is_stop() => return Err(refusal),
+                _ => {}
+            }
+        }
+        self.by_rows(first, options)
+    }
+
+    fn by_cp(&self, first: &Solution, patience: Patience, options: &Options) -> Result<Listing> {
+        let problem = translate(self.model, &self.on, options)?;
+        let mut listing = Listing::of(first);
+        let visit = |found: Solution| {
+            if self.on.iter().all(|&variable| found.values[variable] == first.values[variable]) {
+                return ControlFlow::Continue(());
+            }
+            self.add(found, &mut listing, options)
+        };
+        let wanted = (&self.on[..], first.objective);
+        match enumerate(self.model, &problem, wanted, patience, options, visit) {
+            Ok(ending) => listing.complete = ending == Ending::Complete,
+            Err(error) => listing.doubt = (!error.is_stop()).then_some(error),
+        }
+        Ok(listing)
+    }
+
+    fn add(&self, found: Solution, listing: &mut Listing, options: &Options) -> ControlFlow<()> {
+        /// What a solution takes in memory and in JSON, beyond its values.
+        const ENTRIES_OF_A_SOLUTION: usize = 100;
+        if listing.count >= self.most {
+            return ControlFlow::Break(());
+        }
+        if self.keeps_solutions {
+            let entries = listing.count * (found.values.len() + ENTRIES_OF_A_SOLUTION);
+            if let Err(error) = options.settings.limits.check(Limit::Entries, entries) {
+                listing.doubt = Some(error);
+                return ControlFlow::Break(());
+            }
+            listing.solutions.push(found);
+        }
+        listing.count += 1;
+        ControlFlow::Continue(())
+    }
+
+    fn by_rows(&self, first: &Solution, options: &Options) -> Result<Listing> {
+        if options.control.check("listing the optima").is_err() {
+            return Ok(Listing::of(first));
+        }
+        let mip = self.rows.as_ref().map_err(Error::clone)?;
+        // The CP engine's solution has no values for the helper columns.
+        let start = if first.values.len() == mip.columns.len() {
+            first.clone()
+        } else {
+            let verdict = solve_plainly(self.model, mip, options)?.0.verdict;
+            let doubt = verdict.doubt().cloned();
+            match verdict.into_outcome().optimal() {
+                Some(start) => start,
+                None => return Ok(Listing { doubt, ..Listing::of(first) }),
+            }
+        };
+        optima(self.model, mip, start, (&self.on, self.most), options)
+    }
+}
+
+impl Listing {
+    fn of(first: &Solution) -> Self {
+        Self { solutions: vec![first.clone()], count: 1, complete: false, doubt: None }
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.doubt.as_ref().is_some_and(|doubt| doubt.kind() == ErrorKind::Unproved)
+    }
+}

@@ -1,0 +1,43 @@
+//! Turns a [`Model`] into a [`Problem`] in exact integers, for the CP engine.
+//!
+//! ```text
+//! before   0.5 x + 1.5 <= 0.5 y  or  0.5 y + 1 < 0.5 x
+//! after    b → x − y ≤ −3;  not b → y − x ≤ −3
+//! ```
+//!
+//! A comparison is switched by a literal, so there is no M. Nothing here is shared with `simplify`
+//! or `reformulate`: a fault in either path cannot show in both, and that is what makes agreement
+//! between the engines worth something.
+
+mod bounds;
+mod problem;
+mod refusal;
+mod sum;
+mod translator;
+mod values;
+mod whole;
+
+pub use problem::{Goal, Inequality, Literal, Problem};
+
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::model::{Model, Part};
+use translator::Translator;
+
+/// The problem has the model's optimum. It also has each assignment of the variables in `kept`,
+/// which must be integers, that a solution of the model has, and no other.
+///
+/// The error says which variable or constraint the engine cannot take.
+pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<Problem> {
+    let mut translator = Translator::new(model, options).map_err(|why| why.worded(None, model))?;
+    for (index, constraint) in (0..).zip(&model.constraints) {
+        let part = Part::Constraint(index);
+        translator.constraint(part, constraint).map_err(|why| why.worded(Some(part), model))?;
+    }
+    if let Some(goal) = &model.objective {
+        translator.objective(goal).map_err(|why| why.worded(Some(Part::Objective), model))?;
+    }
+    let mut problem = translator.finish();
+    bounds::close(&mut problem, kept).map_err(|why| why.worded(None, model))?;
+    Ok(problem)
+}
