@@ -18,6 +18,7 @@ FAMILIES: dict[str, tuple[str, Callable[[int, int, int], Data], tuple[int, int]]
     "strip_packing": ("classic/strip-packing", instances.strip_packing, (9, 10)),
     "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (13, 18)),
 }
+long_job_shop = partial(instances.job_shop, longest=99)
 REACH = (
     "coins 12 --method mip --formulation grid",
     "coins 32 --method mip --formulation placement",
@@ -25,11 +26,14 @@ REACH = (
     "coins 10000 --method mip --formulation hexagon --count",
     "slide 4x4 --method mip --formulation steps",
     "slide 6x6 --method mip --formulation steps",
+    "slide 4x4 --method cp --formulation steps",
     "slide 10x10 --method mip --formulation flow",
     "slide 16x16 --method mip --formulation flow",
     "slide 60x60 --method search",
     "hanoi 3 --posts NNN --method mip --formulation steps",
     "hanoi 4 --method mip --formulation steps",
+    "hanoi 3 --posts NNN --method cp --formulation steps",
+    "hanoi 4 --method cp --formulation steps",
     "hanoi 8 --method mip --formulation flow",
     "hanoi 10 --method mip --formulation flow",
     "hanoi 18 --method search --count",
@@ -66,19 +70,64 @@ def family_model(family: str, data: Data, *flags: object) -> Result:
     return ours("solve", FAMILIES[family][0], "--data", scratch("data.json", json.dumps(data)), *flags)
 
 
+def mean_of_rounds(rounds: list[list[Result]]) -> list[Result]:
+    for results in rounds:
+        check_agreement(results)
+    return [geometric_mean(list(column)) for column in zip(*rounds, strict=True)]
+
+
+def scheduling() -> None:
+    header("work", "puzzlemip", "CP-SAT", "CP-SAT / ours")
+    for name, family, datasets in (
+        ("job shops, 10 by 10", "job_shop", [long_job_shop(number, 10, 10) for number in range(10)]),
+        ("strips of 10 rectangles", "strip_packing", [instances.strip_packing(number, 10, 10) for number in range(10)]),
+    ):
+        rounds = [
+            [family_model(family, data), peer("cpsat", family, data, seed)] for data in datasets for seed in SEEDS
+        ]
+        own, cpsat = mean_of_rounds(rounds)
+        row(name, own.with_memory(), cpsat, ratio(cpsat, own))
+    counting = partial(ours, "solve", MODELS / "queens.lpl", "--count")
+    own, cpsat = medians(counting, partial(peer, "cpsat", "queens", {"n": 10}))
+    row("counting ten queens", own.with_memory(), cpsat, ratio(cpsat, own))
+
+
+def choice() -> None:
+    def given(model: object, name: str, data: Data) -> list[object]:
+        return [model, "--data", scratch(f"{name}.json", json.dumps(data))]
+
+    def exported(name: str, arguments: list[object]) -> list[object]:
+        file = scratch(f"{name}.mps")
+        ours("export", *arguments, "-o", file)
+        return [file]
+
+    fixed = [given(FAMILIES["fixed_charge"][0], f"f{seed}", instances.fixed_charge(seed, 13, 18)) for seed in SEEDS]
+    depots = [given("classic/facility-weak", f"d{seed}", instances.facilities(seed, 25, 80)) for seed in SEEDS]
+    bags = [given("classic/knapsack", f"k{seed}", instances.knapsack(seed, 300)) for seed in SEEDS]
+    works: dict[str, list[list[object]]] = {
+        "fixed charge, 13 by 18": fixed,
+        "facility location, 25 by 80": depots,
+        "knapsack, 300 items": bags,
+        "the coin model, 8 to 16 rows": [[MODELS / "coins.lpl", "--set", f"n={n}"] for n in (8, 12, 16)],
+        "MPS files of the first three": [exported(f"e{n}", each[0]) for n, each in enumerate((fixed, depots, bags))],
+    }
+    header("work", "auto", "highs", "auto / highs")
+    for name, commands in works.items():
+        solves = [partial(ours, "solve", *command) for command in commands]
+        auto, highs = mean_of_rounds([medians(solve, partial(solve, "--solver=highs")) for solve in solves])
+        row(name, auto.with_memory(), highs, ratio(auto, highs))
+
+
 def disjunctive() -> None:
-    header("model", "puzzlemip", "of that, the LP first", "Pyomo GDP", "CP-SAT", "Pyomo / ours", "CP-SAT / ours")
+    header("model", "puzzlemip on HiGHS", "Pyomo GDP", "CP-SAT", "Pyomo / ours", "CP-SAT / ours")
     for family, (_, instance, size) in FAMILIES.items():
-        rounds, relaxations = [], []
+        rounds = []
         for data in (instance(number, *size) for number in range(5)):
-            relaxations.append(family_model(family, data, "--relax"))
             for seed in SEEDS:
                 peers = [peer(name, family, data, seed) for name in ("pyomo", "cpsat")]
-                rounds.append([family_model(family, data, "--seed", seed), *peers])
-                check_agreement(rounds[-1])
-        own, pyomo, cpsat = (geometric_mean(list(column)) for column in zip(*rounds, strict=True))
-        name = f"{family.replace('_', ' ')} {size}"
-        row(name, own, geometric_mean(relaxations), pyomo, cpsat, ratio(pyomo, own), ratio(cpsat, own))
+                rounds.append([family_model(family, data, "--solver=highs", "--seed", seed), *peers])
+        own, pyomo, cpsat = mean_of_rounds(rounds)
+        row(f"{family.replace('_', ' ')} {size}", own, pyomo, cpsat, ratio(pyomo, own), ratio(cpsat, own))
 
 
 def median_writers(n: int) -> dict[str, Callable[[], Result]]:
@@ -142,10 +191,15 @@ def growth() -> None:
     ]
     for name, work, small, large in works:
         row(name, small, work(small).with_memory(), large, work(large).with_memory())
-    for family, larger in {"job_shop": (25, 8), "strip_packing": (27, 10), "fixed_charge": (41, 57)}.items():
-        _, instance, size = FAMILIES[family]
+    for family, instance, size, larger in (
+        ("job_shop", long_job_shop, (10, 10), (30, 10)),
+        ("strip_packing", instances.strip_packing, (10, 10), (31, 10)),
+        ("fixed_charge", instances.fixed_charge, (13, 18), (41, 57)),
+    ):
         before, after = (family_model(family, instance(0, *each), "--time-limit", 20) for each in (size, larger))
-        gap = f"gap {1 - after.report['bound'] / after.answer:.0%}" if after.answer else "no solution"
+        gap = f"{after.answer}, gap {1 - after.report['bound'] / after.answer:.0%}" if after.answer else "no solution"
+        if family != "fixed_charge":
+            gap += f"; CP-SAT: {peer('cpsat', family, instance(0, *larger))}"
         name = f"{family.replace('_', ' ')} (size: disjunctions)"
         row(name, size, before.with_memory(), larger, f"{after.with_memory()}, {gap}")
 
@@ -166,7 +220,9 @@ def marking() -> None:
     row("100 models", result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
 
 
-SECTIONS = {each.__name__: each for each in (coins, disjunctive, build, searches, growth, reach, marking)}
+SECTIONS = {
+    each.__name__: each for each in (coins, scheduling, choice, disjunctive, build, searches, growth, reach, marking)
+}
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or SECTIONS:

@@ -11,13 +11,13 @@ def numbered(count: int) -> list[int]:
     return list(range(1, count + 1))
 
 
-def job_shop(seed: int, jobs: int, machines: int) -> Data:
+def job_shop(seed: int, jobs: int, machines: int, longest: int = 30) -> Data:
     rng = random.Random(seed)
     return {
         "j": numbered(jobs),
         "s": numbered(machines),
         "machine": [rng.sample(numbered(machines), machines) for _ in range(jobs)],
-        "time": [[rng.randint(1, 30) for _ in range(machines)] for _ in range(jobs)],
+        "time": [[rng.randint(1, longest) for _ in range(machines)] for _ in range(jobs)],
     }
 
 
@@ -43,6 +43,24 @@ def fixed_charge(seed: int, sources: int, sinks: int) -> Data:
         "cost": [[rng.randint(1, 8) for _ in range(sinks)] for _ in range(sources)],
         "charge": [[rng.randint(100, 300) for _ in range(sinks)] for _ in range(sources)],
     }
+
+
+def facilities(seed: int, depots: int, customers: int) -> Data:
+    rng = random.Random(seed)
+    return {
+        "d": numbered(depots),
+        "c": numbered(customers),
+        "rent": [rng.randint(40, 90) for _ in range(depots)],
+        **{name: [rng.randint(0, 50) for _ in range(depots)] for name in ("dx", "dy")},
+        **{name: [rng.randint(0, 50) for _ in range(customers)] for name in ("cx", "cy")},
+    }
+
+
+def knapsack(seed: int, items: int) -> Data:
+    rng = random.Random(seed)
+    weight = [rng.randint(10, 99) for _ in range(items)]
+    value = [each + rng.randint(0, 20) for each in weight]
+    return {"item": numbered(items), "weight": weight, "value": value, "capacity": sum(weight) // 2}
 
 
 def scattered_coins(side: int) -> str:

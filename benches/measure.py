@@ -73,7 +73,8 @@ def ours(*arguments: object) -> Result:
     result, output = process([PROGRAM, *map(str, arguments), "--json"])
     if result.finished:
         result.report = json.loads(output)
-        result.answer = result.report.get("objective", result.report.get("optimum"))
+        fields = (result.report[name] for name in ("count", "objective", "optimum") if name in result.report)
+        result.answer = next(fields, None)
     return result
 
 

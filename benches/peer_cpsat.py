@@ -70,3 +70,23 @@ def fixed_charge(data: Data, seed: int) -> float:
         model.add(sum(row[j] for row in ship) >= demand)
     model.minimize(sum(costs))
     return optimum(model, seed)
+
+
+class Counter(cp_model.CpSolverSolutionCallback):
+    solutions = 0
+
+    def on_solution_callback(self) -> None:
+        self.solutions += 1
+
+
+def queens(data: Data, seed: int) -> float:
+    model = cp_model.CpModel()
+    columns = [model.new_int_var(1, data["n"], "") for _ in range(data["n"])]
+    for slope in (-1, 0, 1):
+        model.add_all_different(column + slope * row for row, column in enumerate(columns))
+    solver, counter = cp_model.CpSolver(), Counter()
+    solver.parameters.random_seed = seed
+    solver.parameters.enumerate_all_solutions = True
+    if solver.solve(model, counter) != cp_model.OPTIMAL:
+        raise RuntimeError("CP-SAT did not finish")
+    return counter.solutions

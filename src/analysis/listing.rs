@@ -28,12 +28,15 @@ pub struct Request<'a> {
     pub keeps_solutions: bool,
 }
 
+#[derive(Default)]
 pub struct Listing {
     pub solutions: Vec<Solution>,
     pub count: usize,
     pub complete: bool,
     /// Why the list is not known to be complete, unless it was cut short.
     pub doubt: Option<Error>,
+    /// Why not both engines have counted them, if that was asked for.
+    pub unconfirmed: Option<Error>,
 }
 
 impl Request<'_> {
@@ -41,6 +44,9 @@ impl Request<'_> {
     pub fn list(&self, first: &Solution, solver: Solver, options: &Options) -> Result<Listing> {
         let is_named = options.settings.solver == Solver::Cp;
         let rests_on_epsilon = first.epsilon.is_some();
+        if options.settings.confirm && !rests_on_epsilon {
+            return self.by_both(first, options);
+        }
         if is_named || (options.leaves_the_engine_open() && !rests_on_epsilon) {
             let patience = if solver == Solver::Cp { ENDLESS } else { ON_TRIAL };
             match self.by_cp(first, patience, options) {
@@ -50,6 +56,31 @@ impl Request<'_> {
             }
         }
         self.by_rows(first, options)
+    }
+
+    /// Each engine counts from the optimum, and neither sees what else the other finds.
+    fn by_both(&self, first: &Solution, options: &Options) -> Result<Listing> {
+        let by_cp = match self.by_cp(first, ENDLESS, options) {
+            Ok(listing) => listing,
+            Err(why) => {
+                return Ok(Listing { unconfirmed: Some(why), ..self.by_rows(first, options)? });
+            }
+        };
+        let by_rows = match self.by_rows(first, options) {
+            Ok(listing) => listing,
+            Err(why) => return Ok(Listing { unconfirmed: Some(why), ..by_cp }),
+        };
+        let exceeds = |one: &Listing, other: &Listing| other.complete && one.count > other.count;
+        if exceeds(&by_cp, &by_rows) || exceeds(&by_rows, &by_cp) {
+            let message = format!(
+                "the engines disagree: the CP engine finds {} optimal solutions, and the rows {}",
+                by_cp.count, by_rows.count
+            );
+            return Err(Error::new(ErrorKind::Unverified, message));
+        }
+        let lack = Error::new(ErrorKind::Unproved, "not both engines finished the count");
+        let unconfirmed = (!by_cp.complete || !by_rows.complete).then_some(lack);
+        Ok(Listing { unconfirmed, ..if by_cp.has_given_up() { by_rows } else { by_cp } })
     }
 
     fn by_cp(&self, first: &Solution, patience: Patience, options: &Options) -> Result<Listing> {
@@ -109,7 +140,7 @@ impl Request<'_> {
 
 impl Listing {
     fn of(first: &Solution) -> Self {
-        Self { solutions: vec![first.clone()], count: 1, complete: false, doubt: None }
+        Self { solutions: vec![first.clone()], count: 1, ..Self::default() }
     }
 
     fn has_given_up(&self) -> bool {

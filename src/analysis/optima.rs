@@ -46,7 +46,13 @@ pub fn optima(
         Err(error) if error.is_undecided() => (false, (!error.is_stop()).then_some(error)),
         Err(error) => return Err(error),
     };
-    Ok(Listing { count: search.solutions.len(), solutions: search.solutions, complete, doubt })
+    Ok(Listing {
+        count: search.solutions.len(),
+        solutions: search.solutions,
+        complete,
+        doubt,
+        unconfirmed: None,
+    })
 }
 
 /// A box, with the rows that every optimum in it is known to keep.

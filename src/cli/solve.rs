@@ -68,6 +68,9 @@ impl Args {
         let inquiry = document.inquire(&self.questions(), &options, context.started, disarm)?;
 
         let mut warnings = [document.warnings(), &inquiry.warnings()].concat();
+        if self.solver == Solver::Cp && (self.relax || self.duals) {
+            warnings.push(Error::invalid("the CP engine has no LP, so HiGHS answered"));
+        }
         match (&self.svg, &inquiry.main.output().picture) {
             (Some(path), None) => {
                 let message = format!("nothing was drawn, so `{}` is not written", path.display());

@@ -169,7 +169,7 @@ impl Answer {
     pub(super) fn listing(&self, request: &Request, options: &Options) -> Result<Listing> {
         let Some(first) = self.optimal() else {
             let complete = self.status().is_proved();
-            return Ok(Listing { solutions: Vec::new(), count: 0, complete, doubt: None });
+            return Ok(Listing { complete, ..Listing::default() });
         };
         let listing = request.list(first, self.workings.solver.unwrap_or_default(), options)?;
         Ok(Listing { doubt: listing.doubt.map(|doubt| doubt.worded(options.wording)), ..listing })

@@ -104,9 +104,12 @@ impl Document {
             Some(Err(error)) => Some(Err(error.worded(options.wording))),
             other => other,
         };
-        let Main::Solved(answer) = &inquiry.main else { return Ok(inquiry) };
+        let Main::Solved(answer) = &mut inquiry.main else { return Ok(inquiry) };
         if let Some(request) = request {
             let listing = answer.listing(&request, options)?;
+            if let Some(why) = listing.unconfirmed.clone().filter(|_| answer.is_confirmed()) {
+                answer.confirmation = Some(Err(why));
+            }
             inquiry.optima_were_cut_short = !listing.complete && listing.count != request.most;
             inquiry.tally = questions.count.then(|| Tally::of(&listing));
             inquiry.optima = questions.all.then(|| self.optima(listing, options)).transpose()?;

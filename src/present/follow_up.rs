@@ -72,6 +72,9 @@ impl Optima {
 
 impl Present for Tally {
     fn text(&self, _: Wording) -> String {
+        if self.count == 0 && !self.complete {
+            return String::new();
+        }
         let count = how_many(self.count, self.complete);
         format!("\n{count}.\n{}", no_more_is_unproved(self.doubt.as_ref()))
     }

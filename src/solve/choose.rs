@@ -3,11 +3,11 @@
 //! | the model | who answers |
 //! | --- | --- |
 //! | Is linear, or the CP engine cannot take it | The rows |
-//! | Has only clauses and differences of two variables, as a schedule does | The CP engine |
-//! | Has sums too, but no long weighted one, not even as its objective | A race, CP first |
-//! | Any other | A race, the rows first |
+//! | Has a long objective or a long weighted sum | A race, the rows first |
+//! | Chooses between differences, as a schedule does | A race, the CP engine first |
+//! | Any other | The CP engine within a budget, and then a race with the rows first |
 //!
-//! The first has a head start, so that a quick answer is the same on every run.
+//! The first in a race has a head start, so that a quick answer is the same on every run.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,10 +21,12 @@ use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
 use crate::model::{Compound, Formula, Model, Node, Relation};
-use crate::translate::{Inequality, Problem, translate};
+use crate::translate::{Inequality, Literal, Problem, translate};
 
 const HEAD_START: Duration = Duration::from_millis(1500);
-/// The conflicts that the CP engine gets where the rows have left a doubt.
+/// The conflicts that the CP engine gets where it may well not be the better one.
+const FIRST_CHANCE: u64 = 5_000;
+/// The conflicts that it gets where the rows have left a doubt.
 const SECOND_CHANCE: u64 = 20_000;
 /// An objective or a weighted sum of more terms is what an LP is good at.
 const SHORT: usize = 3;
@@ -55,11 +57,13 @@ pub fn choose(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt>
 }
 
 fn cp_first(model: &Model, problem: &Problem, by_rows: Way, options: &Options) -> Result<Attempt> {
-    let cp = |options: &Options| Ok(by_cp(model, problem, u64::MAX, options));
-    let is_schedule = !problem.inequalities.is_empty()
-        && problem.inequalities.iter().all(Inequality::is_difference);
-    let attempt = if is_schedule { cp(options)? } else { race(model, &cp, by_rows, options)? };
-    if attempt.has_given_up() { joined(model, by_rows(options)?, attempt) } else { Ok(attempt) }
+    let budget = if is_schedule(problem) { u64::MAX } else { FIRST_CHANCE };
+    let cp = |options: &Options| Ok(by_cp(model, problem, budget, options));
+    let attempt = race(model, &cp, by_rows, options)?;
+    if attempt.has_given_up() {
+        return joined(model, rows_first(model, by_rows, options)?, attempt);
+    }
+    Ok(attempt)
 }
 
 fn rows_first(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt> {
@@ -172,6 +176,11 @@ pub fn is_linear(model: &Model) -> bool {
         }
     }
     model.objective.as_ref().is_none_or(|goal| goal.expr.functions.is_empty())
+}
+
+fn is_schedule(Problem { inequalities, .. }: &Problem) -> bool {
+    inequalities.iter().all(Inequality::is_difference)
+        && inequalities.iter().any(|inequality| inequality.guard != Literal::TRUE)
 }
 
 fn is_long_and_weighted(inequality: &Inequality) -> bool {

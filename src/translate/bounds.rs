@@ -62,6 +62,9 @@ fn imply(Problem { ranges, clauses, inequalities, .. }: &mut Problem) {
 
 /// Past some value, a variable satisfies all that pushes it that way, whatever the others are. Then
 /// it need go no further. `direction` is 1 for up, and −1 for down.
+///
+/// Say that `end ≥ 0` is pushed up by `start − end ≤ −3`, with `start ≤ 20`, and by a clause with
+/// `end ≥ 25`. The first is sure to hold from 23 on, and the second from 25. So 25 is enough.
 fn cap(problem: &mut Problem, kept: &[usize], direction: i128) {
     // How far each variable may have to go, times the direction. `None` is without end.
     let mut enough: Vec<Option<i128>> = vec![Some(-LARGEST); problem.ranges.len()];

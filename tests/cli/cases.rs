@@ -139,4 +139,6 @@ macro_rules! topics {
     )*};
 }
 
-topics!(core, language, numerics, verdicts, data, formats, puzzles, shapes, toolkit, teaching);
+topics!(
+    core, language, numerics, verdicts, data, formats, puzzles, shapes, toolkit, teaching, engines
+);

@@ -118,6 +118,34 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
     assert!(folder.read("runs.csv").contains("\n2,formula,"));
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_best_solution_of_either_engine() {
+    // The shortest ruler with 14 marks whose distances all differ: far too hard to prove.
+    let ruler = "model m; set i, j := 1..14; integer variable at{i} [0..400];
+        constraint Order{i | i > 1}: at[i-1] < at;
+                   Apart: alldiff{i, j | i < j} (at[j] - at[i]);
+        minimize Length: at[14]; end";
+    let folder = Folder::new();
+    folder.write("m.lpl", ruler);
+    for flags in ["--solver cp", "", "--confirm"] {
+        let mut command = folder.command(&format!("solve m.lpl --json {flags}"));
+        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_secs(3));
+        crate::send_signal("INT", &child);
+        let ran = crate::Ran::from(child.wait_with_output().unwrap());
+        assert_eq!((ran.exit, &ran.json()["status"]), (Some(3), &"feasible".into()), "{flags}");
+    }
+}
+
+#[test]
+fn the_environment_cannot_make_the_cp_engine_print() {
+    let folder = Folder::new();
+    let mut command = folder.command("solve classic/job-shop --json");
+    let output = command.env("ARIES_LOG_DECISIONS", "true").output().unwrap();
+    assert_eq!(crate::Ran::from(output).json()["solver"], "cp");
+}
+
 #[test]
 fn a_method_that_runs_out_of_time_is_not_tried_again() {
     let answer = Folder::new()

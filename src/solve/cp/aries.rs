@@ -10,8 +10,8 @@ use aries_solver::solver::search::Brancher;
 use aries_solver::solver::search::combinators::CombinatorExt;
 use aries_solver::solver::search::conflicts::ConflictBasedBrancher;
 
-use super::gave_up;
-use super::tailoring::{InOrder, Watchdog};
+use super::integers::IntegerBrancher;
+use super::watchdog::Watchdog;
 use crate::base::control::{Control, Progress};
 use crate::base::error::Result;
 use crate::translate::{Literal, Problem};
@@ -52,25 +52,25 @@ impl<'a> Engine<'a> {
         let mut model = Model::new();
         let mut variables = Vec::new();
         let mut booleans = Vec::new();
-        let mut integers = Vec::new();
         for range in &problem.ranges {
             let [lower, upper] = [range.lower, range.upper].map(|end| end.unwrap_or(0) as i64);
             let variable = model.new_variable(lower, upper);
             variables.push(variable);
-            match upper - lower {
-                0 => {}
-                1 => booleans.push(variable.geq(upper)),
-                _ => integers.push(variable),
+            if upper - lower == 1 {
+                booleans.push(variable.geq(upper));
             }
         }
-        let watchdog = Watchdog::new(problem, &variables);
+        let watchdog = Watchdog::new(problem, &variables, control);
         model.enforce_user_propagator(watchdog.clone());
 
         // Once the 0/1 choices are made, the other variables mostly follow without a conflict.
         let by_conflicts: Brancher<String> = Box::new(ConflictBasedBrancher::new(booleans));
         let restarting = by_conflicts.with_restarts(RESTARTS.0, RESTARTS.1);
         let mut solver = Solver::new(model);
-        solver.set_brancher_boxed(restarting.and_then(Box::new(InOrder::new(integers))));
+        let integers = IntegerBrancher::new(problem, &variables);
+        solver.set_brancher_boxed(restarting.and_then(Box::new(integers)));
+        // A search would do this, but an assumption before the first search would not, and panic.
+        solver.brancher.import_vars(&solver.model);
 
         let progress = Progress { stage: "solving", ..Progress::default() };
         let mut engine =
@@ -138,7 +138,7 @@ impl<'a> Engine<'a> {
             self.report()?;
             let pause = SearchLimit::NumDecisions(self.decisions() + DECISIONS_BETWEEN_CHECKS);
             let outcome = self.solver.solve(pause);
-            self.check_watchdog()?;
+            self.watchdog.check()?;
             match outcome {
                 Ok(Some(_)) => {
                     let values = (0..self.variables.len()).map(|variable| self.range(variable).0);
@@ -173,17 +173,8 @@ impl<'a> Engine<'a> {
 
     fn propagate(&mut self) -> Result<bool> {
         let is_consistent = self.solver.propagate_and_backtrack_to_consistent().is_ok();
-        self.check_watchdog()?;
+        self.watchdog.check()?;
         Ok(is_consistent)
-    }
-
-    /// The contradiction by which the watchdog ends a search proves nothing.
-    fn check_watchdog(&self) -> Result<()> {
-        if self.watchdog.has_barked() {
-            let error = gave_up("gave up, since wide bounds moved only in small steps");
-            return Err(error.advise("declare tighter bounds"));
-        }
-        Ok(())
     }
 
     fn report(&mut self) -> Result<()> {

@@ -61,7 +61,7 @@ pub fn enumerate(
             let solution = verified(model, &point)?;
             if problem.objective.is_some_and(|goal| at_most(goal, solution.objective) != is_optimal)
             {
-                return Err(gave_up("found a solution that is better than the optimum"));
+                return Err(gave_up("listed a solution whose value is not the optimum"));
             }
             if visit(solution).is_break() {
                 return Ok(Ending::CutShort);

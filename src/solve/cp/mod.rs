@@ -1,14 +1,16 @@
 //! The CP engine: clause learning over integers, on a [`Problem`] and never on rows.
 //!
-//! Its points are verified on the model like any other solver's. Only `aries.rs` and `tailoring.rs`
-//! know which engine it is. Every budget is counted in conflicts, so that runs repeat.
+//! Its points are verified on the model like any other solver's. Only `aries.rs` knows which engine
+//! it is, with the two parts that it plugs in: `integers` and `watchdog`. Every budget is counted
+//! in conflicts, so that runs repeat.
 
 mod aries;
 mod enumerate;
+mod integers;
 mod minimise;
-mod tailoring;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
