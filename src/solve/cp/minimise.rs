@@ -1,8 +1,8 @@
 //! Finds the optimum by asking for a better solution until there is none.
 //!
-//! Asking for one step less each time could take a billion solutions. So the stride doubles while
-//! solutions come easily. And when a search takes long, a tenth of the effort goes into refuting
-//! low targets, which raises the bound.
+//! Asking for one step less each time could take a billion solutions. So the stride starts at half
+//! the gap, doubles while solutions come easily, and shrinks when they do not. And when a search
+//! takes long, a tenth of the effort goes into refuting low targets, which raises the bound.
 
 use super::aries::{Engine, Mark, Reply};
 use super::{gave_up, guarded, verified};
@@ -75,16 +75,19 @@ impl Descent<'_> {
             return Ok(());
         }
         let Some(goal) = goal else { return self.find_any() };
+        // The first solution may have any loss.
         let mut stride: i64 = 0;
         let mut spell = FIRST_SPELL;
         loop {
             let (least, most) = self.engine.range(goal.variable);
             let target = (most - stride).max(least);
+            let is_first = self.found.best.is_none();
             let before = self.engine.conflicts();
             match self.probe(goal, target, if target < most { EASY } else { spell })? {
                 Probe::Exhausted => return self.check_optimum(goal),
+                Probe::Improved if is_first => stride = self.half_gap(goal),
                 Probe::Improved if self.engine.conflicts() - before <= EASY => {
-                    stride = (2 * stride + 1).min(most - least);
+                    stride = (2 * stride + 1).min(self.half_gap(goal));
                 }
                 Probe::Improved => stride = 0,
                 Probe::Refuted | Probe::Undecided if target < most => stride = (most - target) / 2,
@@ -96,6 +99,11 @@ impl Descent<'_> {
                 }
             }
         }
+    }
+
+    fn half_gap(&self, goal: Goal) -> i64 {
+        let (least, most) = self.engine.range(goal.variable);
+        (most - least) / 2
     }
 
     fn find_any(&mut self) -> Result<()> {
