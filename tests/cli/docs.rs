@@ -19,7 +19,8 @@ fn is_time(word: &str) -> bool {
 fn lines_match(expected: &str, got: &str) -> bool {
     let expected: Vec<&str> = expected.split_whitespace().collect();
     let got: Vec<&str> = got.split_whitespace().collect();
-    let may_be_time = |position: usize| position + 2 >= expected.len();
+    let may_be_time =
+        |position: usize| position + 2 >= expected.len() || expected[position + 1] == "s,";
     let same = |position: usize| {
         expected[position] == got[position]
             || (may_be_time(position) && is_time(expected[position]) && is_time(got[position]))

@@ -121,13 +121,13 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_the_best_solution_of_either_engine() {
-    // The shortest ruler with 14 marks whose distances all differ: far too hard to prove.
-    let ruler = "model m; set i, j := 1..14; integer variable at{i} [0..400];
-        constraint Order{i | i > 1}: at[i-1] < at;
-                   Apart: alldiff{i, j | i < j} (at[j] - at[i]);
-        minimize Length: at[14]; end";
+    // Thirty tasks on one machine: any order is optimal, and neither engine can prove it.
+    let tasks = "model m; set i, j := 1..30; variable start{i} [0..999]; span [0..999];
+        constraint Done{i}: start + i <= span;
+                   Apart{i, j | i < j}: start[i] + i <= start[j] or start[j] + j <= start[i];
+        minimize Span: span; end";
     let folder = Folder::new();
-    folder.write("m.lpl", ruler);
+    folder.write("m.lpl", tasks);
     for flags in ["--solver cp", "", "--confirm"] {
         let mut command = folder.command(&format!("solve m.lpl --json {flags}"));
         let child = command.stdout(Stdio::piped()).spawn().unwrap();
