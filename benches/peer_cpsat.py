@@ -72,7 +72,7 @@ def fixed_charge(data: Data, seed: int) -> float:
     return optimum(model, seed)
 
 
-class Counter(cp_model.CpSolverSolutionCallback):
+class Counter(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]  # The checks do not install OR-Tools.
     solutions = 0
 
     def on_solution_callback(self) -> None:
