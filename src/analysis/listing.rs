@@ -101,13 +101,13 @@ impl Request<'_> {
     }
 
     fn add(&self, found: Solution, listing: &mut Listing, options: &Options) -> ControlFlow<()> {
-        /// What a solution takes in memory and in JSON, beyond its values.
-        const ENTRIES_OF_A_SOLUTION: usize = 100;
+        /// A value is kept, and then spelt out with its name, so it weighs as this many entries.
+        const WEIGHT: usize = 10;
         if listing.count >= self.most {
             return ControlFlow::Break(());
         }
         if self.keeps_solutions {
-            let entries = listing.count * (found.values.len() + ENTRIES_OF_A_SOLUTION);
+            let entries = listing.count * (found.values.len() + WEIGHT) * WEIGHT;
             if let Err(error) = options.settings.limits.check(Limit::Entries, entries) {
                 listing.doubt = Some(error);
                 return ControlFlow::Break(());

@@ -118,7 +118,7 @@ impl<'a> Point<'a> {
     }
 
     fn measure(&mut self, expr: &Expr) -> Measured {
-        let mut sum = Measured::number(expr.constant);
+        let mut sum = Measured::folded(expr.constant);
         for &(var, a) in &expr.terms {
             let value = self.values.get(var.index()).copied().unwrap_or(f64::NAN);
             let is_continuous = self.is_relaxed || var.kind == Kind::Continuous;

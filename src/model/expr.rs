@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::{Formula, Node, Shared, Var};
-use crate::base::tolerance::sum;
+use crate::base::tolerance::{lost_units, sum};
 
 pub type Terms<K> = SmallVec<[(K, f64); 2]>;
 
@@ -89,12 +89,26 @@ impl Expr {
         }
         self.functions
             .extend(other.functions.iter().map(|(function, a)| (function.clone(), a * factor)));
-        self.add_constant(other.constant * factor);
+        self.add_constant(factor, other.constant);
     }
 
+    /// Adds `factor` times `value`. In `1e9*(x - 1e9) + 1` the constant has no digit left for the
+    /// 1, which decides where the rest cancels. So what it loses is kept as a term of its own.
     #[inline]
-    pub(crate) fn add_constant(&mut self, value: f64) {
-        self.constant = sum(self.constant, value);
+    pub(crate) fn add_constant(&mut self, factor: f64, value: f64) {
+        let total = sum(self.constant, factor * value);
+        let lost = lost_units(self.constant, factor, value, total);
+        self.constant = total;
+        if lost != 0.0 {
+            self.functions.push((Shared::new(Function::Truth(Formula::constant(true))), lost));
+        }
+    }
+
+    fn scaled(mut self, factor: f64) -> Expr {
+        let constant = std::mem::take(&mut self.constant);
+        let mut scaled = self.map_numbers(|a| a * factor);
+        scaled.add_constant(factor, constant);
+        scaled
     }
 
     pub(crate) fn map_numbers(mut self, change: impl Fn(f64) -> f64) -> Expr {
@@ -133,15 +147,15 @@ impl Expr {
         let left = self.merged();
         let right = other.merged();
         match (left.as_constant(), right.as_constant()) {
-            (Some(factor), _) => Some(right.map_numbers(|a| a * factor)),
-            (_, Some(factor)) => Some(left.map_numbers(|a| a * factor)),
+            (Some(factor), _) => Some(right.scaled(factor)),
+            (_, Some(factor)) => Some(left.scaled(factor)),
             _ => left.switching(&right).or_else(|| right.switching(&left)),
         }
     }
 
     /// (c + Σ aᵢ bᵢ) · e = c e + Σ aᵢ if(bᵢ, e, 0), for 0/1 values bᵢ.
     fn switching(&self, other: &Expr) -> Option<Expr> {
-        let mut product = other.clone().map_numbers(|a| a * self.constant);
+        let mut product = other.clone().scaled(self.constant);
         let other_switches = other.switches().filter(|switches| switches.len() == 1);
         for (switch, a) in self.switches()? {
             let part = match other_switches.as_deref() {

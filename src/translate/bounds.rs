@@ -16,8 +16,8 @@ use super::sum::LARGEST;
 /// A bound can rest on a chain of this many others that were found.
 const MOST_ROUNDS: usize = 50;
 
-/// The variables in `kept` get implied bounds only.
-pub fn close(problem: &mut Problem, kept: &[usize]) -> Result<()> {
+/// The first `declared` variables are the model's. Those in `kept` get implied bounds only.
+pub fn close(problem: &mut Problem, declared: usize, kept: &[usize]) -> Result<()> {
     let open = |problem: &Problem| problem.ranges.iter().position(|range| range.width().is_none());
     for _ in 0..MOST_ROUNDS {
         if open(problem).is_none() {
@@ -34,7 +34,12 @@ pub fn close(problem: &mut Problem, kept: &[usize]) -> Result<()> {
         }
     }
     if let Some(variable) = open(problem) {
-        return Err(Refusal::Unbounded(variable));
+        if variable < declared {
+            return Err(Refusal::Unbounded(variable, problem.ranges[variable].upper.is_none()));
+        }
+        let has_it = |row: &&Inequality| row.terms.iter().any(|term| term.0 == variable);
+        let part = problem.inequalities.iter().find(has_it).map(|row| row.part);
+        return Err(Refusal::UnboundedFunction(part));
     }
     match problem.inequalities.iter().find(|row| size(row, &problem.ranges) > LARGEST) {
         Some(inequality) => Err(Refusal::TooLarge(Some(inequality.part))),

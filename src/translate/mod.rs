@@ -38,6 +38,7 @@ pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<Pro
         translator.objective(goal).map_err(|why| why.worded(Some(Part::Objective), model))?;
     }
     let mut problem = translator.finish();
-    bounds::close(&mut problem, kept).map_err(|why| why.worded(None, model))?;
+    let closed = bounds::close(&mut problem, model.domains.len(), kept);
+    closed.map_err(|why| why.worded(None, model))?;
     Ok(problem)
 }

@@ -9,8 +9,10 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 pub enum Refusal {
     /// This continuous variable might have to be a fraction.
     Fractional(usize),
-    /// This variable has no bound on one side, declared or implied.
-    Unbounded(usize),
+    /// This variable of the model lacks its upper bound (true) or its lower, declared or implied.
+    Unbounded(usize, bool),
+    /// So does a function's value, in this part.
+    UnboundedFunction(Option<Part>),
     /// This variable has a bound that is too large.
     Wide(usize),
     /// A number is no short fraction, so that no scaling makes it whole.
@@ -32,21 +34,24 @@ impl From<Error> for Refusal {
 impl Refusal {
     /// `part` is the one at hand.
     pub fn worded(self, mut part: Option<Part>, model: &Model) -> Error {
-        let variable = |index: usize| {
-            if index < model.domains.len() {
-                format!("`{}`", model.variable_names.get(index))
-            } else {
-                "a function's value".to_owned()
-            }
-        };
+        let variable = |index: usize| format!("`{}`", model.variable_names.get(index));
         let mut span = None;
         let reason = match self {
             Refusal::Fractional(index) => {
                 format!("{} is continuous, and might have to be a fraction", variable(index))
             }
-            Refusal::Unbounded(index) | Refusal::Wide(index) => {
-                span = (index < model.domains.len()).then(|| model.variable_names.span(index));
-                format!("{} needs both its bounds, within 1e14", variable(index))
+            Refusal::Unbounded(index, is_upper) => {
+                span = model.variable_names.span(index);
+                let side = if is_upper { "an upper" } else { "a lower" };
+                format!("{} needs {side} bound", variable(index))
+            }
+            Refusal::UnboundedFunction(other) => {
+                part = other;
+                "the variables in its functions need declared bounds".to_owned()
+            }
+            Refusal::Wide(index) => {
+                span = model.variable_names.span(index);
+                format!("{} has a bound past 1e14", variable(index))
             }
             Refusal::Inexact(number) => format!("{number} is no short decimal or fraction"),
             Refusal::TooLarge(other) => {
@@ -61,6 +66,6 @@ impl Refusal {
             None => "this model".to_owned(),
         };
         let error = Error::invalid(format!("the CP engine cannot take {subject}: {reason}"));
-        model.locate(error, span.flatten().or(part.and_then(|part| model.part_span(part))))
+        model.locate(error, span.or(part.and_then(|part| model.part_span(part))))
     }
 }

@@ -23,6 +23,18 @@ impl Measured {
         Self { high: value, rounding, ..Self::default() }
     }
 
+    /// An expression's constant. A whole one is exact at any size, since the units that it lost on
+    /// the way are kept beside it.
+    #[inline]
+    pub fn folded(value: f64) -> Self {
+        let is_past_fractions = value.is_finite() && value.abs() > LARGEST_EXACT;
+        if is_past_fractions {
+            Self { high: value, ..Self::default() }
+        } else {
+            Self::number(value)
+        }
+    }
+
     /// The value of a continuous variable.
     #[inline]
     pub fn continuous(value: f64) -> Self {

@@ -9,7 +9,8 @@ mod rounding;
 
 pub use measured::Measured;
 pub use rounding::{
-    convergents, difference, is_short, is_whole, lost_in_sum, snapped, sum, without_noise,
+    convergents, difference, is_short, is_whole, lost_in_sum, lost_units, snapped, sum,
+    without_noise,
 };
 
 // Verification

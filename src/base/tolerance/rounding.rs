@@ -55,6 +55,23 @@ pub fn lost_in_sum(a: f64, b: f64) -> f64 {
     if is_sound { 0.0 } else { 0.75 * ROUNDING * larger }
 }
 
+/// What `total` lacks of `a + factor × b`, if those are whole and it is past the doubles' reach.
+#[inline]
+pub fn lost_units(a: f64, factor: f64, b: f64, total: f64) -> f64 {
+    /// Such sums fit an `i128`.
+    const LARGEST: f64 = 1e36;
+    let size = a.abs() + (factor * b).abs();
+    if size <= LARGEST_EXACT {
+        return 0.0;
+    }
+    let are_whole = a.fract() == 0.0 && b.fract() == 0.0 && is_whole(factor);
+    // A larger number was rounded when it was typed, so that its multiples have no exact value.
+    if !(are_whole && size < LARGEST && (is_whole(b) || factor.abs() == 1.0)) {
+        return 0.0;
+    }
+    (a as i128 + factor as i128 * b as i128 - total as i128) as f64
+}
+
 /// Whether this is a whole number, or a decimal that a double holds with digits to spare.
 pub fn is_short(value: f64) -> bool {
     is_whole(value) || short_decimal(value, 4.0 * ROUNDING * value.abs()) == Some(value)

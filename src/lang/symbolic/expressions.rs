@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
 
     fn add_parts(&mut self, node: &'a Node, factor: f64, sum: &mut Expr) -> Result<()> {
         if !node.symbolic {
-            sum.add_constant(factor * self.number(node)?);
+            sum.add_constant(factor, self.number(node)?);
             return Ok(());
         }
         match &node.kind {
@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
             | Kind::Logic(..)
             | Kind::Call(Builtin::AllDifferent, _) => self.formula(node)?.into(),
             _ => {
-                sum.add_constant(factor * self.constant(node)?);
+                sum.add_constant(factor, self.constant(node)?);
                 return Ok(());
             }
         };

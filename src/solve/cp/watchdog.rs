@@ -21,7 +21,7 @@ use crate::translate::Problem;
 
 /// Of propagation, without a decision or a conflict between them.
 const MOST_ROUNDS: u32 = 20_000;
-const ROUNDS_BETWEEN_CHECKS: u32 = 64;
+const ROUNDS_BETWEEN_CHECKS: u64 = 256;
 /// The changes of a bound that one branch may hold, beyond a few for each variable.
 const MOST_CHANGES: usize = 3_000_000;
 
@@ -33,6 +33,8 @@ pub struct Watchdog {
     /// The level and the number of changes at the last round, and the rounds in a row up to it.
     last: (DecLvl, usize),
     rounds: u32,
+    /// In a row or not: a chain of conflicts without a decision is deaf too.
+    all_rounds: u64,
     alarm: Arc<OnceLock<Error>>,
 }
 
@@ -48,6 +50,7 @@ impl Watchdog {
             control: control.clone(),
             last: (DecLvl::ROOT, 0),
             rounds: 0,
+            all_rounds: 0,
             alarm: Arc::default(),
         }
     }
@@ -65,7 +68,8 @@ impl Watchdog {
             let error = gave_up("gave up, since wide bounds moved only in small steps");
             return Err(error.advise("declare tighter bounds"));
         }
-        if self.rounds.is_multiple_of(ROUNDS_BETWEEN_CHECKS) {
+        self.all_rounds += 1;
+        if self.all_rounds.is_multiple_of(ROUNDS_BETWEEN_CHECKS) {
             self.control.check("solving")?;
         }
         Ok(())
