@@ -1,7 +1,8 @@
 //! Given one optimum, lists or counts them all: in the CP engine where it can, else on the rows.
 //!
 //! The engine visits thousands of solutions a second, but has no LP to prove that an optimum is the
-//! last. So where the rows found the first one, it gets a budget that grows with each solution.
+//! last. So unless it is named, it gets a budget that grows with each solution. Past that, the two
+//! race.
 
 use std::ops::ControlFlow;
 
@@ -11,6 +12,7 @@ use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
 use crate::model::Model;
 use crate::reformulate::Mip;
+use crate::solve::side_by_side::{both, race};
 use crate::solve::{Ending, Patience, Solution, enumerate, solve_plainly};
 use crate::translate::translate;
 
@@ -40,35 +42,45 @@ pub struct Listing {
 }
 
 impl Request<'_> {
-    /// `first` is an optimum that `solver` found. It heads the list.
-    pub fn list(&self, first: &Solution, solver: Solver, options: &Options) -> Result<Listing> {
+    /// `first` is an optimum. It heads the list.
+    pub fn list(&self, first: &Solution, options: &Options) -> Result<Listing> {
         let is_named = options.settings.solver == Solver::Cp;
         let rests_on_epsilon = first.epsilon.is_some();
         if options.settings.confirm && !rests_on_epsilon {
             return self.by_both(first, options);
         }
-        if is_named || (options.leaves_the_engine_open() && !rests_on_epsilon) {
-            let patience = if solver == Solver::Cp { ENDLESS } else { ON_TRIAL };
-            match self.by_cp(first, patience, options) {
-                Ok(listing) if is_named || !listing.has_given_up() => return Ok(listing),
-                Err(refusal) if is_named && !refusal.is_stop() => return Err(refusal),
-                _ => {}
-            }
+        if !is_named && (rests_on_epsilon || !options.leaves_the_engine_open()) {
+            return self.by_rows(first, options);
         }
-        self.by_rows(first, options)
+        match self.by_cp(first, if is_named { ENDLESS } else { ON_TRIAL }, options) {
+            Ok(listing) if is_named || !listing.has_given_up() => Ok(listing),
+            Ok(_) => self.by_either(first, options),
+            Err(refusal) if is_named && !refusal.is_stop() => Err(refusal),
+            Err(_) => self.by_rows(first, options),
+        }
+    }
+
+    fn by_either(&self, first: &Solution, options: &Options) -> Result<Listing> {
+        let by_rows = |options: &Options| self.by_rows(first, options);
+        let by_cp = |options: &Options| self.by_cp(first, ENDLESS, options).ok();
+        let is_done = |listing: &Listing| listing.complete || listing.count == self.most;
+        match race(self.model, by_rows, by_cp, is_done, options) {
+            (Ok(rows), _) if is_done(&rows) => Ok(rows),
+            (Ok(rows), Some(cp)) if !cp.complete && cp.count <= rows.count => Ok(rows),
+            (_, Some(cp)) => Ok(cp),
+            (rows, None) => rows,
+        }
     }
 
     /// Each engine counts from the optimum, and neither sees what else the other finds.
     fn by_both(&self, first: &Solution, options: &Options) -> Result<Listing> {
-        let by_cp = match self.by_cp(first, ENDLESS, options) {
-            Ok(listing) => listing,
-            Err(why) => {
-                return Ok(Listing { unconfirmed: Some(why), ..self.by_rows(first, options)? });
+        let by_cp = || self.by_cp(first, ENDLESS, options);
+        let (by_rows, by_cp) = match both(|| self.by_rows(first, options), by_cp) {
+            (Ok(by_rows), Ok(by_cp)) => (by_rows, by_cp),
+            (Ok(alone), Err(why)) | (Err(why), Ok(alone)) => {
+                return Ok(Listing { unconfirmed: Some(why), ..alone });
             }
-        };
-        let by_rows = match self.by_rows(first, options) {
-            Ok(listing) => listing,
-            Err(why) => return Ok(Listing { unconfirmed: Some(why), ..by_cp }),
+            (Err(error), Err(_)) => return Err(error),
         };
         let exceeds = |one: &Listing, other: &Listing| other.complete && one.count > other.count;
         if exceeds(&by_cp, &by_rows) || exceeds(&by_rows, &by_cp) {
@@ -80,7 +92,8 @@ impl Request<'_> {
         }
         let lack = Error::new(ErrorKind::Unproved, "not both engines finished the count");
         let unconfirmed = (!by_cp.complete || !by_rows.complete).then_some(lack);
-        Ok(Listing { unconfirmed, ..if by_cp.has_given_up() { by_rows } else { by_cp } })
+        let is_ahead = (by_rows.complete, by_rows.count) > (by_cp.complete, by_cp.count);
+        Ok(Listing { unconfirmed, ..if is_ahead { by_rows } else { by_cp } })
     }
 
     fn by_cp(&self, first: &Solution, patience: Patience, options: &Options) -> Result<Listing> {

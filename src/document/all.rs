@@ -171,7 +171,7 @@ impl Answer {
             let complete = self.status().is_proved();
             return Ok(Listing { complete, ..Listing::default() });
         };
-        let listing = request.list(first, self.workings.solver.unwrap_or_default(), options)?;
+        let listing = request.list(first, options)?;
         Ok(Listing { doubt: listing.doubt.map(|doubt| doubt.worded(options.wording)), ..listing })
     }
 }

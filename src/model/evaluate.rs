@@ -65,7 +65,7 @@ impl<'a> Point<'a> {
 
     pub fn compares(&mut self, comparison: &Comparison) -> bool {
         let left = self.measure(&comparison.left);
-        let difference = self.difference(left, Measured::number(comparison.right));
+        let difference = self.difference(left, Measured::folded(comparison.right));
         !difference.is_nan() && comparison.relation.holds(difference)
     }
 

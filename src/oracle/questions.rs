@@ -148,7 +148,7 @@ impl Examiner<'_> {
             (0..model.domains.len()).filter(|&x| model.domains[x].integer).collect();
         let request =
             Request { model, rows: &Ok(mip), on, most: usize::MAX, keeps_solutions: true };
-        let found = request.list(&first, Solver::Highs, options)?;
+        let found = request.list(&first, options)?;
         let listed: Vec<Vec<RBig>> =
             found.solutions.iter().map(|solution| self.integers(&solution.values)).collect();
 

@@ -93,9 +93,11 @@ impl Steps<'_> {
     }
 
     fn objective(&mut self, goal: &Objective) -> Result<(), Fault> {
-        let (linear, statements) = self.simplifier.objective(goal)?;
-        self.writer.write(Part::Objective, statements)?;
-        self.writer.optimize(goal.sense, linear);
+        for term in &goal.expr.functions {
+            let statements = self.simplifier.objective_term(term, goal.sense)?;
+            self.writer.write(Part::Objective, statements)?;
+        }
+        self.writer.optimize(goal.sense, self.simplifier.objective(goal)?);
         Ok(())
     }
 

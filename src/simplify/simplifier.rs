@@ -74,11 +74,19 @@ impl<'a> Simplifier<'a> {
         Ok(self.statements.drain(..))
     }
 
-    /// A linear objective with the same optimum, and the statements that it rests on.
-    pub fn objective(&mut self, goal: &Objective) -> Result<(Linear, Vec<Statement>)> {
-        let estimate = if goal.sense == Sense::Minimize { Estimate::Over } else { Estimate::Under };
-        let linear = self.linearize(&goal.expr, estimate)?;
-        Ok((linear, std::mem::take(&mut self.statements)))
+    /// Statements that tie down the helper for one function in the objective.
+    pub fn objective_term(
+        &mut self,
+        (function, a): &(Shared<Function>, f64),
+        sense: Sense,
+    ) -> Result<impl Iterator<Item = Statement>> {
+        self.helper(function, estimate_for(sense).times(*a))?;
+        Ok(self.statements.drain(..))
+    }
+
+    /// A linear objective with the same optimum. Each of its functions must have been stated.
+    pub fn objective(&mut self, goal: &Objective) -> Result<Linear> {
+        self.linearize(&goal.expr, estimate_for(goal.sense))
     }
 
     pub fn spend(&mut self, work: usize) -> Result<()> {
@@ -293,4 +301,9 @@ impl<'a> Simplifier<'a> {
     fn number_of(&self, var: Var) -> Result<u32> {
         if self.model.owns(var) { Ok(var.index() as u32) } else { Err(Fault::ForeignVariable) }
     }
+}
+
+/// Optimising pushes such an estimate onto the true value.
+fn estimate_for(sense: Sense) -> Estimate {
+    if sense == Sense::Minimize { Estimate::Over } else { Estimate::Under }
 }

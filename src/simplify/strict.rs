@@ -54,12 +54,22 @@ impl Tightener {
 
 /// The expression counted in steps, and moved so that its last value below zero is zero.
 fn one_step_lower(linear: Linear, step: f64, variables: &Variables) -> Linear {
-    let steps = snapped(-linear.constant / step);
+    let steps = steps_to_reach(-linear.constant, step);
     let mut scaled = linear.scaled(1.0 / step);
     for (variable, a) in &mut scaled.terms {
         let own = variables.step(*variable).unwrap_or(1.0);
         *a = (*a * own).round() / own;
     }
-    scaled.constant = 1.0 - steps.ceil();
+    scaled.constant = 1.0 - steps;
     scaled
+}
+
+/// How many steps it takes to get at least this far.
+fn steps_to_reach(distance: f64, step: f64) -> f64 {
+    if distance.fract() != 0.0 || step.fract() != 0.0 {
+        return snapped(distance / step).ceil();
+    }
+    // Whole numbers have no rounding error to forgive, and their remainder is exact.
+    let rest = distance.rem_euclid(step);
+    ((distance - rest) / step).round() + f64::from(rest > 0.0)
 }

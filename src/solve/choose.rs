@@ -9,21 +9,14 @@
 //!
 //! The first in a race has a head start, so that a quick answer is the same on every run.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
-use std::time::Duration;
-
 use super::attempt::{Attempt, by_cp, joined};
-use crate::base::control::{Control, Progress};
+use super::side_by_side;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
 use crate::model::{Compound, Formula, Model, Node, Relation};
 use crate::translate::{Inequality, Literal, Problem, translate};
 
-const HEAD_START: Duration = Duration::from_millis(1500);
 /// The conflicts that the CP engine gets where it may well not be the better one.
 const FIRST_CHANCE: u64 = 5_000;
 /// The conflicts that it gets where the rows have left a doubt.
@@ -81,78 +74,14 @@ fn rows_first(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt>
     Ok(attempt)
 }
 
-/// The favourite runs on this thread. The race is over once it returns, or the outsider has a
-/// proof.
 fn race(model: &Model, favourite: Way, outsider: Way, options: &Options) -> Result<Attempt> {
-    let track = Arc::new(Track::default());
-    let (finish, finished) = mpsc::channel::<()>();
-    let (first, second) = thread::scope(|scope| {
-        let track = &track;
-        let rival = thread::Builder::new().spawn_scoped(scope, move || {
-            if finished.recv_timeout(HEAD_START) != Err(mpsc::RecvTimeoutError::Timeout) {
-                return None;
-            }
-            let attempt = outsider(&track.for_outsider(options)).ok()?;
-            if attempt.solved.verdict.is_proved() {
-                track.end();
-            }
-            Some(attempt)
-        });
-        let first = favourite(&track.for_favourite(model, options));
-        track.end();
-        drop(finish);
-        (first, rival.ok().and_then(|rival| rival.join().ok()?))
-    });
+    let outsider = |options: &Options| outsider(options).ok();
+    let has_won = |attempt: &Attempt| attempt.solved.verdict.is_proved();
+    let (first, second) = side_by_side::race(model, favourite, outsider, has_won, options);
     match (first, second) {
         (Ok(first), Some(second)) => joined(model, first, second),
         (Err(error), Some(second)) if error.is_stop() => Ok(second),
         (first, _) => first,
-    }
-}
-
-/// What the two in a race share. Neither engine sees the other's values: only the watcher does.
-#[derive(Default)]
-struct Track {
-    is_over: AtomicBool,
-    outsider: Mutex<Progress>,
-}
-
-impl Track {
-    fn end(&self) {
-        self.is_over.store(true, Ordering::Relaxed);
-    }
-
-    fn flow(&self) -> ControlFlow<()> {
-        if self.is_over.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    fn for_outsider(self: &Arc<Self>, options: &Options) -> Options {
-        let track = Arc::clone(self);
-        options.clone().on_progress(move |progress| {
-            if progress.incumbent.is_some() {
-                *track.outsider.lock().unwrap_or_else(PoisonError::into_inner) = progress.clone();
-            }
-            track.flow()
-        })
-    }
-
-    /// The caller's watcher hears the better of the two solutions.
-    fn for_favourite(self: &Arc<Self>, model: &Model, options: &Options) -> Options {
-        let track = Arc::clone(self);
-        let Control { watcher, .. } = options.control.clone();
-        let sign = model.objective.as_ref().map_or(1.0, |goal| goal.sense.sign());
-        options.clone().on_progress(move |progress| {
-            track.flow()?;
-            let Some(watcher) = &watcher else { return ControlFlow::Continue(()) };
-            let theirs = track.outsider.lock().unwrap_or_else(PoisonError::into_inner).incumbent;
-            let both = progress.incumbent.into_iter().chain(theirs);
-            let incumbent = both.min_by(|a, b| (sign * a).total_cmp(&(sign * b)));
-            watcher(&Progress { incumbent, ..progress.clone() })
-        })
     }
 }
 

@@ -1,9 +1,8 @@
 //! Has both engines answer a model, side by side. Neither sees the other's answer.
 
-use std::thread;
-
 use super::attempt::{Attempt, by_cp, joined};
 use super::choose::Way;
+use super::side_by_side::both;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Solver};
 use crate::model::Model;
@@ -20,11 +19,7 @@ pub fn confirm(model: &Model, by_rows: Way, options: &Options) -> Result<(Attemp
         Err(refusal) => return Ok((by_rows(options)?, Some(refusal))),
     };
     let cp = || by_cp(model, &problem, u64::MAX, options);
-    let (rows, cp) = thread::scope(|scope| {
-        let beside = thread::Builder::new().spawn_scoped(scope, cp);
-        let rows = by_rows(options);
-        (rows, beside.ok().and_then(|beside| beside.join().ok()).unwrap_or_else(cp))
-    });
+    let (rows, cp) = both(|| by_rows(options), cp);
     let rows = match rows {
         Ok(rows) => rows,
         Err(error) if prefers_cp => return Ok((cp, Some(error))),

@@ -21,6 +21,7 @@ mod outcome;
 mod range;
 mod scaling;
 mod search;
+pub mod side_by_side;
 mod verdict;
 mod verified;
 

@@ -183,6 +183,7 @@ impl<'a> Engine<'a> {
         }
         self.last_report = Instant::now();
         self.progress.nodes = self.decisions();
+        *self.watchdog.progress() = self.progress.clone();
         self.control.report(&self.progress)
     }
 

@@ -4,7 +4,7 @@
 //! would fill the memory, deaf to any time limit. The watchdog is woken in each round of it, and
 //! breaks out by claiming a contradiction.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use aries_solver::backtrack::{Backtrack, DecLvl};
 use aries_solver::core::state::{Cause, DomainsSnapshot, Explanation};
@@ -15,7 +15,7 @@ use aries_solver::reasoners::cp::{
 };
 
 use super::gave_up;
-use crate::base::control::Control;
+use crate::base::control::{Control, Progress};
 use crate::base::error::{Error, Result};
 use crate::translate::Problem;
 
@@ -30,6 +30,8 @@ pub struct Watchdog {
     watched: Vec<Var>,
     most_changes: usize,
     control: Control,
+    /// The engine's last report, which is repeated.
+    progress: Arc<Mutex<Progress>>,
     /// The level and the number of changes at the last round, and the rounds in a row up to it.
     last: (DecLvl, usize),
     rounds: u32,
@@ -48,6 +50,7 @@ impl Watchdog {
                 .collect(),
             most_changes: MOST_CHANGES + 10 * variables.len(),
             control: control.clone(),
+            progress: Arc::new(Mutex::new(Progress { stage: "solving", ..Progress::default() })),
             last: (DecLvl::ROOT, 0),
             rounds: 0,
             all_rounds: 0,
@@ -60,6 +63,10 @@ impl Watchdog {
         self.alarm.get().map_or(Ok(()), |alarm| Err(alarm.clone()))
     }
 
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn count_round(&mut self, level: DecLvl, changes: usize) -> Result<()> {
         let goes_on = level == self.last.0 && changes > self.last.1;
         self.rounds = if goes_on { self.rounds + 1 } else { 1 };
@@ -70,7 +77,7 @@ impl Watchdog {
         }
         self.all_rounds += 1;
         if self.all_rounds.is_multiple_of(ROUNDS_BETWEEN_CHECKS) {
-            self.control.check("solving")?;
+            self.control.report(&self.progress())?;
         }
         Ok(())
     }
