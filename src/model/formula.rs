@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{Expr, Function, Point, Shared, Var};
-use crate::base::tolerance::sum;
+use crate::base::tolerance::{is_whole, lost_units, sum};
 
 /// A statement about variables that is true or false.
 ///
@@ -176,8 +176,15 @@ impl Formula {
     }
 
     pub(crate) fn compare(mut left: Expr, relation: Relation, mut right: Expr) -> Formula {
-        let constant = std::mem::take(&mut right.constant);
+        let mut constant = std::mem::take(&mut right.constant);
         left.add_scaled(&right, -1.0);
+        // A row has one constant. Where that would lose units, they are kept apart here, unless it
+        // is only a written limit such as 1e19.
+        let is_a_limit = right.len() == 0 && is_whole(left.constant);
+        if !is_a_limit && lost_units(left.constant, -1.0, constant, left.constant - constant) != 0.0
+        {
+            left.add_constant(-1.0, std::mem::take(&mut constant));
+        }
         let comparison = Comparison { left: left.merged(), relation, right: constant };
         if comparison.left.as_constant().is_some_and(f64::is_finite) && constant.is_finite() {
             Self::constant(Point::new(&[], None).compares(&comparison))

@@ -51,6 +51,7 @@ pub fn lost_in_sum(a: f64, b: f64) -> f64 {
     let larger = a.abs().max(b.abs());
     let is_sound = 2.0 * (a + b).abs() >= larger
         || (is_short(a) && is_short(b))
+        || (a.fract() == 0.0 && b.fract() == 0.0)
         || simple_fraction(a + b, ROUNDING / 2.0 * larger).is_some();
     if is_sound { 0.0 } else { 0.75 * ROUNDING * larger }
 }
