@@ -18,8 +18,12 @@ macro_rules! embed {
 
 const CLASSICS: &[Bundled] = embed!("classic", ".lpl":
     "diet", "knapsack", "assignment", "covering", "facility-weak", "facility-strong", "lot-sizing",
-    "job-shop", "strip-packing", "salesman", "colouring", "sudoku"
+    "job-shop", "strip-packing", "salesman", "colouring", "sudoku", "queens", "project",
+    "purchasing"
 );
+
+/// Variants of a puzzle that are model files and nothing more.
+const VARIANTS: &[Bundled] = embed!("coins", ".lpl": "tetrahedron", "touching");
 
 pub const PICTURES: &[Bundled] = embed!("shapes", ".txt":
     "triangle", "rhombus", "hexagon", "parallelogram", "arrow", "letter-h", "letter-o", "warehouse"
@@ -46,7 +50,7 @@ impl Bundled {
 
 /// A model that several puzzles share comes after the last of them.
 pub fn models() -> Vec<Bundled> {
-    let mut models = CLASSICS.to_vec();
+    let mut models = [CLASSICS, VARIANTS].concat();
     for file in Puzzle::all().flat_map(Puzzle::files) {
         models.retain(|model| model.name != file.bundled_as);
         models.push(Bundled { name: file.bundled_as, text: file.text });

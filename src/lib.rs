@@ -51,6 +51,7 @@ mod base;
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+mod decompose;
 mod document;
 mod format;
 mod lang;

@@ -76,7 +76,7 @@ fn violations(Comparison { left, relation, right }: &Comparison) -> Vec<Expr> {
 /// The solution with the largest violation. If they grow without end, one with a clear violation.
 fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Verdict> {
     let solve = |probe: &Model| solve_derived(probe, solve_mip, options);
-    let mut probe = model.clone();
+    let mut probe = model.without_objective();
     probe.optimize(Sense::Maximize, violation.clone());
     let verdict = solve(&probe)?;
     if !matches!(verdict, Verdict::Unbounded(_)) {

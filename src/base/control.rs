@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
+use super::gap::Gap;
 
 /// What the work is doing, as told to [`Options::on_progress`](crate::Options::on_progress).
 #[derive(Clone, Debug, Default)]
@@ -25,11 +26,12 @@ pub struct Progress {
 /// Hears of progress, and may ask to stop.
 pub type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
 
-/// The two things that can stop long work.
+/// The things that can stop long work.
 #[derive(Clone, Default)]
 pub struct Control {
     pub deadline: Option<Instant>,
     pub watcher: Option<Watcher>,
+    pub gap: Option<Gap>,
 }
 
 impl Control {
@@ -37,7 +39,7 @@ impl Control {
     pub fn within(&self, limit: Option<Duration>) -> Self {
         let own = limit.and_then(|limit| Instant::now().checked_add(limit));
         let earliest = [self.deadline, own].into_iter().flatten().min();
-        Self { deadline: earliest, watcher: self.watcher.clone() }
+        Self { deadline: earliest, ..self.clone() }
     }
 
     /// The same control, for which a request to stop is final: the watcher is not asked again.
@@ -65,7 +67,8 @@ impl Control {
     /// Tells the watcher, and fails if that asks to stop or time is up.
     pub fn report(&self, progress: &Progress) -> Result<()> {
         let cancelled = self.watcher.as_ref().is_some_and(|watcher| watcher(progress).is_break());
-        if cancelled || self.remaining() == Some(Duration::ZERO) {
+        let is_near_enough = self.gap.as_ref().is_some_and(|gap| gap.notice(progress.incumbent, progress.bound));
+        if cancelled || is_near_enough || self.remaining() == Some(Duration::ZERO) {
             Err(Error::stopped())
         } else {
             Ok(())

@@ -4,6 +4,7 @@ pub mod control;
 pub mod error;
 pub mod file;
 pub mod fraction;
+pub mod gap;
 pub mod limits;
 pub mod options;
 pub mod remedy;

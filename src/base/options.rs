@@ -117,6 +117,8 @@ pub struct Settings {
     pub epsilon: Option<f64>,
     pub solver: Solver,
     pub confirm: bool,
+    #[serde(default)]
+    pub gap: f64,
     pub exact: Exact,
     pub without: Vec<Shortcut>,
     pub threads: u16,
@@ -156,6 +158,13 @@ impl Options {
     /// is told by [`Answer::is_confirmed`](crate::report::Answer::is_confirmed).
     pub fn confirm(mut self, confirm: bool) -> Self {
         self.settings.confirm = confirm;
+        self
+    }
+
+    /// Lets a solve stop once the bound is within this share of the best solution's value, such as
+    /// 0.01. That solution is then [`Feasible`](crate::Status::Feasible), and not optimal.
+    pub fn gap(mut self, share: f64) -> Self {
+        self.settings.gap = share;
         self
     }
 

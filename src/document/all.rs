@@ -171,7 +171,17 @@ impl Answer {
             let complete = self.status().is_proved();
             return Ok(Listing { complete, ..Listing::default() });
         };
-        let listing = request.list(first, options)?;
+        let listing = match &self.last_stage {
+            None => request.list(first, options)?,
+            Some(stage) => {
+                let rows = &rows_of(stage, options)?;
+                let of_stage = Request { model: stage, rows, on: request.on.clone(), ..*request };
+                let mut listing = of_stage.list(&first.clone().valued_by(stage), options)?;
+                let revalued = listing.solutions.into_iter().map(|found| found.valued_by(request.model));
+                listing.solutions = revalued.collect();
+                listing
+            }
+        };
         Ok(Listing { doubt: listing.doubt.map(|doubt| doubt.worded(options.wording)), ..listing })
     }
 }

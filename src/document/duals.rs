@@ -11,7 +11,7 @@ use crate::analysis::duals::{self, Prices};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::{Entry, Index, Names};
-use crate::reformulate::{Mip, reformulate};
+use crate::reformulate::{Mip, reformulate_or_close};
 use crate::solve::{Solution, rows_of};
 
 /// Duals, reduced costs and their ranges, at one vertex of an LP.
@@ -69,8 +69,10 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// As for [`Document::solve`], and if the solve is stopped or left unproved.
+    /// As for [`Document::solve`]; if the solve is stopped or left unproved; and if there are
+    /// several objectives.
     pub fn duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
+        self.check_for_duals()?;
         let options = options.started().on_rows();
         let rows = rows_of(self.model(), &options)?;
         let solved = Decided::of_verdict(self.answer_by_any_engine(&rows, &options)?.verdict)?;
@@ -84,9 +86,17 @@ impl Document {
     /// As for [`Document::relax`].
     pub fn relaxed_duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
         let options = options.started();
-        let mip = reformulate(self.model(), &options)?;
+        let mip = reformulate_or_close(self.model(), &options)?;
         let relaxed = self.relax_rows(&mip, &options)?.outcome;
         relaxed.try_map(|mut point| self.relaxed_duals_at(&mut point, &mip, &options))
+    }
+
+    pub(super) fn check_for_duals(&self) -> Result<()> {
+        let model = self.model();
+        let Some(second) = model.later_objectives.first() else { return Ok(()) };
+        let error = Error::invalid("duals belong to one objective, and this model has several")
+            .advise("keep one, and state what the others must reach as constraints");
+        Err(model.locate(error, second.span))
     }
 
     /// Ranges belong to one vertex. Where several are optimal, the solution is moved to that one.

@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::text::did_you_mean;
 use crate::model::{Entry, Model, Part};
-use crate::reformulate::{Mip, Rule, Size, reformulate};
+use crate::reformulate::{Mip, Rule, Size, reformulate_or_close};
 use crate::solve::{Presolve, solve_lp};
 
 /// The numbers of the rows of each entry of a family.
@@ -105,7 +105,7 @@ impl Document {
     ) -> Result<Explanation, Error> {
         let options = options.started();
         let model = self.model();
-        let mip = reformulate(model, &options)?;
+        let mip = reformulate_or_close(model, &options)?;
         let families = families(model, &mip, constraint)?;
         let is_shown = |part: Part| {
             families.get(family_name(model, part)).is_some_and(|family| family.contains_key(&part))
@@ -130,7 +130,7 @@ impl Document {
 }
 
 fn measured(model: &Model, options: &Options) -> Result<(Size, Decided<LpPoint>)> {
-    let mip = reformulate(model, options)?;
+    let mip = reformulate_or_close(model, options)?;
     let lp = solve_lp(model, &mip, Presolve::On, options)?;
     Ok((mip.size(), Decided::of_lp(lp, model)))
 }
@@ -144,7 +144,8 @@ fn family_name(model: &Model, part: Part) -> &str {
 
 fn families(model: &Model, mip: &Mip, wanted: Option<&str>) -> Result<IndexMap<String, Family>> {
     let mut parts: Vec<Part> = (0..model.constraints.len() as u32).map(Part::Constraint).collect();
-    if wanted.is_some() || mip.rows().any(|row| row.origin.part == Part::Objective) {
+    let has_a_construct = mip.trace.methods.iter().any(|method| method.part == Part::Objective);
+    if wanted.is_some() || has_a_construct || mip.rows().any(|row| row.origin.part == Part::Objective) {
         parts.push(Part::Objective);
     }
     let bare = |name: &str| name.replace([' ', '\''], "");

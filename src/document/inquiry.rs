@@ -79,6 +79,9 @@ impl Document {
         options: &Options,
         on_answer: impl FnOnce(),
     ) -> Result<Inquiry> {
+        if questions.duals && !questions.relax {
+            self.check_for_duals()?;
+        }
         let rows = rows_of(self.model(), options)?;
         let lists = questions.all || questions.count;
         let request =

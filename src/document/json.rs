@@ -14,6 +14,7 @@ use crate::solve::{Proof, Status};
 pub struct Claim<'a> {
     pub status: Status,
     pub objective: Option<f64>,
+    pub objectives: Object<&'a str, f64>,
     pub bound: Option<f64>,
     #[serde(serialize_with = "or_empty")]
     pub variables: Option<Values<'a>>,

@@ -54,7 +54,11 @@ use crate::model::{Formula, Index, Model, Var};
 ///
 /// Each question takes the [`Options`], and their time limit starts anew with it.
 #[derive(Clone)]
-pub struct Document(Arc<Content>);
+pub struct Document {
+    content: Arc<Content>,
+    /// The content's model with more constraints, if some of its variables are held.
+    fixed: Option<Arc<Model>>,
+}
 
 enum Content {
     /// From the modelling language, with its output statements.
@@ -95,12 +99,12 @@ impl Document {
                 Content::Bare { model: Box::new(model), warnings }
             }
         };
-        Ok(Self(Arc::new(content)))
+        Ok(Self { content: Arc::new(content), fixed: None })
     }
 
     /// What looked like a slip in the text or the data, and was let pass.
     pub fn warnings(&self) -> &[Error] {
-        match &*self.0 {
+        match &*self.content {
             Content::Program(program) => &program.warnings,
             Content::Bare { warnings, .. } => warnings,
         }
@@ -122,7 +126,10 @@ impl Document {
     /// # Ok::<(), puzzlemip::Error>(())
     /// ```
     pub fn model(&self) -> &Model {
-        match &*self.0 {
+        if let Some(model) = &self.fixed {
+            return model;
+        }
+        match &*self.content {
             Content::Program(program) => &program.model,
             Content::Bare { model, .. } => model,
         }
@@ -132,6 +139,24 @@ impl Document {
     pub fn variable(&self, name: &str, index: impl Into<Index>) -> Option<Var> {
         let model = self.model();
         model.variable_names.find(name, index.into()).map(|variable| model.var(variable))
+    }
+
+    /// The same document, in which an entry such as `x[2]`, or each of a family such as `x`, is held
+    /// at a value. Each gets a constraint, named as in `fix x[2]`, so that the bounds still count.
+    ///
+    /// # Errors
+    ///
+    /// If the model has no such variable, or the value is not finite.
+    pub fn fix(&self, name: &str, value: f64) -> Result<Self, Error> {
+        if !value.is_finite() {
+            return Err(Error::invalid(format!("`{name}` cannot be held at {value}")));
+        }
+        let mut model = self.model().clone();
+        for variable in model.variables_called(&[name.to_owned()], "the model")? {
+            let name = format!("fix {}", model.variable_names.get(variable));
+            model.require(name, model.var(variable).equals(value));
+        }
+        Ok(Self { fixed: Some(Arc::new(model)), ..self.clone() })
     }
 
     /// Reads a formula in the model's names: in the language, or as a row of an LP file if the
@@ -156,12 +181,19 @@ impl Document {
         self.model().source.as_deref()
     }
 
+    /// For a question about rows, which have room for one objective.
+    pub(crate) fn first_objective_only(&self) -> Option<Error> {
+        let model = self.model();
+        let first = model.objective.as_ref().filter(|_| !model.later_objectives.is_empty())?;
+        Some(Error::invalid(format!("only the first objective, `{}`, counts here", first.name)))
+    }
+
     pub(crate) fn name(&self) -> &str {
         self.source().map_or("", Source::name)
     }
 
     fn program(&self) -> Option<&Program> {
-        match &*self.0 {
+        match &*self.content {
             Content::Program(program) => Some(program),
             Content::Bare { .. } => None,
         }
@@ -170,7 +202,8 @@ impl Document {
 
 impl From<Model> for Document {
     fn from(model: Model) -> Self {
-        Self(Arc::new(Content::Bare { model: Box::new(model), warnings: Vec::new() }))
+        let content = Content::Bare { model: Box::new(model), warnings: Vec::new() };
+Self { content: Arc::new(content), fixed: None }
     }
 }
 

@@ -11,7 +11,7 @@ use super::{Decided, Document};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::{Expr, Model, Names, Point, Values};
-use crate::reformulate::{Mip, reformulate};
+use crate::reformulate::{Mip, reformulate_or_close};
 use crate::solve::{Lp, Presolve, solve_lp};
 
 /// What [`Document::relax`] found.
@@ -45,7 +45,7 @@ impl Document {
     pub fn relax(&self, options: &Options) -> Result<Relaxation, Error> {
         let started = Instant::now();
         let options = options.started();
-        let mut relaxation = self.relax_rows(&reformulate(self.model(), &options)?, &options)?;
+        let mut relaxation = self.relax_rows(&reformulate_or_close(self.model(), &options)?, &options)?;
         relaxation.run_output(&options)?;
         relaxation.workings.seconds = started.elapsed().as_secs_f64();
         Ok(relaxation)
@@ -97,9 +97,11 @@ impl Relaxation {
     }
 
     pub(super) fn json(&self) -> SolveJson<'_> {
+        let goal = self.document.model().objective.as_ref();
         let claim = Claim {
             status: self.outcome.status(),
             objective: self.objective(),
+            objectives: goal.map(|goal| goal.name.as_str()).zip(self.objective()).into_iter().collect(),
             bound: self.objective(),
             variables: self.point().map(LpPoint::values),
             proof: None,

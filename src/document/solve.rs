@@ -1,14 +1,16 @@
 //! A document in, its best solution out, with what proves it.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
 use super::Document;
-use super::json::{Claim, Doubt};
+use super::json::{Claim, Doubt, Object};
 use super::workings::{Dominance, Output, Workings};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::model::Model;
 use crate::reformulate::Mip;
 use crate::solve::{
     Answered, Attempt, Dropped, Outcome, Proof, Solution, Solved, Status, Verdict, rows_of,
@@ -28,6 +30,8 @@ pub struct Answer {
     pub(crate) was_solved: bool,
     /// If two proofs were asked for: why there are not two, unless there are.
     pub(crate) confirmation: Option<Result<()>>,
+    /// If there are several objectives: the last that was worked on, with the others held.
+    pub(crate) last_stage: Option<Arc<Model>>,
     pub(crate) workings: Workings,
     pub(crate) output: Output,
 }
@@ -71,10 +75,10 @@ impl Document {
         rows: &Result<Mip>,
         options: &Options,
     ) -> Result<Answer> {
-        let Answered { attempt, confirmation } = solve_model(self.model(), rows, options)?;
+        let Answered { attempt, confirmation, last_stage } = solve_model(self.model(), rows, options)?;
         let Attempt { solved, solver, dropped } = attempt;
         let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
-            source: self.model().part_name(part),
+            source: last_stage.as_ref().unwrap_or(self.model()).part_name(part),
             dropped,
             branches,
         });
@@ -83,7 +87,8 @@ impl Document {
         let worded = |error: Error| error.worded(options.wording);
         let doubt = solved.verdict.doubt().cloned().map(worded);
         let confirmation = confirmation.map(|confirmation| confirmation.map_err(worded));
-        Ok(Answer { workings, confirmation, ..self.answer(solved.doubting(doubt).verdict) })
+        let last_stage = last_stage.map(Arc::new);
+Ok(Answer { workings, confirmation, last_stage, ..self.answer(solved.doubting(doubt).verdict) })
     }
 
     /// All zeros is optimal only where there is nothing to ask.
@@ -104,6 +109,7 @@ impl Document {
             verdict,
             was_solved: true,
             confirmation: None,
+            last_stage: None,
             workings: Workings::default(),
             output: Output::default(),
         }
@@ -132,6 +138,11 @@ impl Answer {
     /// The status and the solution as one value, to match on.
     pub fn into_outcome(self) -> Outcome {
         self.verdict.into_outcome()
+    }
+
+    /// Each objective's name and its value at the solution, in order of priority.
+    pub fn objectives(&self) -> Vec<(&str, f64)> {
+        self.solution().map(|best| best.objectives(self.document.model())).unwrap_or_default()
     }
 
     /// No solution has a better objective value than this.
@@ -189,6 +200,7 @@ impl Answer {
         let claim = Claim {
             status: self.status(),
             objective: self.solution().map(Solution::objective),
+            objectives: Object(self.objectives()),
             bound: self.bound(),
             variables: self.solution().map(Solution::values),
             proof: self.proof(),

@@ -6,7 +6,7 @@ use super::Document;
 use crate::analysis::conflict::conflict;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::model::{Entry, Model, Part};
+use crate::model::{Entry, Part};
 use crate::solve::{Outcome, solve_derived, solve_mip};
 
 /// Why a model has no solution.
@@ -50,7 +50,7 @@ impl Document {
     /// As for [`Document::solve`], and if it stays open whether there is a solution.
     pub fn why(&self, options: &Options) -> Result<Option<Conflict>, Error> {
         let options = options.started();
-        let model = Model { objective: None, ..self.model().clone() };
+        let model = self.model().without_objective();
         let verdict = solve_derived(&model, solve_mip, &options)?;
         if verdict.solution().is_some() {
             return Ok(None);
@@ -63,7 +63,7 @@ impl Document {
 
     /// The model must be infeasible.
     pub(super) fn conflict(&self, options: &Options) -> Result<Conflict> {
-        let model = self.model();
+        let model = &self.model().without_objective();
         let found = conflict(model, options)?;
         let entries = |indices: &[usize]| {
             indices.iter().map(|&index| model.constraint_names.entry(index)).collect()

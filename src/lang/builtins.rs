@@ -1,7 +1,8 @@
 //! The functions that a model can call: their names, how many arguments they take, and their values
 //! over numbers. `If` and `Format` need more than numbers, so the evaluator computes those.
 
-use crate::base::tolerance::{difference, snapped};
+use crate::base::tolerance::difference;
+use crate::model::Rounding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -10,40 +11,88 @@ pub enum Builtin {
     Min,
     Max,
     AllDifferent,
-    Floor,
-    Ceil,
-    Trunc,
+    Round(Rounding),
     Sqrt,
+    Log,
+    Exp,
     Sin,
     Cos,
     Rgb,
     Format,
 }
 
-const NAMES: [(&str, Builtin); 13] = [
+const NAMES: [(&str, Builtin); 16] = [
     ("If", Builtin::If),
     ("Abs", Builtin::Abs),
     ("Min", Builtin::Min),
     ("Max", Builtin::Max),
     ("Alldiff", Builtin::AllDifferent),
-    ("Floor", Builtin::Floor),
-    ("Ceil", Builtin::Ceil),
-    ("Trunc", Builtin::Trunc),
+    ("Floor", Builtin::Round(Rounding::Down)),
+    ("Ceil", Builtin::Round(Rounding::Up)),
+    ("Trunc", Builtin::Round(Rounding::TowardsZero)),
+    ("Round", Builtin::Round(Rounding::Nearest)),
     ("Sqrt", Builtin::Sqrt),
+    ("Log", Builtin::Log),
+    ("Exp", Builtin::Exp),
     ("Sin", Builtin::Sin),
     ("Cos", Builtin::Cos),
     ("Rgb", Builtin::Rgb),
     ("Format", Builtin::Format),
 ];
 
+/// The functions that take lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Construct {
+    Piecewise,
+    Cumulative,
+    Circuit,
+}
+
+impl Construct {
+    pub const ALL: [Self; 3] = [Construct::Piecewise, Construct::Cumulative, Construct::Circuit];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|construct| is_spelt(construct.name(), word))
+    }
+
+    pub fn name(self) -> &'static str {
+        self.example().split('(').next().unwrap_or_default()
+    }
+
+    pub fn example(self) -> &'static str {
+        match self {
+            Construct::Piecewise => "Piecewise(q, {k} x, {k} y)",
+            Construct::Cumulative => "Cumulative({j} start, {j} length, {j} use, room)",
+            Construct::Circuit => "Circuit({i} next)",
+        }
+    }
+
+    /// Whether each of its arguments is a list.
+    pub fn lists(self) -> &'static [bool] {
+        match self {
+            Construct::Piecewise => &[false, true, true],
+            Construct::Cumulative => &[true, true, true, false],
+            Construct::Circuit => &[true],
+        }
+    }
+}
+
+/// A name may also be written in lower case.
+fn is_spelt(name: &str, word: &str) -> bool {
+    name == word || name.to_lowercase() == word
+}
+
 /// `Rgb` numbers its colours from here, above the palette.
 pub const FIRST_RGB: f64 = 16_777_216.0;
 
 impl Builtin {
-    /// A name may also be written in lower case.
     pub fn named(word: &str) -> Option<Self> {
-        let found = NAMES.iter().find(|(name, _)| *name == word || name.to_lowercase() == word);
+        let found = NAMES.iter().find(|(name, _)| is_spelt(name, word));
         found.map(|(_, builtin)| *builtin)
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES.iter().find(|(_, builtin)| *builtin == self).map_or("", |(name, _)| name)
     }
 
     pub fn names() -> impl Iterator<Item = &'static str> {
@@ -56,10 +105,7 @@ impl Builtin {
             Builtin::If if count < 2 => Err("a condition and a value"),
             Builtin::Rgb if count != 3 => Err("three arguments"),
             Builtin::Abs
-            | Builtin::Floor
-            | Builtin::Ceil
-            | Builtin::Trunc
-            | Builtin::Sqrt
+            | Builtin::Round(_) | Builtin::Sqrt | Builtin::Log | Builtin::Exp
             | Builtin::Sin
             | Builtin::Cos
                 if count != 1 =>
@@ -75,9 +121,9 @@ impl Builtin {
         let all = arguments.iter().copied();
         match (self, arguments) {
             (Builtin::Abs, [x]) => x.abs(),
-            (Builtin::Floor, [x]) => snapped(*x).floor(),
-            (Builtin::Ceil, [x]) => snapped(*x).ceil(),
-            (Builtin::Trunc, [x]) => snapped(*x).trunc(),
+            (Builtin::Round(rounding), [x]) => rounding.of(*x),
+            (Builtin::Log, [x]) => x.ln(),
+            (Builtin::Exp, [x]) => x.exp(),
             (Builtin::Sqrt, [x]) => x.sqrt(),
             (Builtin::Sin, [x]) => x.sin(),
             (Builtin::Cos, [x]) => x.cos(),

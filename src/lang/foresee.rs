@@ -10,7 +10,7 @@
 
 use super::builtins::Builtin;
 use super::evaluate::Evaluator;
-use super::syntax::{Binder, Indices, Kind, Node, Slot, Statement};
+use super::syntax::{Binder, Indices, Kind, Listed, Node, Slot, Statement};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
@@ -115,8 +115,8 @@ impl<'a> Evaluator<'a> {
     fn least_steps_of_statement(&mut self, statement: &'a Statement) -> u64 {
         deep(|| match statement {
             Statement::Write { arguments, .. } => {
-                let each = arguments.iter().map(|(indices, node)| {
-                    self.least_steps(indices, |this| this.least_steps_in(node))
+                let each = arguments.iter().map(|Listed { indices, body }| {
+                    self.least_steps(indices, |this| this.least_steps_in(body))
                 });
                 each.fold(0, u64::saturating_add)
             }

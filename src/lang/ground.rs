@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::data::Supplied;
-use super::evaluate::{Bound, Evaluator, Work};
+use super::evaluate::{Bound, Evaluator, Value, Work};
 use super::fill::Filler;
 use super::syntax::{Binder, Declaration, Definition, Id, Node, Role, Slot, Type};
 use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
@@ -22,13 +22,13 @@ use crate::base::options::Options;
 use crate::base::remedy::Remedy;
 use crate::base::text::number;
 use crate::base::tolerance::snapped;
-use crate::model::{Domain, Expr, Formula, Objective, Subscripts};
+use crate::model::{Domain, Expr, Formula, Point};
 
 /// Up to this size, a double holds every whole number.
 const LARGEST_EXACT: i64 = 1 << 53;
 
 /// What a declaration evaluates to. The evaluator reads the model, so it cannot add this itself.
-enum Grounded {
+pub enum Grounded {
     Data(Table),
     Variables(Arc<Shape>, Vec<Domain>),
     Expressions(Arc<Shape>, Vec<Expr>),
@@ -40,64 +40,51 @@ enum Grounded {
     },
 }
 
+/// What a declaration is evaluated with, beside the text.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    Nothing,
+    /// These take the place of its own definition.
+    Data(&'a Supplied),
+    Solution(&'a [f64]),
+}
+
 impl Program {
-    pub(super) fn ground(
-        &mut self,
-        id: Id,
-        supplied: Option<&Supplied>,
-        work: &mut Work,
-        options: &Options,
-    ) -> Result<()> {
-        let name = self.script.declarations[id].name.text.as_str();
-        let evaluator = Evaluator { within: Some(name), ..self.evaluator(work, options) };
-        let grounded = evaluator.ground_declaration(id, supplied)?;
-        let table = self.add_to_model(id, grounded);
-        self.tables[id] = table;
+    pub(super) fn ground(&mut self, id: Id, supplied: Option<&Supplied>, work: &mut Work, options: &Options) -> Result<()> {
+        let may_wait = supplied.is_none() && self.may_be_a_figure(id);
+        if let Some(&figure) = self.order.uses[id].iter().find(|&&used| self.tables[used].is_a_figure()) {
+            self.tables[id] = Table::Figure;
+            let span = self.script.declarations[id].span;
+            return if may_wait { Ok(()) } else { Err(self.too_early(figure, &self.source, span)) };
+        }
+        work.wants_a_solution = false;
+        let mut tables = std::mem::take(&mut self.tables);
+        let inputs = supplied.map_or(Inputs::Nothing, Inputs::Data);
+        tables[id] = match self.evaluate(id, &mut tables, inputs, work, options) {
+            Err(_) if may_wait && work.wants_a_solution => Table::Figure,
+            grounded => self.add_to_model(id, grounded?),
+        };
+        self.tables = tables;
         Ok(())
     }
 
-    /// Returns the table through which later declarations refer to this one.
-    fn add_to_model(&mut self, id: Id, grounded: Grounded) -> Table {
+    pub(super) fn evaluate(&self, id: Id, tables: &mut [Table], inputs: Inputs, work: &mut Work, options: &Options) -> Result<Grounded> {
         let declaration = &self.script.declarations[id];
-        let name = declaration.name.text.clone();
-        let span = Some(declaration.span);
-        let model = &mut self.model;
-        match grounded {
-            Grounded::Data(table) => table,
-            Grounded::Variables(shape, domains) => {
-                let first = model.domains.len();
-                model.variable_names.begin(name, first, subscripts(&shape), span);
-                append(&mut model.domains, domains);
-                Table::Indexed(shape, Entries::Variables(first))
-            }
-            Grounded::Expressions(shape, exprs) => {
-                if let Role::Objective(sense) = declaration.role {
-                    model.objective = Some(Objective { name, sense, expr: exprs[0].clone(), span });
-                }
-                Table::Indexed(shape, Entries::Expressions(exprs))
-            }
-            Grounded::Constraints { shape, formulas, complemented } => {
-                let first = model.constraints.len();
-                model.complemented.extend(complemented);
-                model.constraint_names.begin(name, first, subscripts(&shape), span);
-                append(&mut model.constraints, formulas);
-                Table::Pending
-            }
+        let within = Some(declaration.name.text.as_str());
+        let solution = || match inputs {
+            Inputs::Solution(values) => Some((values, Point::new(values, options.settings.epsilon))),
+            _ => None,
+        };
+        if declaration.is_recursive {
+            work.earlier_values.clear();
+            work.earlier_exprs.clear();
+            let mut evaluator = Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) };
+            let shape = evaluator.shape(declaration, None)?;
+            tables[id] = Table::Indexed(Arc::new(shape), Entries::Unfinished);
         }
-    }
-}
-
-/// What spells the `[1,2]` in the model's names. A scalar has none.
-fn subscripts(shape: &Arc<Shape>) -> Option<Arc<dyn Subscripts>> {
-    if shape.axes.is_empty() { None } else { Some(Arc::clone(shape) as Arc<dyn Subscripts>) }
-}
-
-/// The first block is moved and not copied, since it may be most of a large model.
-fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
-    if all.is_empty() {
-        *all = more;
-    } else {
-        all.extend(more);
+        let supplied = if let Inputs::Data(supplied) = inputs { Some(supplied) } else { None };
+        Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) }
+            .ground_declaration(id, supplied)
     }
 }
 
@@ -117,7 +104,6 @@ pub fn check_type(value_type: Type, value: f64) -> Result<f64, String> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Supplied data take the place of the declaration's own definition.
     fn ground_declaration(mut self, id: Id, supplied: Option<&'a Supplied>) -> Result<Grounded> {
         let script = self.script;
         let declaration = &script.declarations[id];
@@ -145,7 +131,9 @@ impl<'a> Evaluator<'a> {
             }
             (Role::Expression | Role::Objective(_), Some(Definition::Formula(node))) => {
                 let (shape, exprs) = self.tabulate(declaration, Limit::Variables, |this| {
-                    Ok(this.expr(node)?.merged())
+                    let expr = this.expr(node)?.merged();
+this.work.earlier_exprs.extend(declaration.is_recursive.then(|| expr.clone()));
+Ok(expr)
                 })?;
                 Ok(Grounded::Expressions(shape, exprs))
             }
@@ -190,13 +178,19 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Table> {
         if declaration.value_type == Type::Text {
             let (shape, texts) =
-                self.tabulate(declaration, Limit::Entries, |this| this.text(node))?;
+                self.tabulate(declaration, Limit::Entries, |this| {
+let text = this.text(node)?;
+this.work.earlier_values.extend(declaration.is_recursive.then(|| Value::Text(text.clone())));
+Ok(text)
+})?;
             return Ok(Table::Indexed(shape, Entries::Texts(texts)));
         }
         let (shape, numbers) = self.tabulate(declaration, Limit::Entries, |this| {
             let value = this.number(node)?;
-            check_type(declaration.value_type, value)
-                .map_err(|message| this.fault(node.span, &message))
+            let value = check_type(declaration.value_type, value)
+                .map_err(|message| this.fault(node.span, &message))?;
+            this.work.earlier_values.extend(declaration.is_recursive.then_some(Value::Number(value)));
+            Ok(value)
         })?;
         Ok(Table::Indexed(shape, Entries::Numbers(numbers)))
     }
@@ -213,7 +207,7 @@ impl<'a> Evaluator<'a> {
         };
         Ok(match declaration.value_type {
             Type::Binary => Domain::integer(lower.max(0.0), upper.min(1.0)),
-            Type::Integer => Domain::integer(lower, upper),
+            Type::Integer | Type::Distinct => Domain::integer(lower, upper),
             _ => Domain::continuous(lower, upper),
         })
     }

@@ -36,6 +36,17 @@ impl<'a> Evaluator<'a> {
         deep(|| self.bind(&indices.binders, indices.condition.as_ref(), span, body))
     }
 
+    /// The same for a list that must bind one index, which is then the last of all.
+    pub fn for_each_element(&mut self, indices: &'a Indices, span: Span, body: Body<'_, 'a>) -> Result<()> {
+        let outer = self.indices.len();
+        self.loop_over(indices, span, &mut |this| {
+            if this.indices.len() != outer + 1 {
+                return Err(this.fault(span, "this takes a list with exactly one index"));
+            }
+            body(this)
+        })
+    }
+
     /// Runs over the first binder, and for each of its elements over the rest.
     fn bind(
         &mut self,
@@ -137,7 +148,7 @@ impl<'a> Evaluator<'a> {
         repeats_agree
     }
 
-    fn selection(&mut self, relation: Id, places: Vec<usize>) -> Selection {
+    pub fn selection(&mut self, relation: Id, places: Vec<usize>) -> Selection {
         let shape = self.table(relation).0;
         let cached = self.work.selections.entry((relation, places));
         let selection = cached.or_insert_with_key(|(_, places)| group_entries(shape, places));

@@ -4,10 +4,12 @@
 //! `parse` builds the tree, `resolve` binds its names once, `ground` evaluates the declarations in
 //! dependency order, and `output` runs after the solve.
 
+mod add;
 mod builtins;
 mod data;
 mod draw;
 mod evaluate;
+mod figures;
 mod fill;
 mod foresee;
 mod ground;
@@ -30,7 +32,7 @@ use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::model::{Formula, Model};
 use evaluate::{Evaluator, Work};
-use resolve::Symbols;
+use resolve::{Order, Symbols};
 use syntax::{Kind, Script};
 use tables::{Entries, Table};
 
@@ -41,6 +43,7 @@ pub struct Program {
     source: Arc<Source>,
     script: Script,
     symbols: Symbols,
+    order: Order,
     tables: Vec<Table>,
 }
 
@@ -57,10 +60,11 @@ impl Program {
         let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
         let tables = script.declarations.iter().map(|_| Table::Pending).collect();
-        let mut program = Self { model, warnings: Vec::new(), source, script, symbols, tables };
-        for id in order {
+        let mut program = Self { model, warnings: Vec::new(), source, script, symbols, order, tables };
+        for id in program.order.ids.clone() {
             program.ground(id, supplied[id].as_ref(), &mut work, options)?;
         }
+        program.add_objectives();
         program.warnings = work.warnings;
         Ok(program)
     }
@@ -73,7 +77,10 @@ impl Program {
     /// Reads one more formula in the model's names.
     pub fn formula(&self, text: &Source, options: &Options) -> Result<Formula> {
         let mut node = parse::expression(text, &options.settings.limits)?;
-        resolve::expression(text, &self.symbols, &mut node)?;
+        let uses = resolve::expression(text, &self.symbols, &mut node)?;
+        if let Some(figure) = uses.into_iter().find(|&used| self.tables[used].is_a_figure()) {
+            return Err(self.too_early(figure, text, node.span));
+        }
         let mut work = Work::default();
         let formula =
             Evaluator { source: text, ..self.evaluator(&mut work, options) }.formula(&node)?;

@@ -5,7 +5,7 @@ use super::Program;
 use super::draw::{Canvas, DrawCall};
 use super::evaluate::{Evaluator, Value, Work};
 use super::printf::printf;
-use super::syntax::{Id, Indices, Name, Node, Statement};
+use super::syntax::{Id, Listed, Name, Node, Statement};
 use super::tables::{Entries, Shape, Table};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
@@ -46,7 +46,8 @@ impl Program {
         let mut work = Work::default();
         let mut page = Page::default();
         let solution = Some((values, Point::new(values, options.settings.epsilon)));
-        Evaluator { solution, ..self.evaluator(&mut work, options) }
+        let tables = &self.tables_at(values, &mut work, options)?;
+        Evaluator { solution, tables, ..self.evaluator(&mut work, options) }
             .run(&self.script.statements, &mut page)?;
         Ok(Output { text: page.text, drawing: page.canvas.drawing, warnings: work.warnings })
     }
@@ -86,9 +87,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// For each argument of a `Write`, its values over its index list.
-    fn values_to_write(&mut self, arguments: &'a [(Indices, Node)]) -> Result<Vec<Vec<Value>>> {
+    fn values_to_write(&mut self, arguments: &'a [Listed]) -> Result<Vec<Vec<Value>>> {
         let mut lists = Vec::new();
-        for (indices, node) in arguments {
+        for Listed { indices, body: node } in arguments {
             let mut values = Vec::new();
             self.loop_over(indices, node.span, &mut |this| {
                 values.push(this.value(node)?);

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::builtins::Builtin;
+use super::builtins::{Builtin, Construct};
 use super::draw::DrawCall;
 use crate::base::deep;
 use crate::base::source::Span;
@@ -14,6 +14,7 @@ pub type Id = usize;
 
 #[derive(Default)]
 pub struct Script {
+    pub title: Option<String>,
     pub declarations: Vec<Declaration>,
     pub statements: Vec<Statement>,
     /// The text has `minimize`, `maximize` or `solve`.
@@ -35,6 +36,9 @@ pub struct Declaration {
     pub indices: Indices,
     pub bounds: Option<Box<[Node; 2]>>,
     pub definition: Option<Definition>,
+    pub description: Option<String>,
+    /// Its formula uses its own entries.
+    pub is_recursive: bool,
     pub span: Span,
 }
 
@@ -56,6 +60,8 @@ pub enum Type {
     Real,
     Integer,
     Binary,
+    /// Integers that all differ along the last index.
+    Distinct,
     Text,
 }
 
@@ -171,6 +177,25 @@ pub enum Kind {
     Logic(Connective, Vec<Node>),
     Call(Builtin, Vec<Node>),
     Over(Box<Aggregation>),
+    Member(Box<(Node, Collection)>),
+    Construct(Construct, Vec<Listed>),
+}
+
+/// What follows `in`.
+pub enum Collection {
+    /// As written: a name.
+    Written(Name),
+    Set(Id),
+    Subset(Id),
+    Range(Box<[Node; 2]>),
+    List(Vec<Item>),
+}
+
+/// An argument such as `{k} x`, with a value for each combination of the indices. Without any, it
+/// has one.
+pub struct Listed {
+    pub indices: Indices,
+    pub body: Node,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,6 +226,8 @@ pub enum Aggregate {
     Product,
     Min,
     Max,
+    ArgMin,
+    ArgMax,
     All,
     Any,
     AllDifferent,
@@ -211,7 +238,7 @@ pub enum Aggregate {
 pub enum Statement {
     Write {
         format: Node,
-        arguments: Vec<(Indices, Node)>,
+        arguments: Vec<Listed>,
     },
     /// `Writep`, with each table's declaration once it is resolved.
     Tables(Vec<(Name, Id)>),
@@ -272,6 +299,12 @@ impl Drop for Statement {
             }),
             _ => {}
         }
+    }
+}
+
+impl Declaration {
+    pub fn formula(&self) -> Option<&Node> {
+        if let Some(Definition::Formula(node)) = &self.definition { Some(node) } else { None }
     }
 }
 

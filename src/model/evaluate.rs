@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Shared};
+use super::{Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Operand, Shared};
 use crate::base::deep;
 use crate::base::tolerance::{Measured, SLACK_PER_EPSILON, without_noise};
 
@@ -77,13 +77,22 @@ impl<'a> Point<'a> {
 
     pub fn broken_constraints(&mut self, model: &Model) -> Vec<usize> {
         (0..model.constraints.len())
-            .filter(|&index| !self.holds(&model.constraints[index]))
+            .filter(|&index| !self.meets(&model.constraints[index]))
             .collect()
     }
 
     pub fn satisfies(&mut self, model: &'a Model) -> bool {
         self.stray_variables(model).next().is_none()
-            && model.constraints.iter().all(|formula| self.holds(formula))
+            && model.constraints.iter().all(|formula| self.meets(formula))
+            && model.objectives().all(|goal| self.is_on_its_curves(Operand::Number(&goal.expr)))
+    }
+
+    fn meets(&mut self, constraint: &Formula) -> bool {
+        self.holds(constraint) && self.is_on_its_curves(Operand::Truth(constraint))
+    }
+
+    fn is_on_its_curves(&mut self, operand: Operand) -> bool {
+        !operand.has_construct() || operand.curve_ranges().iter().all(|range| self.holds(range))
     }
 
     fn compound(&mut self, node: &Shared<Compound>) -> bool {
@@ -95,8 +104,9 @@ impl<'a> Point<'a> {
             Compound::Compare(comparison) => self.compares(comparison),
             Compound::All(items) => items.iter().all(|item| self.holds(item)),
             Compound::Any(items) => items.iter().any(|item| self.holds(item)),
-            Compound::Iff(left, right) => self.holds(left) == self.holds(right),
+            Compound::Iff([left, right]) => self.holds(left) == self.holds(right),
             Compound::AllDifferent(items) => self.all_differ(items),
+Compound::Global(global, arguments) => self.global(global, arguments),
         });
         if let Some(address) = address {
             self.truths.insert(address, truth);
@@ -111,13 +121,13 @@ impl<'a> Point<'a> {
     }
 
     /// `left - right`, or 0 if the two count as equal.
-    fn difference(&self, mut left: Measured, right: Measured) -> f64 {
+    pub(super) fn difference(&self, mut left: Measured, right: Measured) -> f64 {
         left.add(-1.0, right);
         let tolerance = left.rounding() + left.slack().min(self.widest_slack);
         if left.value().abs() <= tolerance && tolerance.is_finite() { 0.0 } else { left.value() }
     }
 
-    fn measure(&mut self, expr: &Expr) -> Measured {
+    pub(super) fn measure(&mut self, expr: &Expr) -> Measured {
         let mut sum = Measured::folded(expr.constant);
         for &(var, a) in &expr.terms {
             let value = self.values.get(var.index()).copied().unwrap_or(f64::NAN);
@@ -150,7 +160,8 @@ impl<'a> Point<'a> {
                 let taken = if self.holds(condition) { then } else { otherwise };
                 self.measure(taken)
             }
-            Function::Nonlinear => undefined,
+            Function::Applied(operation, arguments) => self.operation(operation, arguments),
+Function::Flawed(_) => undefined,
         });
         if let Some(address) = address {
             self.functions.insert(address, measured);

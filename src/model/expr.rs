@@ -4,16 +4,16 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::{Formula, Node, Shared, Var};
+use super::{Flaw, Formula, Node, Operation, Shared, Var};
 use crate::base::tolerance::{lost_units, sum};
 
 pub type Terms<K> = SmallVec<[(K, f64); 2]>;
 
 /// A number that depends on variables.
 ///
-/// Build one with `+`, `-`, `*` and `/` from variables and numbers, or with [`Iterator::sum`]. A
-/// [`Formula`] counts as 0 or 1. In a product, one side must be a constant or made of such 0/1
-/// values.
+/// Build one with `+`, `-`, `*`, `/` and `%` from variables and numbers, or with
+/// [`Iterator::sum`]. A [`Formula`] counts as 0 or 1. In a product, one side must be made of
+/// integers with bounds. A remainder has the sign of its divisor, and is taken of integers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Expr {
@@ -22,16 +22,22 @@ pub struct Expr {
     pub(crate) constant: f64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Function {
     /// 1 if the formula holds, else 0.
     Truth(Formula),
     Max(Vec<Expr>),
     /// The first expression if the formula holds, else the second.
     If(Formula, Box<[Expr; 2]>),
-    /// Stands for what no linear model can say, until solving reports it.
-    #[default]
-    Nonlinear,
+    Applied(Operation, Vec<Expr>),
+    /// Stands for what has no meaning, until solving reports it.
+    Flawed(Flaw),
+}
+
+impl Default for Function {
+    fn default() -> Self {
+        Function::Max(Vec::new())
+    }
 }
 
 impl Expr {
@@ -142,14 +148,16 @@ impl Expr {
         self
     }
 
-    /// The product, if one side is a constant or made of 0/1 values.
-    pub(crate) fn times(self, other: Expr) -> Option<Expr> {
+    pub(crate) fn times(self, other: Expr) -> Result<Expr, Flaw> {
         let left = self.merged();
         let right = other.merged();
         match (left.as_constant(), right.as_constant()) {
-            (Some(factor), _) => Some(right.scaled(factor)),
-            (_, Some(factor)) => Some(left.scaled(factor)),
-            _ => left.switching(&right).or_else(|| right.switching(&left)),
+            (Some(factor), _) => Ok(right.scaled(factor)),
+            (_, Some(factor)) => Ok(left.scaled(factor)),
+            _ => match left.switching(&right).or_else(|| right.switching(&left)) {
+                Some(product) => Ok(product),
+                None => left.integer_product(right),
+            },
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Expr, Function, Point, Shared, Var};
+use super::{Expr, Function, Global, Point, Shared, Var};
 use crate::base::tolerance::{is_whole, lost_units, sum};
 
 /// A statement about variables that is true or false.
@@ -26,8 +26,9 @@ pub enum Compound {
     Compare(Comparison),
     All(Vec<Formula>),
     Any(Vec<Formula>),
-    Iff(Formula, Formula),
+    Iff([Formula; 2]),
     AllDifferent(Vec<Expr>),
+    Global(Global, Vec<Expr>),
 }
 
 impl Default for Compound {
@@ -159,7 +160,7 @@ impl Formula {
         match (self.as_constant(), other.as_constant()) {
             (Some(truth), _) => other.signed(truth),
             (_, Some(truth)) => self.signed(truth),
-            _ => Self::of(Compound::Iff(self, other)),
+            _ => Self::of(Compound::Iff([self, other])),
         }
     }
 
@@ -206,7 +207,7 @@ impl Formula {
         })
     }
 
-    fn of(compound: Compound) -> Formula {
+    pub(crate) fn of(compound: Compound) -> Formula {
         Formula(Node::Compound(Shared::new(compound), true))
     }
 

@@ -1,20 +1,31 @@
 //! Variables, expressions and logical formulas, and their values at a point.
 
+mod constructs;
 mod entry;
+mod estimate;
 mod evaluate;
 mod expr;
 mod formula;
 mod lineage;
 mod names;
+mod objective;
+mod operand;
 mod operators;
+mod range;
 mod shared;
 mod subset;
 mod values;
+mod whole;
 
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
+pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, Segment, Task};
+pub use objective::{Objective, Sense};
+pub use operand::{Operand, Visited};
+pub use range::{Candidates, Range, Ranges};
 pub use entry::{Entry, Index, Label};
+pub use estimate::Estimate;
 pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
@@ -22,7 +33,7 @@ pub use names::{Names, Subscripts, spelling};
 pub use shared::Shared;
 pub use values::Values;
 
-use crate::base::error::Error;
+use crate::base::error::{Error, ErrorKind};
 use crate::base::source::{Source, Span};
 use crate::base::text::did_you_mean;
 use crate::base::tolerance::snapped;
@@ -99,28 +110,6 @@ impl Domain {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sense {
-    #[default]
-    Minimize,
-    Maximize,
-}
-
-impl Sense {
-    /// The factor that turns the objective into one to minimise.
-    pub fn sign(self) -> f64 {
-        if self == Sense::Minimize { 1.0 } else { -1.0 }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Objective {
-    pub name: String,
-    pub sense: Sense,
-    pub expr: Expr,
-    pub span: Option<Span>,
-}
-
 /// The part of a model that a row, a helper variable or an error comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Part {
@@ -128,7 +117,7 @@ pub enum Part {
     Objective,
 }
 
-/// Variables, constraints over them, and at most one objective.
+/// Variables, constraints over them, and objectives in order of priority.
 ///
 /// Building never fails. A fault, such as a number that is not finite or a variable of another
 /// model, is reported by [`Model::solve`] under the name of its constraint. A clone shares the
@@ -139,6 +128,8 @@ pub struct Model {
     pub(crate) domains: Vec<Domain>,
     pub(crate) constraints: Vec<Formula>,
     pub(crate) objective: Option<Objective>,
+    /// Each of these decides among the optima of those before it.
+    pub(crate) later_objectives: Vec<Objective>,
     pub(crate) variable_names: Names,
     pub(crate) constraint_names: Names,
     pub(crate) source: Option<Arc<Source>>,
@@ -161,6 +152,7 @@ impl Model {
             domains: Vec::new(),
             constraints: Vec::new(),
             objective: None,
+            later_objectives: Vec::new(),
             variable_names: Names::default(),
             constraint_names: Names::default(),
             source: None,
@@ -203,21 +195,6 @@ impl Model {
         self.constraints.push(formula.into());
     }
 
-    /// Sets the objective, replacing any earlier one.
-    pub fn minimize(&mut self, objective: impl Into<Expr>) {
-        self.optimize(Sense::Minimize, objective.into());
-    }
-
-    /// Sets the objective, replacing any earlier one.
-    pub fn maximize(&mut self, objective: impl Into<Expr>) {
-        self.optimize(Sense::Maximize, objective.into());
-    }
-
-    pub(crate) fn optimize(&mut self, sense: Sense, expr: Expr) {
-        self.objective =
-            Some(Objective { name: "objective".into(), sense, expr: expr.merged(), span: None });
-    }
-
     pub(crate) fn variable(&mut self, name: impl Into<String>, domain: Domain) -> Var {
         self.variable_names.begin(name.into(), self.domains.len(), None, None);
         self.lineage.add(self.domains.len());
@@ -249,7 +226,8 @@ impl Model {
         let names = &self.variable_names;
         let all = 0..self.domains.len();
         let is_called = |index: usize, name: &str| {
-            names.family(index) == name || spelling(&names.get(index)) == spelling(name)
+            let own = spelling(&names.get(index));
+            names.family(index) == name || own == spelling(name) || own == unquoted(name)
         };
         if let Some(unknown) = wanted.iter().find(|name| !all.clone().any(|x| is_called(x, name))) {
             let hint = did_you_mean(unknown, all.map(|index| names.family(index)));
@@ -290,6 +268,24 @@ impl Model {
         Some(self.source.as_ref()?.slice(self.part_span(part)?))
     }
 
+    /// The error for a part that cannot do without a bound.
+    pub(crate) fn missing_bound(&self, part: Part, variable: usize, is_upper: bool) -> Error {
+        let name = self.variable_names.get(variable);
+        let side = if is_upper { "an upper" } else { "a lower" };
+        let message = format!("`{}` needs {side} bound on `{name}`", self.part_name(part));
+        let advice = format!(
+            "declare bounds for `{name}`, or add a linear constraint that limits it; no M is guessed"
+        );
+        let error = Error::new(ErrorKind::MissingBound, message).with_hint(advice);
+        self.locate(error, self.part_span(part))
+    }
+
+    /// The error for a part that has no meaning. `what` follows its name.
+    pub(crate) fn fault_in(&self, part: Part, what: &str) -> Error {
+        let error = Error::invalid(format!("`{}` {what}", self.part_name(part)));
+        self.locate(error, self.part_span(part))
+    }
+
     /// Points an error at the text that a part was read from.
     pub(crate) fn locate(&self, error: Error, span: Option<Span>) -> Error {
         match (&self.source, span) {
@@ -297,4 +293,14 @@ impl Model {
             _ => error,
         }
     }
+}
+
+/// `ship[Bern,3]`, for `ship['Bern', 3]` as it stands in a model.
+fn unquoted(name: &str) -> String {
+    let mut plain = String::new();
+    for (position, piece) in name.split('\'').enumerate() {
+        let is_in_quotes = position % 2 == 1;
+        plain += &if is_in_quotes { piece.to_owned() } else { piece.replace(' ', "") };
+    }
+    spelling(&plain)
 }

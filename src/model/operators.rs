@@ -1,9 +1,9 @@
 //! Rust's operators, and the comparisons, for variables, expressions and formulas.
 
 use std::iter::Sum;
-use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub, SubAssign};
 
-use super::{Expr, Formula, Function, Relation, Var};
+use super::{Expr, Formula, Relation, Var};
 
 impl<T: Into<Expr>> AddAssign<T> for Expr {
     fn add_assign(&mut self, other: T) {
@@ -34,7 +34,7 @@ fn minus(mut left: Expr, right: Expr) -> Expr {
 }
 
 fn product(left: Expr, right: Expr) -> Expr {
-    left.times(right).unwrap_or_else(|| Expr::of(Function::Nonlinear))
+    left.times(right).unwrap_or_else(Expr::from)
 }
 
 /// One operator, with an expression, a variable, a formula or a number on its left.
@@ -78,7 +78,7 @@ macro_rules! comparisons {
     )*};
 }
 
-/// The comparisons, negation, and division by a number.
+/// The comparisons, negation, and division by a number with its remainder.
 macro_rules! numeric {
     ($($operand:ty),*) => {$(
         impl $operand {
@@ -98,6 +98,13 @@ macro_rules! numeric {
             fn div(self, divisor: T) -> Expr {
                 let divisor = divisor.into();
                 Expr::from(self).map_numbers(|a| a / divisor)
+            }
+        }
+
+        impl<T: Into<f64>> Rem<T> for $operand {
+            type Output = Expr;
+            fn rem(self, divisor: T) -> Expr {
+                Expr::from(self).modulo(divisor.into()).unwrap_or_else(Expr::from)
             }
         }
     )*};

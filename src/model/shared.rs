@@ -1,6 +1,7 @@
 //! An immutable node that many formulas may hold, and that is cheap to use as a key.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::num::NonZeroU32;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -14,12 +15,36 @@ pub struct Shared<T: Default>(Arc<Hashed<T>>);
 #[derive(Debug)]
 struct Hashed<T: Default> {
     hash: u64,
+    traits: Traits,
     value: T,
 }
 
-impl<T: Default + Hash> Shared<T> {
+/// What is known of a node without a look inside it.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    pub has_construct: bool,
+    /// Its value times this is always whole.
+    pub denominator: Option<NonZeroU32>,
+}
+
+pub trait HasTraits {
+    fn work_out_traits(&self) -> Traits;
+}
+
+impl<T: Default + Hash + HasTraits> Shared<T> {
     pub fn new(value: T) -> Self {
-        Self(Arc::new(Hashed { hash: FxBuildHasher.hash_one(&value), value }))
+        let traits = value.work_out_traits();
+        Self(Arc::new(Hashed { hash: FxBuildHasher.hash_one(&value), traits, value }))
+    }
+}
+
+impl<T: Default> Shared<T> {
+    pub fn denominator(&self) -> Option<f64> {
+        self.0.traits.denominator.map(|denominator| denominator.get().into())
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.0.traits
     }
 
     /// An identity for a node with several holders: such a node is worth remembering in a walk.

@@ -81,7 +81,8 @@ impl<'a> Copier<'a> {
             }
             Compound::All(items) => Compound::All(self.formulas(items)),
             Compound::Any(items) => Compound::Any(self.formulas(items)),
-            Compound::Iff(left, right) => Compound::Iff(self.formula(left), self.formula(right)),
+            Compound::Iff(sides) => Compound::Iff(sides.each_ref().map(|side| self.formula(side))),
+Compound::Global(global, items) => Compound::Global(global.clone(), self.exprs(items)),
             Compound::AllDifferent(items) => Compound::AllDifferent(self.exprs(items)),
         }));
         if is_shared {
@@ -112,7 +113,8 @@ impl<'a> Copier<'a> {
                 self.formula(condition),
                 Box::new(branches.each_ref().map(|branch| self.expr(branch))),
             ),
-            Function::Nonlinear => Function::Nonlinear,
+            Function::Applied(operation, items) => Function::Applied(operation.clone(), self.exprs(items)),
+Function::Flawed(flaw) => Function::Flawed(*flaw),
         }));
         self.functions.insert(node.clone(), copy.clone());
         copy

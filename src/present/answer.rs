@@ -106,14 +106,18 @@ impl Answer {
     fn headline(&self, has_conflict: bool, wording: Wording) -> String {
         let model = self.document.model();
         let verified =
-            |best: &Solution| format!("{} (solution verified)", value(model, best.objective));
+            |best: &Solution| {
+            let later = best.objectives(model).into_iter().skip(1);
+            let later: String = later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
+            format!("{}{later} (solution verified)", value(model, best.objective))
+        };
         match &self.verdict {
             Verdict::Optimal(best, _) => format!("Optimal: {}", verified(best)),
             Verdict::Infeasible(_) if has_conflict => INFEASIBLE.to_owned(),
             Verdict::Infeasible(_) => {
                 format!("{INFEASIBLE}; {} names a conflict", wording.handle(Handle::Why))
             }
-            Verdict::Unbounded(_) => unbounded(model),
+            Verdict::Unbounded(_) => unbounded(self.last_stage.as_deref().unwrap_or(model)),
             Verdict::Open { best, bound, doubt } => {
                 let found = match (best, doubt) {
                     (Some(best), Some(_)) => format!("Feasible: {}", verified(best)),
@@ -122,6 +126,9 @@ impl Answer {
                     (None, None) => "Unknown: stopped before a solution was found".to_owned(),
                 };
                 match (bound, &model.objective) {
+                    (Some(bound), Some(goal)) if !model.later_objectives.is_empty() => {
+                        format!("{found}; no {} is better than {}", goal.name, number(*bound))
+                    }
                     (Some(bound), Some(_)) => {
                         format!("{found}; nothing is better than {}", number(*bound))
                     }

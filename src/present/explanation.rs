@@ -11,6 +11,8 @@ use crate::document::explain::{Explanation, Family, Linearisation, Oversized};
 use crate::reformulate::Rule;
 
 const MOST_CHARACTERS: usize = 200;
+const CLOSED: &str = "Without an epsilon, these rows read `<` as `<=`. \
+    Their optimum is the model's if it passes verification.\n\n";
 
 /// How much of an example is shown.
 #[derive(Clone, Copy)]
@@ -31,8 +33,10 @@ impl Present for Explanation {
         for alike in self.oversized().chunk_by(|a, b| a.source.name() == b.source.name()) {
             text += &oversized_text(&alike[0], alike.len() - 1);
         }
-        let mut table =
-            vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
+        if self.mip.trace.closed_for.is_some() {
+            text += CLOSED;
+        }
+        let mut table = vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
         table.extend(self.linearisations().iter().map(linearisation_row));
         text + &aligned(&table)
     }
@@ -66,8 +70,16 @@ impl Explanation {
         for &number in rows {
             by_rule.entry(self.mip.row(number).origin.rule).or_default().push(number);
         }
-        let rules: String =
-            by_rule.iter().map(|(&rule, rows)| self.rule_text(rule, rows)).collect();
+        let mut rules = String::new();
+        for method in self.mip.trace.methods.iter().filter(|method| method.part == example) {
+            rules += &format!("    -- {}\n", method.words);
+            if let Some(rows) = by_rule.shift_remove(&Rule::from(method.construct)) {
+                rules += &self.rule_text(method.construct.into(), &rows);
+            }
+        }
+        for (&rule, rows) in &by_rule {
+            rules += &self.rule_text(rule, rows);
+        }
         format!("{written}\n  {summary}\n{rules}\n")
     }
 
@@ -92,10 +104,9 @@ impl Explanation {
     }
 }
 
-/// A row that is linear as written needs no word.
+/// A row that is linear as written needs no word, and a construct has its own.
 fn meaning(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::Linear => return None,
         Rule::Strict => "strict: the next value that the left side can take, or epsilon away",
         Rule::Clause => "clause: at least one of these 0/1 values is 1",
         Rule::Selector => "selectors: a binary for each branch, and one branch is chosen",
@@ -105,6 +116,8 @@ fn meaning(rule: Rule) -> Option<&'static str> {
         Rule::Max => "maximum: a helper that is at least each piece",
         Rule::If => "if or product: a helper that follows the branch which the condition picks",
         Rule::AllDifferent => "all different: a binary for each variable and value",
+        Rule::Values => "values: a binary for each value of an integer, of which one is 1",
+        _ => return None,
     })
 }
 

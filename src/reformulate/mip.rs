@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Linear, RowSense, Trace};
 use crate::base::tolerance::Measured;
+use crate::decompose::Construct;
 use crate::model::{Domain, Part, Sense};
 use crate::simplify::Purpose;
 
@@ -72,8 +73,24 @@ pub enum Rule {
     Max,
     /// A helper follows the branch of an `if` or a product that its condition picks.
     If,
-    /// An integer has a binary for each of its values.
+    /// An integer has a binary for each of its values, for an `alldiff`.
     AllDifferent,
+    /// An integer has a binary for each of its values, for one of the following.
+    Values,
+    /// A table is subscripted by variables.
+    Lookup,
+    /// A value is one of some numbers.
+    Membership,
+    /// A whole quotient or a remainder is tied to what is divided.
+    Division,
+    /// A factor of a product is written in binary digits.
+    Product,
+    /// A piecewise linear function is tied to its argument.
+    Piecewise,
+    /// The running tasks fit a resource.
+    Cumulative,
+    /// The successors form one round trip.
+    Circuit,
 }
 
 /// How large a model is, once it has been turned into rows.
@@ -100,6 +117,21 @@ impl From<Purpose> for Rule {
             Purpose::Strict => Rule::Strict,
             Purpose::Max => Rule::Max,
             Purpose::AllDifferent => Rule::AllDifferent,
+            Purpose::Values => Rule::Values,
+        }
+    }
+}
+
+impl From<Construct> for Rule {
+    fn from(construct: Construct) -> Self {
+        match construct {
+            Construct::Lookup => Rule::Lookup,
+            Construct::Membership => Rule::Membership,
+            Construct::Division => Rule::Division,
+            Construct::Product => Rule::Product,
+            Construct::Piecewise => Rule::Piecewise,
+            Construct::Cumulative => Rule::Cumulative,
+            Construct::Circuit => Rule::Circuit,
         }
     }
 }

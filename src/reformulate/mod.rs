@@ -1,6 +1,6 @@
 //! Turns a [`Model`] into a [`Mip`] with the same solutions on the model's own variables.
 //!
-//! `simplify` restates each constraint as linear comparisons under `and` and `or`. This module
+//! After `decompose`, `simplify` restates each constraint as linear comparisons under `and` and `or`. This module
 //! makes rows of those: `selectors` picks a branch of each `or`, and `big_m` or `hull` lets the
 //! others go. Each of the three is a set of pure functions that return [`Draft`](draft::Draft)s,
 //! and only the `writer` adds to the MIP.
@@ -23,41 +23,66 @@ pub use crate::simplify::{Linear, Ranges, RowSense, Side};
 pub use mip::{Mip, Origin, Row, Rule, Size};
 pub use trace::{BigM, Branch, ColumnBound, Disjunction, Trace, Unmerged};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
+use crate::decompose::{Decomposed, Definition, Style, decompose};
 use crate::model::{Formula, Model, Objective, Part};
-use crate::simplify::{Conjunct, Fault, Simplifier, Variables, conjuncts};
+use crate::simplify::{Conjunct, Fault, Simplifier, Strictness, Variables, conjuncts};
 use writer::Writer;
 
 pub fn reformulate(model: &Model, options: &Options) -> Result<Mip> {
-    if options.settings.epsilon.is_some_and(|epsilon| !(epsilon > 0.0 && epsilon.is_finite())) {
-        return Err(Error::invalid("epsilon must be a positive number"));
-    }
-    let declared = Arc::new(Variables::declared(model)?);
-    let mut steps = Steps {
-        simplifier: Simplifier::new(model, Arc::clone(&declared), options),
-        writer: Writer::new(declared, options),
+    let strictness = match options.settings.epsilon {
+        None => Strictness::Refused,
+        Some(epsilon) if epsilon > 0.0 && epsilon.is_finite() => Strictness::Epsilon(epsilon),
+        Some(_) => return Err(Error::invalid("epsilon must be a positive number")),
     };
+    rows(model, strictness, options)
+}
+
+/// The same, but where that would take an epsilon and there is none, `<` is read as `<=`. Such rows
+/// allow more than the model does, so an optimum of theirs that passes verification is the model's.
+pub fn reformulate_or_close(model: &Model, options: &Options) -> Result<Mip> {
+    match reformulate(model, options) {
+        Err(lack) if lack.kind() == ErrorKind::NeedsEpsilon && options.settings.epsilon.is_none() => {
+            let mut closed = rows(model, Strictness::Closed, options)?;
+            Arc::make_mut(&mut closed.trace).closed_for = Some(lack);
+            Ok(closed)
+        }
+        exact => exact,
+    }
+}
+
+fn rows(model: &Model, strictness: Strictness, options: &Options) -> Result<Mip> {
+    let Decomposed { model, definitions, methods, enumerated } =
+        decompose(model, Style::Rows, options)?;
+    let model = &*model;
+    let declared = Arc::new(Variables::declared(model)?);
+    let simplifier = Simplifier::new(model, &enumerated, Arc::clone(&declared), strictness, options);
+    let mut steps = Steps { simplifier, writer: Writer::new(declared, options) };
 
     // Plain constraints go first, so that the bounds which they imply can size every M.
     let mut logical = Vec::new();
-    for (index, constraint) in (0..).zip(&model.constraints) {
-        let part = Part::Constraint(index);
-        let plain = steps.plain_part(part, constraint, &mut logical);
-        plain.map_err(|fault| fault.blamed_on(part, model))?;
+    let defining = definitions.iter().map(|Definition { part, construct, formula }| {
+        (Origin { part: *part, rule: (*construct).into() }, formula)
+    });
+    let written = (0..).map(|index| Origin { part: Part::Constraint(index), rule: Rule::Linear });
+    for (origin, formula) in defining.chain(written.zip(&model.constraints)) {
+        let plain = steps.plain_part(origin, formula, &mut logical);
+        plain.map_err(|fault| fault.blamed_on(origin.part, model))?;
     }
     let goal = model.objective.as_ref();
     if !logical.is_empty() || goal.is_some_and(|goal| !goal.expr.functions.is_empty()) {
         steps.simplifier.assume(steps.writer.imply_bounds());
     }
-    for (part, formula) in logical {
-        steps.constraint(part, &formula).map_err(|fault| fault.blamed_on(part, model))?;
+    for (origin, formula) in logical {
+        steps.constraint(origin, &formula).map_err(|fault| fault.blamed_on(origin.part, model))?;
     }
     if let Some(goal) = goal {
         steps.objective(goal).map_err(|fault| fault.blamed_on(Part::Objective, model))?;
     }
-    let mip = steps.finish();
+    let mut mip = steps.finish();
+    Arc::make_mut(&mut mip.trace).methods = methods;
     options.settings.limits.check(Limit::Variables, mip.columns.len())?;
     Ok(mip)
 }
@@ -72,30 +97,30 @@ impl Steps<'_> {
     /// States the plain conjuncts, and sets the others aside.
     fn plain_part(
         &mut self,
-        part: Part,
+        origin: Origin,
         constraint: &Formula,
-        logical: &mut Vec<(Part, Formula)>,
+        logical: &mut Vec<(Origin, Formula)>,
     ) -> Result<(), Fault> {
         for conjunct in conjuncts(constraint) {
             self.simplifier.spend(1)?;
             match conjunct {
-                Conjunct::Plain(formula) => self.constraint(part, &formula)?,
-                Conjunct::Logical(formula) => logical.push((part, formula)),
+                Conjunct::Plain(formula) => self.constraint(origin, &formula)?,
+                Conjunct::Logical(formula) => logical.push((origin, formula)),
                 Conjunct::Junction => {}
             }
         }
         Ok(())
     }
 
-    fn constraint(&mut self, part: Part, formula: &Formula) -> Result<(), Fault> {
+    fn constraint(&mut self, origin: Origin, formula: &Formula) -> Result<(), Fault> {
         let statements = self.simplifier.constraint(formula)?;
-        self.writer.write(part, statements)
+        self.writer.write(origin, statements)
     }
 
     fn objective(&mut self, goal: &Objective) -> Result<(), Fault> {
         for term in &goal.expr.functions {
             let statements = self.simplifier.objective_term(term, goal.sense)?;
-            self.writer.write(Part::Objective, statements)?;
+            self.writer.write(Origin { part: Part::Objective, rule: Rule::Linear }, statements)?;
         }
         self.writer.optimize(goal.sense, self.simplifier.objective(goal)?);
         Ok(())

@@ -7,13 +7,17 @@ use crate::base::text::number;
 use crate::model::Model;
 
 impl Mip {
-    /// A helper is `_y` and its number if it is binary, else `_t`; no name in the language starts
+    /// A helper is `_y` and its number if it is binary, `_n` for another integer, else `_t`; no name in the language starts
     /// so.
     pub fn write_column_name(&self, model: &Model, column: usize, out: &mut String) {
         let Some(helper) = column.checked_sub(model.domains.len()) else {
             return model.variable_names.write(column, out);
         };
-        let letter = if self.columns[column].integer { 'y' } else { 't' };
+        let letter = match self.columns[column] {
+            domain if domain.is_zero_one() => 'y',
+            domain if domain.integer => 'n',
+            _ => 't',
+        };
         _ = write!(out, "_{letter}{}", helper + 1);
     }
 

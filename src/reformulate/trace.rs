@@ -2,6 +2,8 @@
 //! guessed back.
 
 use super::{Linear, Ranges, Side};
+use crate::base::error::Error;
+use crate::decompose::Method;
 use crate::model::{Domain, Part};
 use crate::simplify::Steps;
 
@@ -19,6 +21,10 @@ pub struct Trace {
     pub widest: Option<Disjunction>,
     /// The epsilon, if a row depends on it.
     pub epsilon: Option<f64>,
+    /// If strict comparisons were read as weak ones: the error that asks for an epsilon.
+    pub closed_for: Option<Error>,
+    /// How the constructs were stated.
+    pub methods: Vec<Method>,
 }
 
 /// `value` is the most that `excess` can be within the [`Ranges`].

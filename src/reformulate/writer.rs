@@ -11,7 +11,7 @@ use super::{big_m, implied};
 use crate::base::deep;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
-use crate::model::{Part, Sense};
+use crate::model::Sense;
 use crate::simplify::{Condition, Fault, Helper, Meter, Statement, Variables, literal_value};
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -26,8 +26,8 @@ pub struct Writer<'a> {
     /// It gets its columns and its trace at the end.
     mip: Mip,
     trace: Trace,
-    /// What the rows that are being written come from.
-    part: Part,
+    /// What the rows that are being written come from, with the rule of those that are plain.
+    origin: Origin,
     /// Selectors and copies come between the statements' helpers, so those get new numbers.
     numbering: Numbering,
     meter: Meter<'a>,
@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
             columns: declared,
             mip: Mip::default(),
             trace: Trace::default(),
-            part: Part::Objective,
+            origin: Origin::EXTRA,
             meter: Meter::new(options),
         }
     }
@@ -74,10 +74,10 @@ impl<'a> Writer<'a> {
 
     pub fn write(
         &mut self,
-        part: Part,
+        origin: Origin,
         statements: impl IntoIterator<Item = Statement>,
     ) -> Result<()> {
-        self.part = part;
+        self.origin = origin;
         for mut statement in statements {
             if !self.numbering.changes_nothing() {
                 statement.renumber(&|variable| self.numbering.column(variable));
@@ -251,7 +251,7 @@ impl<'a> Writer<'a> {
             bounds: hull::bounds_in(condition),
         });
         let branches = branches.collect();
-        self.trace.widest = Some(Disjunction { part: self.part, guard: guard.clone(), branches });
+        self.trace.widest = Some(Disjunction { part: self.origin.part, guard: guard.clone(), branches });
     }
 
     fn column(&mut self, helper: Helper) -> u32 {
@@ -269,7 +269,8 @@ impl<'a> Writer<'a> {
         let difference = draft.difference.merged();
         difference.check_finite()?;
         self.meter.spend(difference.terms.len(), self.columns.domains.len())?;
-        self.mip.add_row(&difference, draft.sense, Origin { part: self.part, rule: draft.rule });
+        let rule = if draft.rule == Rule::Linear { self.origin.rule } else { draft.rule };
+        self.mip.add_row(&difference, draft.sense, Origin { rule, ..self.origin });
         Ok(self.options.settings.limits.check(Limit::Nonzeros, self.mip.size().nonzeros)?)
     }
 }

@@ -8,8 +8,8 @@
 //! Where the other branch is taken, t is still at least that one, and so falls short of `a` by at
 //! most a − b. That is tighter than the ranges of t and a would tell.
 
-use super::linear::Estimate;
 use super::{Helper, Linear, Statement, Variables};
+use crate::model::Estimate;
 
 pub fn helper(branches: &[Linear; 2], variables: &Variables) -> Helper {
     let [then, otherwise] = branches;
@@ -28,7 +28,7 @@ pub fn estimate_of_condition(
     if variables.ranges.least(&gain) >= 0.0 {
         estimate
     } else if variables.ranges.most(&gain) <= 0.0 {
-        estimate.times(-1.0)
+        estimate.opposite()
     } else {
         Estimate::Exact
     }

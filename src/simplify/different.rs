@@ -12,7 +12,8 @@
 use std::collections::BTreeMap;
 
 use super::compare::at_most_zero;
-use super::{Condition, Linear, Purpose, RowSense, Statement, Variables};
+use super::indicators::Indicators;
+use super::{Condition, Linear, Variables};
 use crate::model::{Expr, Model};
 
 /// A variable has few values if there are at most this many for each item of the `alldiff`.
@@ -22,14 +23,6 @@ const VALUES_PER_ITEM: f64 = 4.0;
 pub struct Shifted {
     pub variable: u32,
     pub shift: f64,
-}
-
-/// A run of binaries, one for each value of an integer variable.
-#[derive(Clone, Copy)]
-pub struct Indicators {
-    lowest: f64,
-    first: u32,
-    pub count: u32,
 }
 
 /// The difference of each two items. All differ if none of these is zero.
@@ -58,25 +51,6 @@ pub fn with_few_values(
             .then_some(Shifted { variable, shift: item.constant })
     };
     if items.len() > 2 { items.iter().map(shifted).collect() } else { None }
-}
-
-impl Indicators {
-    /// Those that the variable gets, if they are the next helpers.
-    pub fn next_for(variable: u32, variables: &Variables) -> Self {
-        let [lower, upper] = variables.ranges.of(variable);
-        Self { lowest: lower, first: variables.count(), count: (upper - lower + 1.0) as u32 }
-    }
-
-    /// Σ zᵥ = 1 and x = Σ v zᵥ.
-    pub fn tied_to(self, variable: u32) -> [Statement; 2] {
-        let binaries = self.first..self.first + self.count;
-        let chosen = Linear::sum(binaries.clone().map(|z| (z, 1.0)));
-        let value =
-            Linear::sum(binaries.map(|z| (z, f64::from(z - self.first)))).shifted(self.lowest);
-        let equations = [chosen.shifted(-1.0), Linear::column(variable).plus(-1.0, &value)];
-        equations
-            .map(|difference| Statement::compare(difference, RowSense::Eq, Purpose::AllDifferent))
-    }
 }
 
 /// No value is taken twice. Each item comes as its variable's indicators and its shift.

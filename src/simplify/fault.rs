@@ -12,7 +12,8 @@ pub enum Fault {
     NotFinite,
     NotBinary(usize),
     EmptyMax,
-    Nonlinear,
+    /// Something that `decompose` should have replaced.
+    Undecomposed,
     /// Each variable has its bound, but their sum has none in doubles.
     Overflow,
     MissingBound(u32, Side),
@@ -45,17 +46,10 @@ impl Fault {
                 invalid(&format!("uses `{name}` as a truth value, but it is not binary"))
             }
             Fault::EmptyMax => invalid("takes the maximum or minimum of nothing"),
-            Fault::Nonlinear => invalid("multiplies two variables, and neither is 0 or 1"),
+            Fault::Undecomposed => invalid("is neither linear nor logical"),
             Fault::Overflow => invalid("has numbers that are too large"),
             Fault::MissingBound(variable, side) => {
-                let name = model.variable_names.get(variable as usize);
-                let side = if side == Side::Upper { "an upper" } else { "a lower" };
-                let advice = format!(
-                    "declare bounds for `{name}`, or add a linear constraint that limits it; \
-                     no M is guessed"
-                );
-                error(ErrorKind::MissingBound, &format!("needs {side} bound on `{name}`"))
-                    .with_hint(advice)
+                model.missing_bound(part, variable as usize, side == Side::Upper)
             }
             Fault::NeedsEpsilon => {
                 let what = "needs a strict comparison, written or made by negation, \

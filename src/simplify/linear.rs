@@ -146,30 +146,3 @@ impl RowSense {
         }
     }
 }
-
-/// How a linear expression with helpers may stand to the true value. It can always equal it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Estimate {
-    Over,
-    Under,
-    Exact,
-}
-
-impl Estimate {
-    /// If such an estimate of a left side stands in the relation, so does its true value.
-    pub fn safe_for(relation: Relation) -> Self {
-        match relation {
-            Relation::Le | Relation::Lt => Estimate::Over,
-            Relation::Ge | Relation::Gt => Estimate::Under,
-            Relation::Eq | Relation::Ne => Estimate::Exact,
-        }
-    }
-
-    pub fn times(self, factor: f64) -> Self {
-        match self {
-            Estimate::Over if factor < 0.0 => Estimate::Under,
-            Estimate::Under if factor < 0.0 => Estimate::Over,
-            same => same,
-        }
-    }
-}

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Each rewrite is a pure function in a file of its own: `split`, `compare`, `strict`,
-//! `equivalence`, `different`, `max` and `choice`. The [`Simplifier`] walks a formula, and calls
+//! `equivalence`, `different`, `indicators`, `max` and `choice`. The [`Simplifier`] walks a formula, and calls
 //! them.
 
 mod choice;
@@ -19,6 +19,7 @@ mod condition;
 mod different;
 mod equivalence;
 mod fault;
+mod indicators;
 mod linear;
 mod max;
 mod meter;
@@ -39,4 +40,5 @@ pub use simplifier::Simplifier;
 pub use split::{Conjunct, conjuncts};
 pub use statement::{Purpose, Statement};
 pub use steps::{Steps, common_step};
+pub use strict::Strictness;
 pub use variables::{Helper, Variables};

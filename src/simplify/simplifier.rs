@@ -4,21 +4,21 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compare::{self, Difference};
-use super::different::{self, Indicators};
+use super::different;
 use super::equivalence::{BothWays, equivalent};
-use super::linear::Estimate;
-use super::strict::Tightener;
+use super::indicators::Indicators;
+use super::strict::{Strictness, Tightener};
 use super::{Condition, Fault, Helper, Linear, Meter, Purpose, RowSense, Statement, Variables};
-use super::{choice, max};
+use super::{choice, literal_value, max};
 use crate::base::deep;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
-use crate::base::tolerance::lost_in_sum;
+use crate::base::tolerance::{lost_in_sum, snapped, sum};
 use crate::model::{
-    Comparison, Compound, Expr, Formula, Function, Model, Node, Objective, Relation, Sense, Shared,
+    Comparison, Compound, Estimate, Expr, Formula, Function, Model, Node, Objective, Relation, Sense, Shared,
     Var,
 };
 
@@ -31,6 +31,8 @@ pub struct Simplifier<'a> {
     variables: Arc<Variables>,
     /// Each function's helper, and the kind of estimate that the statements so far make it.
     helpers: FxHashMap<Shared<Function>, (u32, Estimate)>,
+    /// The integers whose comparisons with a value go through [`Indicators`].
+    enumerated: FxHashSet<Var>,
     indicators: FxHashMap<u32, Indicators>,
     tightener: Tightener,
     statements: Vec<Statement>,
@@ -38,14 +40,15 @@ pub struct Simplifier<'a> {
 }
 
 impl<'a> Simplifier<'a> {
-    pub fn new(model: &'a Model, variables: Arc<Variables>, options: &'a Options) -> Self {
+    pub fn new(model: &'a Model, enumerated: &[Var], variables: Arc<Variables>, strictness: Strictness, options: &'a Options) -> Self {
         Self {
             model,
             options,
             variables,
             helpers: FxHashMap::default(),
+            enumerated: enumerated.iter().copied().collect(),
             indicators: FxHashMap::default(),
-            tightener: Tightener::new(options.settings.epsilon),
+            tightener: Tightener::new(strictness),
             statements: Vec::new(),
             meter: Meter::new(options),
         }
@@ -80,7 +83,7 @@ impl<'a> Simplifier<'a> {
         (function, a): &(Shared<Function>, f64),
         sense: Sense,
     ) -> Result<impl Iterator<Item = Statement>> {
-        self.helper(function, estimate_for(sense).times(*a))?;
+        self.term(function, estimate_for(sense).times(*a))?;
         Ok(self.statements.drain(..))
     }
 
@@ -137,9 +140,14 @@ impl<'a> Simplifier<'a> {
         doubled: bool,
     ) -> Result<Condition> {
         match &**node {
-            Compound::Compare(Comparison { left, relation, right }) => {
-                self.compare(left, relation.signed(positive), *right)
-            }
+            Compound::Compare(comparison) => match self.indicated(comparison) {
+                Some((Some(binary), truth)) => Ok(Condition::Literal(binary, truth == positive)),
+                Some((None, truth)) => Ok(Condition::constant(truth != positive)),
+                None => {
+                    let Comparison { left, relation, right } = comparison;
+                    self.compare(left, relation.signed(positive), *right)
+                }
+            },
             Compound::All(items) => self.junction(items, positive, positive, doubled),
             Compound::Any(items) => self.junction(items, !positive, positive, doubled),
             // Written out, nested equivalences would double at each level. A shared helper stands
@@ -150,10 +158,11 @@ impl<'a> Simplifier<'a> {
                 let estimate = if positive { Estimate::Under } else { Estimate::Over };
                 Ok(Condition::Literal(self.helper(&truth, estimate)?, positive))
             }
-            Compound::Iff(left, right) => {
+            Compound::Iff([left, right]) => {
                 Ok(equivalent(self.both_ways(left, true)?, self.both_ways(right, positive)?))
             }
             Compound::AllDifferent(items) => self.all_different(items, positive),
+Compound::Global(..) => Err(Fault::Undecomposed),
         }
     }
 
@@ -191,7 +200,7 @@ impl<'a> Simplifier<'a> {
             && let Some(shifted) = different::with_few_values(items, self.model, &self.variables)
         {
             let items: Vec<_> =
-                shifted.iter().map(|item| (self.indicators(item.variable), item.shift)).collect();
+                shifted.iter().map(|item| (self.indicators(item.variable, Purpose::AllDifferent), item.shift)).collect();
             return Ok(different::each_value_once(&items, &self.variables));
         }
         let mut pairs = Vec::new();
@@ -202,7 +211,23 @@ impl<'a> Simplifier<'a> {
         Ok(Condition::junction(pairs, positive))
     }
 
-    fn indicators(&mut self, variable: u32) -> Indicators {
+    /// For `x = v` or `x <> v` on an enumerated x: the binary for v, unless x cannot take it, and
+    /// that binary's value where the comparison holds.
+    fn indicated(&mut self, comparison: &Comparison) -> Option<(Option<u32>, bool)> {
+        let Comparison { left, relation, right } = comparison;
+        let [(var, a)] = left.terms[..] else { return None };
+        let variable = var.index() as u32;
+        let applies = matches!(relation, Relation::Eq | Relation::Ne)
+            && left.functions.is_empty()
+            && self.enumerated.contains(&var)
+            && Indicators::suit(variable, &self.variables);
+        let value = snapped(sum(*right, -left.constant) / a);
+        let is_equation = *relation == Relation::Eq;
+        (applies && value.is_finite())
+            .then(|| (self.indicators(variable, Purpose::Values).of(value), is_equation))
+    }
+
+    fn indicators(&mut self, variable: u32, purpose: Purpose) -> Indicators {
         if let Some(&known) = self.indicators.get(&variable) {
             return known;
         }
@@ -210,7 +235,7 @@ impl<'a> Simplifier<'a> {
         for _ in 0..indicators.count {
             self.introduce(Helper::binary());
         }
-        self.statements.extend(indicators.tied_to(variable));
+        self.statements.extend(indicators.tied_to(variable, purpose));
         self.indicators.insert(variable, indicators);
         indicators
     }
@@ -223,11 +248,22 @@ impl<'a> Simplifier<'a> {
             linear.terms.push((self.number_of(var)?, a));
         }
         for (function, a) in &expr.functions {
-            linear.terms.push((self.helper(function, estimate.times(*a))?, *a));
+            linear.add(*a, &self.term(function, estimate.times(*a))?);
         }
         let linear = linear.merged();
         linear.check_finite()?;
         Ok(linear)
+    }
+
+    fn term(&mut self, function: &Shared<Function>, estimate: Estimate) -> Result<Linear> {
+        if let Function::Truth(Formula(Node::Compound(node, true))) = &**function
+            && let Compound::Compare(comparison) = &**node
+            && let Some((binary, truth)) = self.indicated(comparison)
+        {
+            let otherwise = Linear::constant(f64::from(!truth));
+            return Ok(binary.map_or(otherwise, |binary| literal_value(binary, truth)));
+        }
+        self.helper(function, estimate).map(Linear::column)
     }
 
     /// The function's helper, tied down so that it is at least this kind of estimate.
@@ -247,7 +283,7 @@ impl<'a> Simplifier<'a> {
             Function::Truth(formula) => self.truth(known, formula, estimate),
             Function::Max(pieces) => self.max(known, pieces, estimate),
             Function::If(condition, branches) => self.choice(known, condition, branches, estimate),
-            Function::Nonlinear => Err(Fault::Nonlinear),
+            Function::Applied(..) | Function::Flawed(_) => Err(Fault::Undecomposed),
         })?;
         let so_far = if known.is_some() { Estimate::Exact } else { estimate };
         self.helpers.insert(function.clone(), (helper, so_far));

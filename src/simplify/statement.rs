@@ -29,8 +29,10 @@ pub enum Purpose {
     Strict,
     /// It ties a helper to a maximum.
     Max,
-    /// It ties binaries to the values of an integer.
+    /// It ties binaries to the values of an integer, for an `alldiff`.
     AllDifferent,
+    /// It does the same for a construct.
+    Values,
 }
 
 impl Statement {

@@ -3,10 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Linear;
-use crate::base::tolerance::{ROUNDING, convergents};
+use crate::base::tolerance::{STEPS_PER_UNIT, common_denominator};
 use crate::model::Domain;
-
-const LARGEST_DENOMINATOR: f64 = 4e6;
 
 /// The steps of helpers that are not declared integer, such as the maximum of two integers.
 #[derive(Clone, Debug, Default)]
@@ -30,21 +28,9 @@ impl Steps {
 
 /// The largest number of which all values are whole multiples, if they are simple fractions.
 pub fn common_step(values: impl IntoIterator<Item = f64> + Clone) -> Option<f64> {
-    let mut denominator = 1.0;
-    for value in values.clone() {
-        denominator *= denominator_of(value * denominator)?;
-        if denominator > LARGEST_DENOMINATOR {
-            return None;
-        }
-    }
+    let denominator = common_denominator(values.clone(), STEPS_PER_UNIT)?;
     let numerators = values.into_iter().map(|value| (value * denominator).round().abs());
     Some(numerators.fold(0.0, gcd).max(1.0) / denominator)
-}
-
-/// The least q for which q · value is whole, by continued fractions.
-fn denominator_of(value: f64) -> Option<f64> {
-    let is_exact = |&(p, q): &(f64, f64)| (value * q - p).abs() <= 2.0 * ROUNDING * p.abs();
-    convergents(value, LARGEST_DENOMINATOR).find(is_exact).map(|(_, q)| q)
 }
 
 fn gcd(a: f64, b: f64) -> f64 {

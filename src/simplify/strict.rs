@@ -6,25 +6,33 @@
 //! ```
 //!
 //! If the terms of `e` move in steps, then e < 0 exactly when e is at most the last step below
-//! zero. Otherwise it takes the user's epsilon.
+//! zero. Otherwise it takes the user's epsilon, or is left weak.
 
 use super::compare::at_most_zero;
 use super::{Condition, Fault, Linear, Variables};
 use crate::base::tolerance::{ABSOLUTE, ROUNDING, snapped};
 
-/// The user's epsilon, and whether any comparison has needed it.
+/// What becomes of a strict comparison whose terms have no steps.
+#[derive(Clone, Copy)]
+pub enum Strictness {
+    Refused,
+    Epsilon(f64),
+    /// It is read as a weak one. The rows then allow the border too.
+    Closed,
+}
+
 pub struct Tightener {
-    epsilon: Option<f64>,
-    is_used: bool,
+    strictness: Strictness,
+    used_epsilon: Option<f64>,
 }
 
 impl Tightener {
-    pub fn new(epsilon: Option<f64>) -> Self {
-        Self { epsilon, is_used: false }
+    pub fn new(strictness: Strictness) -> Self {
+        Self { strictness, used_epsilon: None }
     }
 
     pub fn used_epsilon(&self) -> Option<f64> {
-        if self.is_used { self.epsilon } else { None }
+        self.used_epsilon
     }
 
     pub fn below_zero(
@@ -43,11 +51,15 @@ impl Tightener {
         if variables.ranges.most(&linear) < -borderline {
             return Ok(Condition::constant(true));
         }
-        let epsilon = self.epsilon.ok_or(Fault::NeedsEpsilon)?;
+        let epsilon = match self.strictness {
+            Strictness::Refused => return Err(Fault::NeedsEpsilon),
+            Strictness::Closed => return Ok(at_most_zero(linear, variables)),
+            Strictness::Epsilon(epsilon) => epsilon,
+        };
         if epsilon <= borderline {
             return Err(Fault::EpsilonTooSmall { epsilon, least: borderline });
         }
-        self.is_used = true;
+        self.used_epsilon = Some(epsilon);
         Ok(at_most_zero(linear.shifted(epsilon), variables))
     }
 }

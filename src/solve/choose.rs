@@ -3,6 +3,7 @@
 //! | the model | who answers |
 //! | --- | --- |
 //! | Is linear, or the CP engine cannot take it | The rows |
+//! | Shares a resource over time | A race, the CP engine first |
 //! | Has a long objective or a long weighted sum | A race, the rows first |
 //! | Chooses between differences, as a schedule does | A race, the CP engine first |
 //! | Any other | The CP engine within a budget, and then a race with the rows first |
@@ -14,7 +15,7 @@ use super::side_by_side;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
-use crate::model::{Compound, Formula, Model, Node, Relation};
+use crate::model::{Compound, Formula, Global, Model, Node, Relation, Visited};
 use crate::translate::{Inequality, Literal, Problem, translate};
 
 /// The conflicts that the CP engine gets where it may well not be the better one.
@@ -37,20 +38,21 @@ pub fn choose(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt>
     if !options.leaves_the_engine_open() || is_linear(model) {
         return by_rows(options);
     }
-    if model.objective.as_ref().is_some_and(|goal| goal.expr.len() > SHORT) {
+    let has_resource = has_cumulative(model);
+    if !has_resource && model.objective.as_ref().is_some_and(|goal| goal.expr.len() > SHORT) {
         return rows_first(model, by_rows, options);
     }
     match translate(model, &[], options) {
         Err(_) => by_rows(options),
+        Ok(problem) if has_resource || is_schedule(&problem) => cp_first(model, &problem, u64::MAX, by_rows, options),
         Ok(problem) if problem.inequalities.iter().any(is_long_and_weighted) => {
             rows_first(model, by_rows, options)
         }
-        Ok(problem) => cp_first(model, &problem, by_rows, options),
+        Ok(problem) => cp_first(model, &problem, FIRST_CHANCE, by_rows, options),
     }
 }
 
-fn cp_first(model: &Model, problem: &Problem, by_rows: Way, options: &Options) -> Result<Attempt> {
-    let budget = if is_schedule(problem) { u64::MAX } else { FIRST_CHANCE };
+fn cp_first(model: &Model, problem: &Problem, budget: u64, by_rows: Way, options: &Options) -> Result<Attempt> {
     let cp = |options: &Options| Ok(by_cp(model, problem, budget, options));
     let attempt = race(model, &cp, by_rows, options)?;
     if attempt.has_given_up() {
@@ -104,7 +106,17 @@ pub fn is_linear(model: &Model) -> bool {
             }
         }
     }
-    model.objective.as_ref().is_none_or(|goal| goal.expr.functions.is_empty())
+    model.objectives().all(|goal| goal.expr.functions.is_empty())
+}
+
+fn has_cumulative(model: &Model) -> bool {
+    let mut is_found = false;
+    for operand in model.operands() {
+        operand.visit_constructs(&mut |node| {
+            is_found |= matches!(node, Visited::Compound(Compound::Global(Global::Cumulative, _)));
+        });
+    }
+    is_found
 }
 
 fn is_schedule(Problem { inequalities, .. }: &Problem) -> bool {

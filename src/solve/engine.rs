@@ -16,6 +16,7 @@ use super::scaling::Scaled;
 use super::{highs, microlp};
 use crate::base::control::Progress;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::gap::Gap;
 use crate::base::options::{Options, Shortcut, Solver};
 use crate::reformulate::{Mip, Row, RowSense};
 
@@ -75,6 +76,7 @@ pub struct Call {
     pub threads: u16,
     pub seed: u16,
     pub time_limit: Option<Duration>,
+    pub gap: Option<Gap>,
     pub interrupt: AtomicBool,
     so_far: Mutex<Reply>,
 }
@@ -107,6 +109,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
         threads: options.settings.threads.max(1),
         seed: options.settings.seed,
         time_limit: options.control.remaining(),
+        gap: options.control.gap.clone(),
         interrupt: AtomicBool::new(false),
         so_far: Mutex::default(),
     });

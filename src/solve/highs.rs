@@ -257,6 +257,10 @@ unsafe extern "C" fn listen(
         let mut so_far = call.so_far();
         so_far.bound = call.problem.objective(output.mip_dual_bound);
         so_far.nodes = output.mip_node_count.max(0) as u64;
+        let incumbent = call.problem.objective(output.mip_primal_bound);
+        if call.gap.as_ref().is_some_and(|gap| gap.notice(incumbent, so_far.bound)) {
+            call.interrupt.store(true, Ordering::Relaxed);
+        }
         let columns = call.problem.mip.columns.len();
         if has_improved && output.mip_solution_size as usize == columns {
             // SAFETY: HiGHS says that the solution has this length.

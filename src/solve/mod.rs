@@ -18,6 +18,7 @@ mod lp;
 mod microlp;
 mod narrow;
 mod outcome;
+mod priorities;
 mod range;
 mod scaling;
 mod search;
@@ -37,15 +38,18 @@ pub use verdict::{Proof, Solved, Verdict};
 pub use verified::{solve_briskly, solve_mip};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::gap::Gap;
 use crate::base::options::{Options, Solver};
 use crate::model::Model;
-use crate::reformulate::{Mip, reformulate};
+use crate::reformulate::{Mip, reformulate, reformulate_or_close};
 use crate::translate::translate;
 
 /// An engine's answer, and what came of confirming it, if that was asked for.
 pub struct Answered {
     pub attempt: Attempt,
     pub confirmation: Option<Result<()>>,
+    /// Of a model with several objectives: the last that was worked on, with the others held.
+    pub last_stage: Option<Model>,
 }
 
 /// The model's rows. The inner error is one that a named CP engine can do without them.
@@ -54,7 +58,7 @@ pub fn rows_of(model: &Model, options: &Options) -> Result<Result<Mip>> {
         use ErrorKind::{MissingBound, NeedsEpsilon, TooLarge};
         matches!(error.kind(), MissingBound | NeedsEpsilon | TooLarge)
     };
-    match reformulate(model, options) {
+    match reformulate_or_close(model, options) {
         Err(error) if options.settings.solver != Solver::Cp || !is_about_rows(&error) => Err(error),
         rows => Ok(rows),
     }
@@ -62,23 +66,54 @@ pub fn rows_of(model: &Model, options: &Options) -> Result<Result<Mip>> {
 
 /// One optimum, by the engine that the options name or the model suggests.
 pub fn solve_model(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
+    let first = solve_for_first(model, rows, options)?;
+    if model.later_objectives.is_empty() { Ok(first) } else { priorities::continued(model, first, options) }
+}
+
+/// For the first objective alone.
+fn solve_for_first(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
+    if options.settings.gap > 0.0 {
+        let gap = Gap::new(options.settings.gap);
+        let mut content = options.clone();
+        content.control.gap = Some(gap.clone());
+        let answered = by_any_engine(model, rows, &content);
+        // What reached the gap may have been a part of the problem, or a point that then failed.
+        let is_within = |Answered { attempt, .. }: &Answered| {
+            let verdict = &attempt.solved.verdict;
+            let ends = verdict.solution().zip(verdict.bound());
+            verdict.is_proved() || ends.is_some_and(|(best, bound)| gap.holds(best.objective, bound))
+        };
+        if !gap.is_reached() || answered.as_ref().is_ok_and(is_within) || options.control.check("solving").is_err() {
+            return answered;
+        }
+    }
+    by_any_engine(model, rows, options)
+}
+
+fn by_any_engine(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
     let by_rows = |options: &Options| {
-        let (solved, dropped) =
-            solve_plainly(model, rows.as_ref().map_err(Error::clone)?, options)?;
+        let mip = rows.as_ref().map_err(Error::clone)?;
+        let (solved, dropped) = solve_plainly(model, mip, options)?;
+        // Rows that allow the border may have their optimum there, or a ray.
+        if let Some(lack_of_epsilon) = &mip.trace.closed_for
+            && (solved.verdict.doubt().is_some() || solved.verdict.status() == Status::Unbounded)
+        {
+            return Err(lack_of_epsilon.clone());
+        }
         Ok(Attempt { dropped, ..Attempt::of_rows(solved, options) })
     };
     // The CP engine reads `<` exactly, which is another question than the one with an epsilon.
     let rests_on_epsilon = rows.as_ref().is_ok_and(|mip| mip.trace.epsilon.is_some());
-    if rests_on_epsilon && options.settings.solver != Solver::Cp {
+    let (attempt, confirmation) = if rests_on_epsilon && options.settings.solver != Solver::Cp {
         let obstacle = || Err(Error::invalid("the CP engine has no epsilon"));
-        let confirmation = options.settings.confirm.then(obstacle);
-        return Ok(Answered { attempt: by_rows(options)?, confirmation });
-    }
-    if options.settings.confirm {
+        (by_rows(options)?, options.settings.confirm.then(obstacle))
+    } else if options.settings.confirm {
         let (attempt, obstacle) = confirm::confirm(model, &by_rows, options)?;
-        return Ok(Answered { attempt, confirmation: Some(obstacle.map_or(Ok(()), Err)) });
-    }
-    Ok(Answered { attempt: choose::choose(model, &by_rows, options)?, confirmation: None })
+        (attempt, Some(obstacle.map_or(Ok(()), Err)))
+    } else {
+        (choose::choose(model, &by_rows, options)?, None)
+    };
+    Ok(Answered { attempt, confirmation, last_stage: None })
 }
 
 /// For a model that a question has derived from the user's, and that a named CP engine might not

@@ -21,6 +21,7 @@ pub use problem::{Goal, Inequality, Literal, Problem};
 
 use crate::base::error::Result;
 use crate::base::options::Options;
+use crate::decompose::{Decomposed, Style, decompose};
 use crate::model::{Model, Part};
 use translator::Translator;
 
@@ -29,10 +30,12 @@ use translator::Translator;
 ///
 /// The error says which variable or constraint the engine cannot take.
 pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<Problem> {
+    let Decomposed { model, definitions, .. } = decompose(model, Style::Clauses, options)?;
+    let model = &*model;
     let mut translator = Translator::new(model, options).map_err(|why| why.worded(None, model))?;
-    for (index, constraint) in (0..).zip(&model.constraints) {
-        let part = Part::Constraint(index);
-        translator.constraint(part, constraint).map_err(|why| why.worded(Some(part), model))?;
+    let defining = definitions.iter().map(|definition| (definition.part, &definition.formula));
+    for (part, formula) in (0..).map(Part::Constraint).zip(&model.constraints).chain(defining) {
+        translator.constraint(part, formula).map_err(|why| why.worded(Some(part), model))?;
     }
     if let Some(goal) = &model.objective {
         translator.objective(goal).map_err(|why| why.worded(Some(Part::Objective), model))?;

@@ -4,7 +4,7 @@
 //! the inner constraints, and not all of the outer ones. It needs no row, no M and no margin.
 
 use super::Side;
-use crate::model::{Formula, Model};
+use crate::model::Formula;
 use crate::solve::{Outcome, is_linear, solve_by_cp};
 
 /// In conflicts. What takes more is likely to need an LP.
@@ -21,11 +21,13 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
         && outer.compared.len() == outer.model.domains.len()
         && is_whole(inner)
         && is_whole(outer)
+        // The range of a piecewise function would hold under the negation too.
+        && outer.model.operands().all(|operand| operand.curve_ranges().is_empty())
         && !(is_linear(inner.model) && is_linear(outer.model));
     if !applies {
         return Outcome::Unknown;
     }
-    let mut joint = Model { objective: None, ..inner.model.clone() };
+    let mut joint = inner.model.without_objective();
     let counterparts = outer.compared.iter().copied().zip(inner.compared.iter().copied());
     let mut allowed = outer.model.constraints_over(&joint, counterparts.clone());
     for (theirs, ours) in counterparts {

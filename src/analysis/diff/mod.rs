@@ -51,7 +51,11 @@ pub fn diff(
     let is_exact = pair.blur() < NEGLIGIBLE_BLUR && pair.sides().all(Side::is_discrete);
     let relaxations = [pair.reference.lp_bound(options), pair.candidate.lp_bound(options)];
     let tolerance = (!is_exact).then(|| pair.margin().max(pair.blur()));
-    Ok(Finding { verdict: pair.decide(options), relaxations, tolerance })
+    let mut verdict = pair.decide(options);
+    if matches!(verdict, Equivalence::Equivalent) {
+        verdict = pair.decide_later_objectives(options)?;
+    }
+    Ok(Finding { verdict, relaxations, tolerance })
 }
 
 fn unconfirmed() -> Error {
@@ -132,6 +136,30 @@ impl<'a> Pair<'a> {
                 "no difference was found, but the rows' numbers are too large to rule one out";
             let error = Error::new(ErrorKind::Unproved, message);
             return Err(error.advise("tighten the bounds, or choose larger units"));
+        }
+        Ok(Equivalence::Equivalent)
+    }
+
+    /// For models that are alike but for those. One that a model lacks counts as 0.
+    fn decide_later_objectives(&self, options: &Options) -> Result<Equivalence> {
+        let levels = self.sides().map(|side| side.model.later_objectives.len()).max().unwrap_or(0);
+        if levels > 0 && self.sides().any(|side| side.compared.len() < side.model.domains.len()) {
+            let message = "objectives of lower priority are compared only if all variables are";
+            return Ok(Equivalence::Undecided(Error::new(ErrorKind::Unproved, message)));
+        }
+        for level in 0..levels {
+            let [reference, candidate] = [&self.reference, &self.candidate].map(|side| Model {
+                objective: side.model.later_objectives.get(level).cloned(),
+                ..side.model.without_objective()
+            });
+            let pair = Pair {
+                reference: Side::new(&reference, self.reference.compared.clone(), options)?,
+                candidate: Side::new(&candidate, self.candidate.compared.clone(), options)?,
+            };
+            match pair.decide_objectives() {
+                Ok(Equivalence::Equivalent) => {}
+                other => return Ok(other.unwrap_or_else(Equivalence::Undecided)),
+            }
         }
         Ok(Equivalence::Equivalent)
     }

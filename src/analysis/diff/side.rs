@@ -49,7 +49,7 @@ impl<'a> Side<'a> {
 
     /// What the point breaks, whatever the helpers are. Empty if the model allows it.
     pub fn broken_by(&self, point: &[f64]) -> Result<Vec<Broken>> {
-        let model = self.model;
+        let model = &self.model.without_objective();
         let mut broken = self.broken_domains(point);
         let constraints = if self.compared.len() == model.domains.len() {
             let mut values = vec![0.0; model.domains.len()];
@@ -58,7 +58,7 @@ impl<'a> Side<'a> {
             }
             Point::new(&values, None).broken_constraints(model)
         } else {
-            let pinned = Model { objective: None, ..self.pinned(point) };
+            let pinned = self.pinned(point).without_objective();
             if !broken.is_empty() || !matches!(self.solve(&pinned)?.0, Outcome::Infeasible) {
                 return Ok(broken);
             }

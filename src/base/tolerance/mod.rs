@@ -9,7 +9,7 @@ mod rounding;
 
 pub use measured::Measured;
 pub use rounding::{
-    convergents, difference, is_short, is_whole, lost_in_sum, lost_units, snapped, sum,
+    common_denominator, convergents, difference, is_short, is_whole, lost_in_sum, lost_units, snapped, sum,
     without_noise,
 };
 
@@ -26,6 +26,9 @@ pub const SLACK_PER_EPSILON: f64 = 0.9;
 /// What a cancellation has left is read as a simple fraction, if only this share of all numbers
 /// would pass for one.
 const BY_CHANCE: f64 = 1e-4;
+
+/// Values move in steps if their numbers are fractions over a common denominator of at most this.
+pub const STEPS_PER_UNIT: f64 = 4e6;
 
 // Data
 
@@ -87,6 +90,8 @@ pub const DRIFT: f64 = 1e-4;
 
 // Other questions
 
+/// An objective of higher priority may lose this share, if rounding leaves no point at its optimum.
+pub const HELD_OBJECTIVE: f64 = 1e-9;
 /// `diff` looks for points that break a row over continuous variables by this much: clear of
 /// [`ABSOLUTE`].
 pub const DIFF_MARGIN: f64 = 1e-5;

@@ -89,6 +89,20 @@ pub fn convergents(value: f64, largest: f64) -> impl Iterator<Item = (f64, f64)>
     denominators.take_while(move |&q| q <= largest).map(move |q| ((value * q).round(), q))
 }
 
+/// The least q up to `largest` that makes each value whole, by continued fractions.
+pub fn common_denominator(values: impl IntoIterator<Item = f64>, largest: f64) -> Option<f64> {
+    let mut denominator = 1.0;
+    for value in values {
+        let value = value * denominator;
+        let is_exact = |&(p, q): &(f64, f64)| (value * q - p).abs() <= 2.0 * ROUNDING * p.abs();
+        denominator *= convergents(value, largest).find(is_exact)?.1;
+        if denominator > largest {
+            return None;
+        }
+    }
+    Some(denominator)
+}
+
 /// A fraction within `error` of `value`, too simple to be there by chance.
 fn simple_fraction(value: f64, error: f64) -> Option<f64> {
     let mut fractions = convergents(value, (BY_CHANCE / error).sqrt().min(LARGEST_DENOMINATOR))

@@ -1,7 +1,7 @@
 //! Operators with an index list over data: `sum{i} a[i]` or `max{i} a[i]` goes in, and one number
 //! comes out. The body is evaluated at every combination, even where `and` or `or` is decided.
 
-use super::Evaluator;
+use super::{Bound, Evaluator, Value};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
@@ -10,8 +10,10 @@ use crate::lang::builtins::Builtin;
 use crate::lang::syntax::{Aggregate, Aggregation};
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn aggregate(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
-        match &over.operator {
+    pub(super) fn aggregate(&mut self, over: &'a Aggregation, span: Span) -> Result<Value> {
+        let number = match &over.operator {
+            Aggregate::ArgMin => return self.place_of_extreme(over, span, -1.0),
+            Aggregate::ArgMax => return self.place_of_extreme(over, span, 1.0),
             Aggregate::Sum => self.sum_over(over, span),
             Aggregate::Product => self.fold(over, span, 1.0, |product: f64, value| product * value),
             Aggregate::Min => self.extreme_over(over, span, f64::min),
@@ -29,7 +31,21 @@ impl<'a> Evaluator<'a> {
                 let wanted = self.number(wanted)?;
                 Ok(f64::from(relation.holds(difference(count, wanted))))
             }
-        }
+        };
+        self.defined(number?, span)
+    }
+
+    /// The first element at which `sign` times the body is largest.
+    fn place_of_extreme(&mut self, over: &'a Aggregation, span: Span, sign: f64) -> Result<Value> {
+        let mut best: Option<(f64, Bound)> = None;
+        self.for_each_element(&over.indices, span, &mut |this| {
+            let value = sign * this.number(&over.body)?;
+            if best.is_none_or(|(so_far, _)| difference(value, so_far) > 0.0) {
+                best = this.indices.last().map(|&element| (value, element));
+            }
+            Ok(())
+        })?;
+        best.map(|(_, element)| element.value()).ok_or_else(|| self.extreme_of_nothing(span))
     }
 
     /// A long sum of plain doubles would drift, and a [`Measured`] one does not.

@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn relates(
+    pub(super) fn relates(
         &mut self,
         left: &Value,
         relation: Relation,

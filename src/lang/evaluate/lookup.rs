@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::remedy::Remedy;
 use crate::base::source::Span;
-use crate::lang::syntax::{Id, Kind, Node};
+use crate::lang::syntax::{Id, Kind, Node, Role};
 use crate::lang::tables::{Entries, Key, Set, Shape, Table, whole};
 
 impl<'a> Evaluator<'a> {
@@ -83,22 +83,26 @@ impl<'a> Evaluator<'a> {
         Ok(Some(code))
     }
 
-    /// A subscript outside its set is a warning, or an error under the `strict` setting.
     #[cold]
     fn report_outside(&mut self, id: Id, subscripts: &'a [Node], span: Span) -> Result<()> {
-        if !self.work.warned.contains(&span) {
-            let mut labels = Vec::new();
-            for subscript in subscripts {
-                labels.push(self.text(subscript)?);
-            }
-            let entry = format!("{}[{}]", self.declared_name(id), labels.join(","));
-            self.warn(span, &format!("`{entry}` has a subscript outside its set, and counts as 0"));
+        if self.work.warned.contains(&span) && !self.options.settings.strict {
+            return Ok(());
         }
-        if self.options.settings.strict
-            && let Some(warning) = self.work.warnings.last()
-        {
-            return Err(warning.clone().with_hint(None).with_remedy(Remedy::AllowStraySubscripts));
+        let mut labels = Vec::new();
+        for subscript in subscripts {
+            labels.push(self.text(subscript)?);
         }
+        let entry = format!("{}[{}]", self.declared_name(id), labels.join(","));
+        self.stray(span, &format!("`{entry}` has a subscript outside its set"))
+    }
+
+    /// A subscript outside its set is a warning, or an error under the `strict` setting.
+    pub fn stray(&mut self, span: Span, finding: &str) -> Result<()> {
+        let message = format!("{finding}, and counts as 0");
+        if self.options.settings.strict {
+            return Err(self.fault(span, &message).with_remedy(Remedy::AllowStraySubscripts));
+        }
+        self.warn(span, &message);
         Ok(())
     }
 
@@ -113,6 +117,10 @@ impl<'a> Evaluator<'a> {
         };
         let number = match (entries, &mut self.solution) {
             (Entries::Texts(texts), _) => return Ok(Value::Text(Arc::clone(&texts[entry]))),
+            (Entries::Unfinished, _) if self.script.declarations[id].role == Role::Parameter => {
+                let earlier = self.work.earlier_values.get(entry).cloned();
+                return earlier.ok_or_else(|| self.not_earlier(id, entry, span));
+            }
             (Entries::Members, _) => 1.0,
             (Entries::Numbers(numbers), _) => numbers[entry],
             (Entries::Variables(first), Some((values, _))) => values[first + entry],
@@ -125,13 +133,23 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Number(number))
     }
 
-    fn not_data(&self, id: Id, span: Span) -> Error {
+    pub fn not_earlier(&self, id: Id, entry: usize, span: Span) -> Error {
+        let name = self.declared_name(id);
+        let shape = self.table(id).0;
+        let mut later = name.to_owned();
+        shape.spell(shape.codes(entry), &mut later);
+        let message = format!("`{name}` depends on itself, and `{later}` has no value yet");
+        self.fault(span, &message).advise("a table may use only its own earlier entries")
+    }
+
+    fn not_data(&mut self, id: Id, span: Span) -> Error {
+        self.work.wants_a_solution = true;
         let name = self.declared_name(id);
         let message =
             format!("`{name}` has no value before the solve, and only data may stand here");
         self.fault(span, &message).advise(
-            "sets, parameters, bounds, subscripts and the conditions of index lists cannot depend \
-             on variables",
+            "sets, bounds, text and the points of a line cannot depend on variables, and nor can \
+             the condition of an index list or a constraint: write `condition -> formula`",
         )
     }
 }

@@ -12,6 +12,7 @@ mod aggregate;
 mod compare;
 mod faults;
 mod lookup;
+mod membership;
 mod operators;
 
 use std::rc::Rc;
@@ -27,7 +28,7 @@ use crate::base::options::Options;
 use crate::base::source::{Source, Span};
 use crate::base::text::{abridged, number};
 use crate::base::tolerance::{WHOLE_IN_DATA, snapped};
-use crate::model::{Model, Point};
+use crate::model::{Expr, Model, Point};
 
 /// A message quotes this many characters of a text.
 const QUOTED_TEXT: usize = 40;
@@ -54,7 +55,7 @@ impl<'a> Bound<'a> {
         Self { name, code, names: set.names() }
     }
 
-    fn value(&self) -> Value {
+    pub fn value(&self) -> Value {
         match self.names {
             Some(set) => Value::Element(set, self.code),
             None => Value::Number(self.code as f64),
@@ -77,6 +78,11 @@ pub struct Work {
     pub largest_m: f64,
     /// Whether a large `M*(1 - y)` stays in one piece, and is not multiplied out.
     pub keeps_large_ms_apart: bool,
+    /// The entries so far, of a parameter or a named expression that uses its own.
+    pub earlier_values: Vec<Value>,
+    pub earlier_exprs: Vec<Expr>,
+    /// Data was wanted, and a variable was found.
+    pub wants_a_solution: bool,
     /// The places in the text that have had their warning.
     warned: FxHashSet<Span>,
     /// What has been counted towards each `Limit`, in its order.
@@ -150,7 +156,11 @@ impl<'a> Evaluator<'a> {
             Kind::Compare(operands, relations) => f64::from(self.chain(operands, relations)?),
             Kind::Logic(connective, operands) => f64::from(self.connect(*connective, operands)?),
             Kind::Call(builtin, arguments) => return self.call(*builtin, arguments, node.span),
-            Kind::Over(over) => self.aggregate(over, node.span)?,
+            Kind::Over(over) => return self.aggregate(over, node.span),
+            Kind::Member(member) => f64::from(self.is_member(&member.0, &member.1)?),
+            Kind::Construct(construct, arguments) => {
+                self.construct_over_data(*construct, arguments, node.span)?
+            }
             // `resolve` has replaced these.
             Kind::Name(..) | Kind::SizeOf(_) => f64::NAN,
         };

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::base::error::{Error, Result};
 use crate::base::text::did_you_mean;
 use crate::lang::lexer::Token;
-use crate::lang::syntax::{Declaration, Definition, Indices, Node, Role, Script, Type};
+use crate::lang::syntax::{Connective, Declaration, Definition, Indices, Kind, Node, Role, Script, Type};
 use crate::model::Sense;
 
 const ROLES: [(&str, Role); 5] = [
@@ -14,10 +14,11 @@ const ROLES: [(&str, Role); 5] = [
     ("expression", Role::Expression),
     ("constraint", Role::Constraint),
 ];
-const TYPES: [(&str, Type); 4] = [
+const TYPES: [(&str, Type); 5] = [
     ("real", Type::Real),
     ("integer", Type::Integer),
     ("binary", Type::Binary),
+    ("alldiff", Type::Distinct),
     ("string", Type::Text),
 ];
 
@@ -26,9 +27,9 @@ impl Parser<'_> {
         self.expect_word("model")
             .map_err(|error| error.advise("a model is written as `model name; ... end`"))?;
         self.name("the model's name")?;
-        self.skip_descriptions();
+        let mut script = Script { title: self.description(), ..Script::default() };
         self.semicolon()?;
-        let mut script = Script::default();
+
         // A keyword carries over to the entries after it, until a statement ends the run.
         let mut run = None;
         while !self.take_word("end") {
@@ -55,15 +56,23 @@ impl Parser<'_> {
     }
 
     fn starts_goal(&self) -> bool {
-        matches!(self.word(), "minimize" | "maximize" | "solve")
+        let is_sense = |word: &str| matches!(word, "minimize" | "maximize");
+        is_sense(self.word()) || self.word() == "solve" || (self.word() == "then" && is_sense(self.word_ahead(1)))
     }
 
     fn goal(&mut self, script: &mut Script) -> Result<()> {
+        let is_later = self.take_word("then");
         let word = self.word();
         let span = self.advance();
-        if script.solves {
+        let has_objective = script.declarations.iter().any(|other| matches!(other.role, Role::Objective(_)));
+        if is_later && !has_objective {
+            return Err(self.source.error(span, "`then` needs an objective before it"));
+        }
+        if script.solves && !is_later {
             let message = "a model has at most one `minimize`, `maximize` or `solve`";
-            return Err(self.source.error(span, message));
+            let hint = (has_objective && word != "solve")
+                .then(|| format!("for a lower priority, write `then {word}`"));
+            return Err(self.source.error(span, message).with_hint(hint));
         }
         script.solves = true;
         let sense = match word {
@@ -90,7 +99,9 @@ impl Parser<'_> {
         let start = self.span();
         let value_type = self.keyword(&TYPES);
         let role = self.keyword(&ROLES);
-        if self.peek() == Token::Name && self.ahead(1) == Token::Name {
+        let is_constraint = role.or(run.map(|(role, _)| role)) == Some(Role::Constraint);
+        let has_switch = is_constraint && self.word_ahead(1) == "if";
+        if self.peek() == Token::Name && self.ahead(1) == Token::Name && !has_switch {
             return Err(self.misspelt_keyword());
         }
         let (role, value_type) = match (role, run) {
@@ -124,24 +135,32 @@ impl Parser<'_> {
             aliases.push(self.name("another name for the set")?);
         }
         let indexed = aliases.is_empty() && !matches!(role, Role::Objective(_));
-        let indices = if indexed { self.optional_indices()? } else { Indices::default() };
+        let mut indices = if indexed { self.optional_indices()? } else { Indices::default() };
         if role == Role::Set && !indices.binders.is_empty() {
             role = Role::Relation;
         }
-        self.skip_descriptions();
+        if value_type == Type::Distinct && indices.binders.is_empty() {
+            let error = self.source.error(name.span, "an `alldiff` variable needs an index");
+            return Err(error.advise("start a new `variable` for one of another type"));
+        }
+
+        let mut description = self.description();
+        if role == Role::Constraint && self.take_word("if") {
+            self.switch(&mut indices)?;
+        }
         let has_bounds = role == Role::Variable && self.take(Token::OpenSquare);
         let bounds = if has_bounds { Some(self.bracketed_range()?) } else { None };
-        self.skip_descriptions();
+        description = description.or(self.description());
         let definition = self.nested(indices.binders.len(), |parser| parser.definition(role))?;
         let span = self.since(name.span);
-        self.skip_descriptions();
+        description = description.or(self.description());
         if self.peek() == Token::Comma {
             return Err(self
                 .unexpected("`;`")
                 .advise("each entry ends with `;`, as in `variable x; y;`"));
         }
         self.semicolon()?;
-        Ok(Declaration { role, value_type, name, aliases, indices, bounds, definition, span })
+        Ok(Declaration { role, value_type, name, aliases, indices, bounds, definition, description, is_recursive: false, span })
     }
 
     fn definition(&mut self, role: Role) -> Result<Option<Definition>> {
@@ -173,7 +192,7 @@ impl Parser<'_> {
     /// What follows the `:=` of a set, a relation or a parameter.
     fn data_definition(&mut self, role: Role) -> Result<Definition> {
         if self.take(Token::OpenSquare) {
-            if role == Role::Set && self.range_ahead() {
+            if role == Role::Set && self.range_ahead(Token::Semicolon) {
                 self.bracketed_range().map(Definition::Range)
             } else {
                 self.list().map(Definition::List)
@@ -185,27 +204,36 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether a `..` comes before the next `;`.
-    fn range_ahead(&self) -> bool {
-        let mut rest = self.tokens[self.position..].iter().map(|token| token.0);
-        rest.find(|token| matches!(token, Token::Range | Token::Semicolon)) == Some(Token::Range)
+    /// Takes what stands in double quotes, which is for the reader alone.
+    fn description(&mut self) -> Option<String> {
+        let mut first = None;
+        while self.peek() == Token::Description {
+            let mut inner = self.text().chars();
+            inner.next();
+            inner.next_back();
+            first.get_or_insert_with(|| inner.as_str().to_owned());
+            self.advance();
+        }
+        first
     }
 
-    fn bracketed_range(&mut self) -> Result<Box<[Node; 2]>> {
-        let ends = self.range()?;
-        self.expect(Token::CloseSquare, "`]`")?;
-        Ok(ends)
-    }
-
-    /// A description, in double quotes, is for the reader alone.
-    fn skip_descriptions(&mut self) {
-        while self.take(Token::Description) {}
+    /// Adds a constraint's `if` to the condition of its index list.
+    fn switch(&mut self, indices: &mut Indices) -> Result<()> {
+        let switch = self.nested(indices.binders.len(), Self::expression)?;
+        indices.condition = Some(match indices.condition.take() {
+            Some(own) => {
+                let span = own.span.to(switch.span);
+                Node::new(Kind::Logic(Connective::And, vec![own, switch]), span)
+            }
+            None => switch,
+        });
+        Ok(())
     }
 }
 
 fn can_have_type(role: Role, value_type: Type) -> bool {
     match role {
-        Role::Parameter => true,
+        Role::Parameter => value_type != Type::Distinct,
         Role::Variable => value_type != Type::Text,
         _ => value_type == Type::Real,
     }

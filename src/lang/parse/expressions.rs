@@ -1,7 +1,7 @@
 //! The operators of expressions. Each rule reads its operands by the next tighter one:
 //!
 //! ```text
-//! loosest   <->   ->   or xor   and   not   < <= = <> >= >   &   + -   * / %   - ~   ^   tightest
+//! loosest   <->   ->   or xor   and   not   < <= = <> >= > in   &   + -   * / %   - ~   ^   tightest
 //! ```
 //!
 //! A flat chain is one node: `a - b + c` is a sum of three terms, so its length costs no depth.
@@ -95,7 +95,16 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self) -> Result<Node> {
         let chain = self.chain(|parser| parser.operator(&RELATIONS), Self::join)?;
-        Ok(chain.into_node(Kind::Compare))
+        let is_negated = self.word() == "not" && self.word_ahead(1) == "in";
+        if !chain.operators.is_empty() || !(is_negated || self.word() == "in") {
+            return Ok(chain.into_node(Kind::Compare));
+        }
+        let start = chain.span;
+        self.take_word("not");
+        self.advance();
+        let member = Box::new((chain.into_node(Kind::Compare), self.nested(1, Self::collection)?));
+        let member = Node::new(Kind::Member(member), self.since(start));
+        Ok(if is_negated { Node::new(Kind::Not(Box::new(member)), self.since(start)) } else { member })
     }
 
     fn join(&mut self) -> Result<Node> {

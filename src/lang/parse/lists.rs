@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::base::error::Result;
 use crate::lang::lexer::{Token, unquote};
-use crate::lang::syntax::{Datum, Entry, Item, List, Location};
+use crate::lang::syntax::{Collection, Datum, Entry, Item, Kind, List, Location, Name, Node};
 
 impl Parser<'_> {
     /// Reads up to and including the closing bracket.
@@ -13,6 +13,36 @@ impl Parser<'_> {
         } else {
             self.until_bracket(Self::item).map(List::Dense)
         }
+    }
+
+    /// What follows `in`: a list, a range, or the name of a set.
+    pub(super) fn collection(&mut self) -> Result<Collection> {
+        if self.take(Token::OpenSquare) {
+            if self.range_ahead(Token::CloseSquare) {
+                return self.bracketed_range().map(Collection::Range);
+            }
+            return self.until_bracket(Self::item).map(Collection::List);
+        }
+        let first = self.sum()?;
+        if self.take(Token::Range) {
+            return Ok(Collection::Range(Box::new([first, self.sum()?])));
+        }
+        match &first.kind {
+            Kind::Name(text, None) => Ok(Collection::Written(Name { text: text.clone(), span: first.span })),
+            _ => Err(self.source.error(first.span, "expected a set, a range or a list after `in`")),
+        }
+    }
+
+    /// Whether a `..` comes before the next `end`.
+    pub(super) fn range_ahead(&self, end: Token) -> bool {
+        let mut rest = self.tokens[self.position..].iter().map(|token| token.0);
+        rest.find(|&token| token == Token::Range || token == end) == Some(Token::Range)
+    }
+
+    pub(super) fn bracketed_range(&mut self) -> Result<Box<[Node; 2]>> {
+        let ends = self.range()?;
+        self.expect(Token::CloseSquare, "`]`")?;
+        Ok(ends)
     }
 
     /// `(8,10)=1`, `(8,10) 1`, or the key alone.

@@ -3,6 +3,7 @@
 //!
 //! Words are reserved only where they could start a construct.
 
+mod calls;
 mod declarations;
 mod expressions;
 mod indices;
@@ -78,7 +79,14 @@ impl<'a> Parser<'a> {
 
     /// The next token's text, if it is a name.
     fn word(&self) -> &'a str {
-        if self.peek() == Token::Name { self.text() } else { "" }
+        self.word_ahead(0)
+    }
+
+    fn word_ahead(&self, by: usize) -> &'a str {
+        match self.tokens.get(self.position + by) {
+            Some(&(Token::Name, span)) => self.source.slice(span),
+            _ => "",
+        }
     }
 
     /// Takes the next token and returns its span. It never passes [`Token::End`].

@@ -2,19 +2,10 @@
 //! `sum{i} x[i]`.
 
 use super::Parser;
-use crate::base::error::{Error, Result};
-use crate::base::source::Span;
-use crate::base::text::did_you_mean;
-use crate::lang::builtins::Builtin;
+use crate::base::error::Result;
 use crate::lang::lexer::{Token, unquote};
 use crate::lang::syntax::{Aggregate, Aggregation, Kind, Node};
 use crate::model::Relation;
-
-/// The operators over indices that are offered for a misspelt one.
-const AGGREGATES: [&str; 9] =
-    ["sum", "prod", "min", "max", "and", "or", "forall", "exist", "alldiff"];
-/// Functions of LPL that lie outside its declarative core.
-const UNSUPPORTED: [&str; 8] = ["Rnd", "Rndn", "RndSeed", "Read", "Readp", "Open", "Close", "Exit"];
 
 impl Parser<'_> {
     pub(super) fn operand(&mut self) -> Result<Node> {
@@ -75,6 +66,8 @@ impl Parser<'_> {
             "prod" => Aggregate::Product,
             "min" | "Min" => Aggregate::Min,
             "max" | "Max" => Aggregate::Max,
+            "argmin" => Aggregate::ArgMin,
+            "argmax" => Aggregate::ArgMax,
             "and" | "forall" => Aggregate::All,
             "or" | "exist" => Aggregate::Any,
             "alldiff" => Aggregate::AllDifferent,
@@ -93,34 +86,4 @@ impl Parser<'_> {
         Ok(Aggregate::Count(relation, count))
     }
 
-    fn unknown_aggregate(&self, word: &str, span: Span) -> Error {
-        let hint = did_you_mean(word, AGGREGATES)
-            .unwrap_or_else(|| format!("subscripts go in square brackets: `{word}[i]`"));
-        self.source.error(span, format!("`{word}` is not an operator over indices")).with_hint(hint)
-    }
-
-    /// The arguments of the function `word`, from the opening bracket on.
-    fn call(&mut self, word: &str, span: Span) -> Result<Kind> {
-        if matches!(word, "sum" | "prod" | "forall" | "exist") {
-            let hint = format!("write the indices in braces, as in `{word}{{i}} x[i]`");
-            return Err(self.unexpected("`{`").with_hint(hint));
-        }
-        if UNSUPPORTED.contains(&word) {
-            return Err(self.unsupported(span, &format!("`{word}`")));
-        }
-        let builtin = Builtin::named(word).ok_or_else(|| self.unknown_function(word, span))?;
-        self.expect(Token::Open, "`(`")?;
-        let arguments = self.separated(Token::Close, Self::expression)?;
-        builtin
-            .check_arguments(arguments.len())
-            .map_err(|wanted| self.source.error(span, format!("`{word}` takes {wanted}")))?;
-        Ok(Kind::Call(builtin, arguments))
-    }
-
-    fn unknown_function(&self, word: &str, span: Span) -> Error {
-        let hint = did_you_mean(word, Builtin::names()).unwrap_or_else(|| {
-            "subscripts go in square brackets, and a product needs its `*`".into()
-        });
-        self.source.error(span, format!("the function `{word}` is not supported")).with_hint(hint)
-    }
 }

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::lang::draw::DrawCall;
 use crate::lang::lexer::Token;
-use crate::lang::syntax::Statement;
+use crate::lang::syntax::{Listed, Statement};
 
 impl Parser<'_> {
     pub(super) fn starts_statement(&self) -> bool {
@@ -75,8 +75,8 @@ impl Parser<'_> {
 
     fn write(&mut self) -> Result<Statement> {
         let mut arguments =
-            self.arguments(|parser| Ok((parser.optional_indices()?, parser.expression()?)))?;
-        let (indices, format) = arguments.remove(0);
+            self.arguments(Self::listed)?;
+        let Listed { indices, body: format } = arguments.remove(0);
         if !indices.binders.is_empty() {
             let error = self.source.error(format.span, "the format cannot be repeated");
             return Err(error.advise("write `Write{i}(...)`"));

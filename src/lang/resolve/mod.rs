@@ -16,32 +16,43 @@ mod symbols;
 
 pub use symbols::{Axis, Symbols};
 
-use super::syntax::{Declaration, Definition, Id, Node, Script, Statement};
+use super::syntax::{Declaration, Definition, Id, Node, Role, Script, Statement};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 
-/// Resolves the whole script, and returns its declarations in an order in which they can be
-/// evaluated.
+/// Which declarations rest on which.
+#[derive(Default)]
+pub struct Order {
+    /// Each comes after all that it uses.
+    pub ids: Vec<Id>,
+    pub uses: Vec<Vec<Id>>,
+    /// What the output statements use.
+    pub of_statements: Vec<Id>,
+}
+
 pub fn script(
     source: &Source,
     symbols: &Symbols,
     script: &mut Script,
     warnings: &mut Vec<Error>,
-) -> Result<Vec<Id>> {
+) -> Result<Order> {
     let mut resolver = Resolver::new(source, symbols);
     let mut uses = Vec::new();
-    for declaration in &mut script.declarations {
-        uses.push(resolver.declaration(declaration)?);
+    for (id, declaration) in script.declarations.iter_mut().enumerate() {
+        uses.push(resolver.declaration(id, declaration)?);
     }
     resolver.statements(&mut script.statements)?;
     warnings.append(&mut resolver.warnings);
-    order::dependency_order(source, script, &uses)
+    let ids = order::dependency_order(source, script, &uses)?;
+    Ok(Order { ids, uses, of_statements: resolver.uses })
 }
 
-pub fn expression(source: &Source, symbols: &Symbols, node: &mut Node) -> Result<()> {
-    Resolver::new(source, symbols).node(node)?;
-    Ok(())
+/// Returns the declarations that it uses.
+pub fn expression(source: &Source, symbols: &Symbols, node: &mut Node) -> Result<Vec<Id>> {
+    let mut resolver = Resolver::new(source, symbols);
+    resolver.node(node)?;
+    Ok(resolver.uses)
 }
 
 struct Resolver<'a> {
@@ -66,8 +77,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// Resolves a declaration, and returns those that it uses.
-    fn declaration(&mut self, declaration: &mut Declaration) -> Result<Vec<Id>> {
+    fn declaration(&mut self, id: Id, declaration: &mut Declaration) -> Result<Vec<Id>> {
         self.indices(&mut declaration.indices)?;
+        let mut uses = std::mem::take(&mut self.uses);
         if let Some(Definition::Formula(node)) = &mut declaration.definition {
             self.node(node)?;
         } else if let Some(Definition::Range(ends)) = &mut declaration.definition {
@@ -75,8 +87,14 @@ impl<'a> Resolver<'a> {
         } else if let Some(bounds) = &mut declaration.bounds {
             self.nodes(&mut bounds[..])?;
         }
+        // A table's formula may use its own earlier entries.
+        if !self.scope.is_empty() && matches!(declaration.role, Role::Parameter | Role::Expression) {
+            declaration.is_recursive = self.uses.contains(&id);
+            self.uses.retain(|&used| used != id);
+        }
         self.scope.clear();
-        Ok(std::mem::take(&mut self.uses))
+        uses.append(&mut self.uses);
+        Ok(uses)
     }
 
     fn statements(&mut self, statements: &mut [Statement]) -> Result<()> {
@@ -90,9 +108,7 @@ impl<'a> Resolver<'a> {
         match statement {
             Statement::Write { format, arguments } => {
                 self.node(format)?;
-                for (indices, node) in arguments {
-                    self.within(indices, |resolver| resolver.node(node))?;
-                }
+                self.lists(arguments)?;
             }
             Statement::Tables(tables) => {
                 for (name, id) in tables {

@@ -6,7 +6,7 @@ use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::base::text::{counted, did_you_mean};
-use crate::lang::syntax::{Aggregate, Aggregation, Id, Kind, Name, Node, Role};
+use crate::lang::syntax::{Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type};
 
 impl Resolver<'_> {
     /// Resolves each node, and says whether any is symbolic.
@@ -33,7 +33,7 @@ impl Resolver<'_> {
             }
             Kind::Name(name, subscripts) => {
                 node.kind = self.name(&std::mem::take(name), subscripts.take(), node.span)?;
-                matches!(node.kind, Kind::Entry(id, _) if !self.symbols.roles[id].takes_data())
+                matches!(&node.kind, Kind::Entry(id, subscripts) if self.is_symbolic(*id, subscripts))
             }
             Kind::SizeOf(name) => {
                 node.kind = self.size_of_set(name)?;
@@ -48,8 +48,45 @@ impl Resolver<'_> {
             | Kind::Logic(_, nodes)
             | Kind::Call(_, nodes) => self.nodes(nodes)?,
             Kind::Over(over) => self.aggregation(over)?,
+            Kind::Member(member) => {
+                self.collection(&mut member.1)?;
+                self.node(&mut member.0)?
+            }
+            Kind::Construct(_, arguments) => self.lists(arguments)?,
         };
         Ok(node.symbolic)
+    }
+
+    /// Text is always data.
+    fn is_symbolic(&self, id: Id, subscripts: &[Node]) -> bool {
+        !self.symbols.roles[id].takes_data()
+            || (self.symbols.types[id] != Type::Text && subscripts.iter().any(|node| node.symbolic))
+    }
+
+    pub(super) fn lists(&mut self, arguments: &mut [Listed]) -> Result<bool> {
+        let mut symbolic = false;
+        for Listed { indices, body } in arguments {
+            symbolic |= self.within(indices, |resolver| resolver.node(body))?;
+        }
+        Ok(symbolic)
+    }
+
+    fn collection(&mut self, collection: &mut Collection) -> Result<()> {
+        if let Collection::Range(ends) = collection {
+            self.nodes(&mut ends[..])?;
+        }
+        let Collection::Written(name) = collection else { return Ok(()) };
+        let id = self.declared(&name.text, name.span)?;
+        *collection = match (self.symbols.roles[id], self.symbols.axes[id].len()) {
+            (Role::Set, _) => Collection::Set(id),
+            (Role::Relation, 1) => Collection::Subset(id),
+            (role, _) => {
+                let message = format!("`{}` is a {}, not a set of single elements", name.text, role.noun());
+                let hint = (role == Role::Relation).then(|| format!("write `{}[a,b]`", name.text));
+                return Err(self.source.error(name.span, message).with_hint(hint));
+            }
+        };
+        Ok(())
     }
 
     fn size_of_set(&mut self, name: &Name) -> Result<Kind> {

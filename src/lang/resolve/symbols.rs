@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::source::Source;
-use crate::lang::syntax::{Binder, Id, Indices, Kind, Name, Node, Role, Script};
+use crate::lang::syntax::{Binder, Id, Indices, Kind, Name, Node, Role, Script, Type};
 
 /// The axes of relations that depend on each other may never settle.
 const MOST_PASSES: usize = 20;
@@ -23,6 +23,7 @@ pub struct Axis {
 pub struct Symbols {
     pub(super) ids: FxHashMap<String, Id>,
     pub(super) roles: Vec<Role>,
+    pub(super) types: Vec<Type>,
     pub axes: Vec<Vec<Axis>>,
 }
 
@@ -31,6 +32,7 @@ impl Symbols {
         let mut symbols = Self::default();
         for (id, declaration) in script.declarations.iter().enumerate() {
             symbols.roles.push(declaration.role);
+symbols.types.push(declaration.value_type);
             for name in once(&declaration.name).chain(&declaration.aliases) {
                 if symbols.ids.insert(name.text.clone(), id).is_some() {
                     let message = format!("`{}` is declared twice", name.text);

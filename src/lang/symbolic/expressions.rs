@@ -3,22 +3,15 @@
 //! One sum is handed down the tree with the factor that has gathered on the way. Linear terms go
 //! straight into it, so they cost no expression of their own.
 
-use smallvec::SmallVec;
-
-use super::QUOTED_SOURCE;
 use crate::base::deep;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
-use crate::base::text::abridged;
 use crate::lang::builtins::Builtin;
 use crate::lang::evaluate::Evaluator;
-use crate::lang::syntax::{Aggregate, Aggregation, Factor, Id, Kind, Node};
+use crate::lang::syntax::{Aggregate, Aggregation, Id, Kind, Node};
 use crate::lang::tables::Entries;
 use crate::model::{Expr, Formula};
-
-/// In a product of two expressions, each pair of terms counts as this many nonzeros.
-const NONZEROS_PER_PAIR: usize = 4;
 
 impl<'a> Evaluator<'a> {
     pub fn expr(&mut self, node: &'a Node) -> Result<Expr> {
@@ -47,7 +40,12 @@ impl<'a> Evaluator<'a> {
             return Ok(());
         }
         match &node.kind {
-            Kind::Entry(id, subscripts) => self.add_entry(*id, subscripts, node.span, factor, sum),
+            Kind::Entry(id, subscripts) if !subscripts.iter().any(|node| node.symbolic) => {
+                match self.locate(*id, subscripts, node.span)? {
+                    Some(entry) if factor != 0.0 => self.add_found(*id, entry, node.span, factor, sum),
+                    _ => Ok(()),
+                }
+            }
             Kind::Negate(operand) => self.add(operand, -factor, sum),
             Kind::Sum(terms) => {
                 for (sign, term) in terms {
@@ -72,13 +70,24 @@ impl<'a> Evaluator<'a> {
                 Aggregate::Product => self.product_over(over, node.span)?,
                 Aggregate::Min => Expr::min(self.pieces_of_extreme(over, node.span)?),
                 Aggregate::Max => Expr::max(self.pieces_of_extreme(over, node.span)?),
+                Aggregate::ArgMin | Aggregate::ArgMax => self.constant(node)?.into(),
                 _ => self.formula(node)?.into(),
             },
             Kind::Call(Builtin::If, arguments) => self.choice(arguments)?,
             Kind::Call(Builtin::Abs, arguments) => self.expr(&arguments[0])?.abs(),
             Kind::Call(Builtin::Min, arguments) => Expr::min(self.exprs(arguments)?),
             Kind::Call(Builtin::Max, arguments) => Expr::max(self.exprs(arguments)?),
-            Kind::Not(_)
+            Kind::Call(Builtin::Round(rounding), arguments) => {
+                let rounded = self.expr(&arguments[0])?.rounded(*rounding);
+                rounded.map_err(|flaw| self.flawed(flaw, node.span))?
+            }
+            Kind::Power(operands) => self.power(node, operands)?,
+            Kind::Entry(id, subscripts) => self.lookup(*id, subscripts, node.span)?,
+            Kind::Construct(construct, arguments) => {
+                self.construct(*construct, arguments, node.span, Self::expr)?
+            }
+            Kind::Member(_)
+            | Kind::Not(_)
             | Kind::Compare(..)
             | Kind::Logic(..)
             | Kind::Call(Builtin::AllDifferent, _) => self.formula(node)?.into(),
@@ -92,79 +101,23 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn add_entry(
-        &mut self,
-        id: Id,
-        subscripts: &'a [Node],
-        span: Span,
-        factor: f64,
-        sum: &mut Expr,
-    ) -> Result<()> {
-        let Some(entry) = self.locate(id, subscripts, span)? else {
-            return Ok(());
-        };
-        if factor == 0.0 {
-            return Ok(());
-        }
+    /// Adds `factor` times an entry of a table.
+    #[inline]
+    pub(super) fn add_found(&mut self, id: Id, entry: usize, span: Span, factor: f64, sum: &mut Expr) -> Result<()> {
+        let before = sum.len();
         match self.table(id).1 {
-            Entries::Variables(first) => {
-                sum.terms.push((self.model.var(first + entry), factor));
-                self.spend(Limit::Nonzeros, 1, span)
+            Entries::Variables(first) => sum.terms.push((self.model.var(first + entry), factor)),
+            Entries::Expressions(exprs) => sum.add_scaled(&exprs[entry], factor),
+            Entries::Unfinished => {
+                let earlier = self.work.earlier_exprs.get(entry);
+                sum.add_scaled(earlier.ok_or_else(|| self.not_earlier(id, entry, span))?, factor);
             }
-            Entries::Expressions(exprs) => {
-                self.spend(Limit::Nonzeros, exprs[entry].len(), span)?;
-                sum.add_scaled(&exprs[entry], factor);
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn add_product(
-        &mut self,
-        factors: &'a [(Factor, Node)],
-        factor: f64,
-        sum: &mut Expr,
-    ) -> Result<()> {
-        let mut scale = 1.0;
-        let mut symbolic = SmallVec::<[&Node; 2]>::new();
-        for (operator, node) in factors {
-            match operator {
-                Factor::Times if node.symbolic => symbolic.push(node),
-                Factor::Modulo if !symbolic.is_empty() => {
-                    return Err(self.nonlinear(symbolic[0].span.to(node.span)));
-                }
-                _ => {
-                    let value = self.constant(node)?;
-                    scale = self.multiply(scale, *operator, value, node.span)?;
-                }
+            Entries::Members | Entries::Numbers(_) | Entries::Texts(_) => {
+                let value = self.entry(id, Some(entry), span)?;
+                sum.add_constant(factor, self.as_number(&value, span)?);
             }
         }
-        if let [only] = symbolic[..] {
-            return self.add_multiple(only, factor * scale, sum);
-        }
-        let mut product = Expr::from(scale);
-        for node in &symbolic {
-            let next = self.expr(node)?;
-            product = self.times(product, next, symbolic[0].span.to(node.span))?;
-        }
-        sum.add_scaled(&product, factor);
-        Ok(())
-    }
-
-    fn product_over(&mut self, over: &'a Aggregation, span: Span) -> Result<Expr> {
-        let mut product = Expr::from(1);
-        for next in self.collect(over, span, Self::expr)? {
-            product = self.times(product, next, span)?;
-        }
-        Ok(product)
-    }
-
-    fn times(&mut self, left: Expr, right: Expr, span: Span) -> Result<Expr> {
-        // Each side's constant is a term too.
-        let pairs = (left.len() + 1).saturating_mul(right.len() + 1);
-        self.spend(Limit::Nonzeros, pairs.saturating_mul(NONZEROS_PER_PAIR), span)?;
-        left.times(right).ok_or_else(|| self.nonlinear(span))
+        self.spend(Limit::Nonzeros, sum.len() - before, span)
     }
 
     fn pieces_of_extreme(&mut self, over: &'a Aggregation, span: Span) -> Result<Vec<Expr>> {
@@ -194,21 +147,5 @@ impl<'a> Evaluator<'a> {
             result = condition.if_else(then, result);
         }
         Ok(result)
-    }
-
-    /// The value of a node in a place where a variable would not be linear.
-    fn constant(&mut self, node: &'a Node) -> Result<f64> {
-        match self.number(node) {
-            Err(error) if node.symbolic && !error.is_stop() => Err(self.nonlinear(node.span)),
-            result => result,
-        }
-    }
-
-    fn nonlinear(&self, span: Span) -> Error {
-        let written = abridged(self.source.slice(span), QUOTED_SOURCE);
-        self.fault(span, &format!("`{written}` is not linear")).advise(
-            "over variables you may use Abs, Min, Max, if, and a product in which one side is 0 \
-             or 1",
-        )
     }
 }

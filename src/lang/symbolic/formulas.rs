@@ -1,15 +1,13 @@
 //! A node that stands for a truth value goes in, and a [`Formula`] comes out. What the data decide
 //! is folded away here, so that the model holds only what depends on its variables.
 
-use super::QUOTED_SOURCE;
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
-use crate::base::text::abridged;
 use crate::lang::builtins::Builtin;
 use crate::lang::evaluate::Evaluator;
-use crate::lang::syntax::{Aggregate, Aggregation, Connective, Id, Kind, Node, Type};
+use crate::lang::syntax::{Aggregate, Aggregation, Connective, Id, Kind, Node, Role, Type};
 use crate::lang::tables::Entries;
 use crate::model::{Expr, Formula, Relation};
 
@@ -30,6 +28,7 @@ impl<'a> Evaluator<'a> {
                 self.exprs(arguments).map(Formula::all_different)
             }
             Kind::Call(Builtin::If, arguments) => self.conditional(arguments),
+            Kind::Member(member) => self.membership(&member.0, &member.1),
             Kind::Over(over) => self.formula_over(over, node),
             Kind::Entry(id, subscripts) => self.entry_as_truth(*id, subscripts, node),
             _ => self.as_truth(node),
@@ -59,12 +58,18 @@ impl<'a> Evaluator<'a> {
         subscripts: &'a [Node],
         node: &'a Node,
     ) -> Result<Formula> {
+        let declaration = &self.script.declarations[id];
+        if declaration.role == Role::Variable && declaration.value_type != Type::Binary {
+            return Err(self.not_a_truth_value(node));
+        }
+        if subscripts.iter().any(|subscript| subscript.symbolic) {
+            let entry = self.lookup(id, subscripts, node.span)?;
+            let is_zero_one = declaration.role == Role::Relation || declaration.value_type == Type::Binary;
+            return Ok(if is_zero_one { entry.ge(1) } else { entry.differs(0) });
+        }
         let Entries::Variables(first) = self.table(id).1 else {
             return self.as_truth(node);
         };
-        if self.script.declarations[id].value_type != Type::Binary {
-            return Err(self.not_a_truth_value(node));
-        }
         self.spend(Limit::Nonzeros, 1, node.span)?;
         match self.locate(id, subscripts, node.span)? {
             Some(entry) => Ok(self.model.var(first + entry).into()),
@@ -77,7 +82,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn not_a_truth_value(&self, node: &Node) -> Error {
-        let written = abridged(self.source.slice(node.span), QUOTED_SOURCE);
+        let written = self.quoted(node.span);
         let message = format!("`{written}` stands for a truth value, but it is not binary");
         let hint = format!(
             "compare it, as in `{written} >= 1`; as the body of an operator such as `or{{i}}`, a \

@@ -8,14 +8,18 @@
 //! ```
 
 mod big_m;
+mod constructs;
 mod expressions;
 mod formulas;
+mod lookup;
+mod products;
 
 use super::evaluate::Evaluator;
-use super::syntax::{Aggregation, Node};
+use super::syntax::{Aggregation, Indices, Node};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
+use crate::base::text::abridged;
 
 /// A message quotes this many characters of the model's text.
 const QUOTED_SOURCE: usize = 60;
@@ -28,11 +32,25 @@ impl<'a> Evaluator<'a> {
         span: Span,
         evaluate: fn(&mut Self, &'a Node) -> Result<T>,
     ) -> Result<Vec<T>> {
+        self.collect_over(&over.indices, &over.body, span, evaluate)
+    }
+
+    fn collect_over<T>(
+        &mut self,
+        indices: &'a Indices,
+        body: &'a Node,
+        span: Span,
+        evaluate: fn(&mut Self, &'a Node) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
-        self.loop_over(&over.indices, span, &mut |this| {
-            items.push(evaluate(this, &over.body)?);
+        self.loop_over(indices, span, &mut |this| {
+            items.push(evaluate(this, body)?);
             this.check_limit(Limit::Variables, items.len(), span)
         })?;
         Ok(items)
+    }
+
+    fn quoted(&self, span: Span) -> String {
+        abridged(self.source.slice(span), QUOTED_SOURCE)
     }
 }

@@ -111,13 +111,23 @@ impl Subscripts for Shape {
     }
 }
 
+#[derive(Clone)]
 pub enum Table {
     /// Not evaluated yet, or a constraint.
     Pending,
+    /// It depends on the solution.
+    Figure,
     Set(Arc<Set>),
     Indexed(Arc<Shape>, Entries),
 }
 
+impl Table {
+    pub fn is_a_figure(&self) -> bool {
+        matches!(self, Table::Figure)
+    }
+}
+
+#[derive(Clone)]
 pub enum Entries {
     /// A relation: each entry is 1.
     Members,
@@ -126,4 +136,6 @@ pub enum Entries {
     /// The index of the first variable.
     Variables(usize),
     Expressions(Vec<Expr>),
+    /// The table is being evaluated, and its entries so far are with the evaluator.
+    Unfinished,
 }

@@ -91,8 +91,12 @@ impl Set {
         }
     }
 
+    pub fn codes(&self) -> impl Iterator<Item = i64> {
+        (0..self.len()).map(|position| self.code(position))
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        (0..self.len()).map(|position| self.label(self.code(position)))
+        self.codes().map(|code| self.label(code))
     }
 
     /// The declaration of a set whose elements have a spelling of their own.

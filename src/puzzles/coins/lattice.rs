@@ -45,6 +45,12 @@ impl Lattice {
         images
     }
 
+    /// The points whose coins would touch one here.
+    pub fn neighbours(self, [row, position]: Point) -> impl Iterator<Item = Point> {
+        const STEPS: [Point; 6] = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, -1]];
+        STEPS[..self.turns()].iter().map(move |[down, right]| [row + down, position + right])
+    }
+
     /// How many of the smallest turns make a full circle.
     fn turns(self) -> usize {
         match self {

@@ -6,6 +6,7 @@ mod fft;
 mod lattice;
 mod look;
 mod mip;
+mod order;
 mod read;
 mod rules;
 mod search;

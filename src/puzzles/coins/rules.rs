@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::shape::{Point, Run, Shape};
-use super::{Coins, Content, look};
+use super::{Coins, Content, look, order};
 use crate::base::text::counted;
 use crate::puzzles::step::{Step, spell};
 use crate::puzzles::{Description, Evidence, Found, Plan, Rules, Scene};
@@ -126,12 +126,20 @@ impl Coins {
         }
         let cost = self.cost_of_reaching(end)?;
         let leaving = coins.minus(end);
-        let arriving = end.minus(&coins);
         let frame = self.frame;
         let step = move |(from, to)| Step { from: frame.cell(from), to: frame.cell(to) };
-        let plan = Plan::streamed(leaving.len(), move || {
-            leaving.points().zip(arriving.points()).map(step)
-        });
+        let plan = if self.triangle.is_some() {
+            let arriving = end.minus(&coins);
+            let staying = coins.minus(&leaving);
+            Plan::streamed(leaving.len(), move || {
+                leaving.points().zip(order::outwards(&arriving, &staying)).map(step)
+            })
+        } else {
+            let end = end.clone();
+            Plan::streamed(leaving.len(), move || {
+                order::touching(frame.lattice, &coins, &end).into_iter().map(step)
+            })
+        };
         Ok(Found { plan: Some(plan), ..Found::optimal(cost, Evidence::Recounted) })
     }
 

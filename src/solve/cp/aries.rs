@@ -13,7 +13,7 @@ use aries_solver::solver::search::conflicts::ConflictBasedBrancher;
 use super::integers::IntegerBrancher;
 use super::watchdog::Watchdog;
 use crate::base::control::{Control, Progress};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::translate::{Literal, Problem};
 
 const DECISIONS_BETWEEN_CHECKS: u64 = 64;
@@ -169,6 +169,14 @@ impl<'a> Engine<'a> {
 
     pub fn decisions(&self) -> u64 {
         self.solver.stats.num_decisions
+    }
+
+    /// A report would see this too, but only when the clock says.
+    pub fn check_gap(&self) -> Result<()> {
+        match &self.control.gap {
+            Some(gap) if gap.notice(self.progress.incumbent, self.progress.bound) => Err(Error::stopped()),
+            _ => Ok(()),
+        }
     }
 
     fn propagate(&mut self) -> Result<bool> {

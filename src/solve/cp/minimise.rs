@@ -140,6 +140,7 @@ impl Descent<'_> {
     /// What it learns about the loss is added for good.
     fn probe(&mut self, goal: Goal, target: i64, budget: u64) -> Result<Probe> {
         self.note_bound(goal);
+        self.engine.check_gap()?;
         let asked = Literal::AtMost(goal.variable, target);
         let is_implied = target >= self.engine.range(goal.variable).1;
         let reply = if is_implied || self.engine.assume(asked)? {

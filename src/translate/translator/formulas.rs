@@ -48,7 +48,7 @@ impl Translator<'_> {
             (Compound::Any(items), true) | (Compound::All(items), false) => {
                 self.any(guard, items, holds)
             }
-            (Compound::Iff(left, right), _) => {
+            (Compound::Iff([left, right]), _) => {
                 let left = self.exact_literal(left)?;
                 let right = self.exact_literal(right)?.signed(holds);
                 self.problem.clause([!guard, !left, right]);
@@ -57,6 +57,7 @@ impl Translator<'_> {
             }
             (Compound::AllDifferent(items), true) => self.all_different(guard, items),
             (Compound::AllDifferent(items), false) => self.some_equal(guard, items),
+(Compound::Global(..), _) => Err(Refusal::Meaningless),
         })
     }
 

@@ -80,7 +80,7 @@ impl Translator<'_> {
             }
             Function::Max(pieces) => self.max(pieces, side),
             Function::If(condition, branches) => self.choice(condition, &**branches, side),
-            Function::Nonlinear => Err(Refusal::Meaningless),
+            Function::Applied(..) | Function::Flawed(_) => Err(Refusal::Meaningless),
         })?;
         self.functions.insert((function.clone(), side), sum.clone());
         Ok(sum)

@@ -1,0 +1,89 @@
+//! What a declaration has evaluated to goes in, and the model gains its variables or constraints.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::Program;
+use super::ground::Grounded;
+use super::syntax::{Id, Role, Type};
+use super::tables::{Entries, Key, Shape, Table};
+use crate::model::{Formula, Objective, Subscripts, Var};
+
+impl Program {
+    /// Returns the table through which later declarations refer to this one.
+    pub(super) fn add_to_model(&mut self, id: Id, grounded: Grounded) -> Table {
+        let declaration = &self.script.declarations[id];
+        match grounded {
+            Grounded::Data(table) => table,
+            Grounded::Variables(shape, domains) => {
+                let first = self.model.domains.len();
+                let name = declaration.name.text.clone();
+                self.model.variable_names.begin(name, first, subscripts(&shape), Some(declaration.span));
+                append(&mut self.model.domains, domains);
+                if declaration.value_type == Type::Distinct {
+                    self.add_all_different(id, &shape, first);
+                }
+                Table::Indexed(shape, Entries::Variables(first))
+            }
+            Grounded::Expressions(shape, exprs) => Table::Indexed(shape, Entries::Expressions(exprs)),
+            Grounded::Constraints { shape, formulas, complemented } => {
+                self.model.complemented.extend(complemented);
+                self.add_constraints(id, &shape, formulas);
+                Table::Pending
+            }
+        }
+    }
+
+    /// Their priority is the order of the text, whichever had to be evaluated first.
+    pub(super) fn add_objectives(&mut self) {
+        for (declaration, table) in self.script.declarations.iter().zip(&self.tables) {
+            if let Role::Objective(sense) = declaration.role
+                && let Table::Indexed(_, Entries::Expressions(exprs)) = table
+            {
+                let name = declaration.name.text.clone();
+                let span = Some(declaration.span);
+                self.model.add_objective(Objective { name, sense, expr: exprs[0].clone(), span });
+            }
+        }
+    }
+
+    fn add_constraints(&mut self, id: Id, shape: &Arc<Shape>, formulas: Vec<Formula>) {
+        // A name without an entry would be taken for that of the next constraint.
+        if formulas.is_empty() {
+            return;
+        }
+        let declaration = &self.script.declarations[id];
+        let first = self.model.constraints.len();
+        let name = declaration.name.text.clone();
+        self.model.constraint_names.begin(name, first, subscripts(shape), Some(declaration.span));
+        append(&mut self.model.constraints, formulas);
+    }
+
+    /// A constraint of the variable's name, for each combination of all its indices but the last.
+    fn add_all_different(&mut self, id: Id, shape: &Shape, first: usize) {
+        let leading = shape.axes.len().saturating_sub(1);
+        let mut groups = IndexMap::<Key, Vec<Var>>::new();
+        for entry in 0..shape.len() {
+            let key = shape.codes(entry).take(leading).collect();
+            groups.entry(key).or_default().push(self.model.var(first + entry));
+        }
+        let keys = Some(groups.keys().cloned().collect());
+        let shape = Arc::new(Shape { axes: shape.axes[..leading].to_vec(), keys });
+        self.add_constraints(id, &shape, groups.into_values().map(Formula::all_different).collect());
+    }
+}
+
+/// What spells the `[1,2]` in the model's names. A scalar has none.
+fn subscripts(shape: &Arc<Shape>) -> Option<Arc<dyn Subscripts>> {
+    if shape.axes.is_empty() { None } else { Some(Arc::clone(shape) as Arc<dyn Subscripts>) }
+}
+
+/// The first block is moved and not copied, since it may be most of a large model.
+fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
+    if all.is_empty() {
+        *all = more;
+    } else {
+        all.extend(more);
+    }
+}

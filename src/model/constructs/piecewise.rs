@@ -1,0 +1,124 @@
+//! The line through some points, at a value that lies between the first and the last.
+//!
+//! That is a condition on the whole model, wherever the function stands in it.
+
+use super::{Flaw, Operation};
+use crate::base::tolerance::{Measured, sum};
+use crate::model::{Expr, Formula, Function, Operand, Visited};
+
+/// At least one point, by rising x.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    points: Vec<[f64; 2]>,
+}
+
+/// The line between two neighbouring points.
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub from: [f64; 2],
+    pub to: [f64; 2],
+}
+
+impl Expr {
+    /// The line through the points `(x, y)`, at this value. The x must rise. A model that has the
+    /// function anywhere keeps the value between the first x and the last.
+    ///
+    /// ```
+    /// use puzzlemip::{Expr, Model};
+    ///
+    /// let mut model = Model::new();
+    /// let tonnes = model.continuous("tonnes", 20.0..);
+    /// model.minimize(Expr::piecewise(tonnes, [(0, 0), (10, 50), (30, 110)]));
+    /// assert_eq!(model.solve()?.optimal().map(|best| best.objective()), Some(80.0));
+    /// # Ok::<(), puzzlemip::Error>(())
+    /// ```
+    pub fn piecewise(
+        at: impl Into<Expr>,
+        points: impl IntoIterator<Item = (impl Into<f64>, impl Into<f64>)>,
+    ) -> Expr {
+        match Curve::through(points.into_iter().map(|(x, y)| [x.into(), y.into()]).collect()) {
+            Ok(curve) => curve.of(at.into()),
+            Err(flaw) => flaw.into(),
+        }
+    }
+}
+
+impl Curve {
+    pub fn through(points: Vec<[f64; 2]>) -> Result<Self, Flaw> {
+        let is_sound = !points.is_empty()
+            && points.as_flattened().iter().all(|number| number.is_finite())
+            && points.is_sorted_by(|a, b| a[0] < b[0]);
+        if is_sound { Ok(Self { points }) } else { Err(Flaw::Points) }
+    }
+
+    pub fn of(self, at: Expr) -> Expr {
+        Operation::Piecewise(self).of(vec![at.merged()])
+    }
+
+    pub fn points(&self) -> &[[f64; 2]] {
+        &self.points
+    }
+
+    pub fn segments(&self) -> impl DoubleEndedIterator<Item = Segment> + Clone {
+        self.points.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
+    }
+
+    /// The first x and the last.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.points[0][0], self.points[self.points.len() - 1][0]]
+    }
+
+    /// That the value lies between the ends.
+    pub fn covers(&self, at: &Expr) -> Formula {
+        let [first, last] = self.ends();
+        at.clone().ge(first) & at.clone().le(last)
+    }
+
+    /// Beyond an end, the last segment goes on.
+    pub fn at(&self, mut x: Measured) -> Measured {
+        let reaching = self.segments().find(|segment| x.value() <= segment.to[0]);
+        let Some(segment) = reaching.or(self.segments().next_back()) else {
+            return Measured::number(self.points[0][1]);
+        };
+        x.add(-1.0, Measured::number(segment.from[0]));
+        let mut y = Measured::number(segment.from[1]);
+        y.add(segment.slope(), x);
+        y
+    }
+
+    pub(super) fn denominator(&self, at: &Expr) -> Option<f64> {
+        let mut lines: Vec<Expr> = self.segments().map(|segment| segment.line(at)).collect();
+        lines.push(self.points[0][1].into());
+        Expr::common_denominator(&lines)
+    }
+}
+
+impl Segment {
+    pub fn length(self) -> f64 {
+        sum(self.to[0], -self.from[0])
+    }
+
+    pub fn slope(self) -> f64 {
+        sum(self.to[1], -self.from[1]) / self.length()
+    }
+
+    /// The whole line, at a value.
+    pub fn line(self, at: &Expr) -> Expr {
+        // With one division, a simple fraction stays one.
+        let intercept = sum(self.from[1] * self.to[0], -self.to[1] * self.from[0]) / self.length();
+        (self.slope() * at.clone() + intercept).merged()
+    }
+}
+
+impl Operand<'_> {
+    /// For each piecewise function in this, that its argument lies between its ends.
+    pub fn curve_ranges(self) -> Vec<Formula> {
+        let mut ranges = Vec::new();
+        self.visit_constructs(&mut |node| {
+            if let Visited::Function(Function::Applied(Operation::Piecewise(curve), arguments)) = node {
+                ranges.push(curve.covers(&arguments[0]));
+            }
+        });
+        ranges
+    }
+}
