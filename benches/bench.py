@@ -87,6 +87,13 @@ def scheduling() -> None:
         ]
         own, cpsat = mean_of_rounds(rounds)
         row(name, own.with_memory(), cpsat, ratio(cpsat, own))
+    rounds = []
+    for data in (instances.project(number, 30, 4) for number in range(10)):
+        solve = partial(ours, "solve", "classic/project", "--data", scratch("data.json", json.dumps(data)))
+        rounds += [[solve(), peer("cpsat", "project", data, seed)] for seed in SEEDS]
+    own, cpsat = mean_of_rounds(rounds)
+    slowest = max(result.seconds for result, _ in rounds)
+    row("projects, 30 tasks by 4 resources", f"{own.with_memory()}; at most {slowest:.2g} s", cpsat, ratio(cpsat, own))
     counting = partial(ours, "solve", MODELS / "queens.lpl", "--count")
     own, cpsat = medians(counting, partial(peer, "cpsat", "queens", {"n": 10}))
     row("counting ten queens", own.with_memory(), cpsat, ratio(cpsat, own))

@@ -21,6 +21,20 @@ def job_shop(seed: int, jobs: int, machines: int, longest: int = 30) -> Data:
     }
 
 
+def project(seed: int, tasks: int, resources: int) -> Data:
+    """Each task waits for up to three of the ten before it, and needs about half of the resources."""
+    rng = random.Random(seed)
+    earlier = {k: range(max(1, k - 10), k) for k in range(4, tasks + 1)}
+    return {
+        "j": numbered(tasks),
+        "r": numbered(resources),
+        "before": [[j, k] for k, some in earlier.items() for j in rng.sample(some, rng.randint(1, 3))],
+        "days": [rng.randint(1, 10) for _ in range(tasks)],
+        "needs": [[rng.choice([0, rng.randint(1, 10)]) for _ in range(resources)] for _ in range(tasks)],
+        "room": [rng.randint(12, 18) for _ in range(resources)],
+    }
+
+
 def strip_packing(seed: int, rectangles: int, width: int) -> Data:
     rng = random.Random(seed)
     return {

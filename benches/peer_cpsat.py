@@ -41,6 +41,22 @@ def job_shop(data: Data, seed: int) -> float:
     return optimum(model, seed)
 
 
+def project(data: Data, seed: int) -> float:
+    model = cp_model.CpModel()
+    days, horizon = data["days"], sum(data["days"])
+    starts = [model.new_int_var(0, horizon - length, "") for length in days]
+    tasks = [model.new_fixed_size_interval_var(start, length, "") for start, length in zip(starts, days, strict=True)]
+    for first, second in data["before"]:
+        model.add(starts[first - 1] + days[first - 1] <= starts[second - 1])
+    for resource, room in enumerate(data["room"]):
+        model.add_cumulative(tasks, [needs[resource] for needs in data["needs"]], room)
+    finish = model.new_int_var(0, horizon, "")
+    for task in tasks:
+        model.add(task.end_expr() <= finish)
+    model.minimize(finish)
+    return optimum(model, seed)
+
+
 def strip_packing(data: Data, seed: int) -> float:
     model = cp_model.CpModel()
     longest = sum(data["long"])

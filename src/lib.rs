@@ -34,6 +34,7 @@
 //! | Read values by name and index | [`Values`] |
 //! | Set limits, or follow progress | [`Options`] |
 //! | Show an error at its line | [`Error`] |
+//! | Solve models over the values of a parameter | [`Sweep`](report::Sweep) |
 //! | Solve a puzzle, or compare its methods | [`puzzle`] |
 //!
 //! Nothing here prints or exits. The default feature `cli` is for the `puzzlemip` command alone, so
@@ -51,6 +52,7 @@ mod base;
 mod bundled;
 #[cfg(feature = "cli")]
 mod cli;
+mod compare;
 mod decompose;
 mod document;
 mod format;
@@ -82,6 +84,7 @@ pub use base::source::Source;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{Allocator, run_command_line};
+pub use compare::SweepOptions;
 pub use document::Document;
 pub use document::all::AllOptions;
 pub use document::diff::DiffOptions;
@@ -98,6 +101,7 @@ pub use solve::{Outcome, Solution, Status};
 pub mod report {
     pub use crate::analysis::diff::{Broken, Counterexample, Equivalence, Point};
     pub use crate::analysis::tree::Fate;
+    pub use crate::compare::Sweep;
     pub use crate::document::Decided;
     pub use crate::document::all::{Optima, Tally};
     pub use crate::document::cut::{Cut, Separation, Validity};
@@ -119,7 +123,7 @@ pub mod report {
 ///
 /// Start at [`Puzzle`](puzzle::Puzzle).
 pub mod puzzle {
-    pub use crate::puzzles::compare::{CompareOptions, Comparison, Round};
+    pub use crate::compare::{CompareOptions, Comparison, Round};
     pub use crate::puzzles::{
         Arguments, Count, CrossCheck, Evidence, Fact, Facts, Instance, LeftOut, Method, Minimum,
         MovesCheck, Place, Played, Puzzle, Request, Run,

@@ -50,7 +50,7 @@ pub fn whole(values: &[f64]) -> Values {
     std::array::from_fn(|index| values[index] as i64)
 }
 
-fn sample<T, V>(built: T, at: impl Fn(Values) -> V + 'static) -> Sample<T, V> {
+pub fn sample<T, V>(built: T, at: impl Fn(Values) -> V + 'static) -> Sample<T, V> {
     Sample { built, at: Box::new(at) }
 }
 

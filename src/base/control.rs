@@ -67,7 +67,8 @@ impl Control {
     /// Tells the watcher, and fails if that asks to stop or time is up.
     pub fn report(&self, progress: &Progress) -> Result<()> {
         let cancelled = self.watcher.as_ref().is_some_and(|watcher| watcher(progress).is_break());
-        let is_near_enough = self.gap.as_ref().is_some_and(|gap| gap.notice(progress.incumbent, progress.bound));
+        let is_near_enough =
+            self.gap.as_ref().is_some_and(|gap| gap.notice(progress.incumbent, progress.bound));
         if cancelled || is_near_enough || self.remaining() == Some(Duration::ZERO) {
             Err(Error::stopped())
         } else {

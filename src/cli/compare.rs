@@ -1,67 +1,88 @@
-//! `compare`: a puzzle and sizes in, a table of its methods out. Each run has a process of its own.
+//! `compare`: a puzzle and sizes in, or models and the values of a parameter; a table of runs out.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource;
 use clap::{ArgMatches, FromArgMatches};
-use serde::{Deserialize, Serialize};
 
 use super::context::Context;
+use super::model_args::DataArgs;
 use super::parameters::{argument, formulations, typed};
-use super::reply::{Exit, Form, Reply};
-use crate::base::error::Result;
-use crate::base::options::{Logic, Options};
-use crate::present::{comparison_header, comparison_line};
-use crate::process::child::{self, Task};
-use crate::process::is_interrupted;
-use crate::puzzles::compare::{CompareOptions, Host, MOST_SIZES, Trial};
-use crate::puzzles::{Method, Puzzle, Run};
+use super::reply::Reply;
+use super::trials::Children;
+use crate::base::error::{Error, Result};
+use crate::base::options::{Logic, Solver};
+use crate::base::text::joined;
+use crate::compare::{CompareOptions, Cost, Findings, MOST_VALUES, Program, SweepOptions};
+use crate::puzzles::{Method, Puzzle};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_parser = puzzles())]
-    puzzle: Puzzle,
-    /// The sizes: rows, side or disks
-    #[arg(value_name = "FROM..TO", value_parser = sizes)]
-    sizes: RangeInclusive<u64>,
-    /// The methods to run; by default all. Each run has 10 s unless --time-limit says otherwise
-    #[arg(long, value_enum, value_delimiter = ',')]
-    method: Vec<Method>,
-    /// The bundled models to run; by default all of the puzzle's
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = formulations())]
-    formulation: Vec<String>,
+    /// A puzzle and its sizes, as in `coins 4..9`; or models and the values of a parameter, as in
+    /// `a.lpl b.lpl n=1..10`, `rate=0..1:0.25` or `eps=0,10,25`
+    #[arg(value_name = "WHAT", required = true)]
+    what: Vec<PathBuf>,
     /// The linearisations to run each model with
     #[arg(long, value_enum, value_name = "A,B", value_delimiter = ',', default_value = "auto")]
     logic: Vec<Logic>,
-    /// Your own model, in the place of the first formulation
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-    /// A formula in n for the optimum, to be tested at each size
+    /// A formula for the optimum, in n or the parameter's name, to be tested at each value
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     conjecture: Option<String>,
-    #[command(flatten)]
-    variants: Variants,
+    /// Your own program, as in 'python3 own.py {n}'; the last line that it prints is its answer
+    #[arg(long, value_name = "COMMAND", value_parser = program)]
+    against: Option<Program>,
     /// Write the table
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write charts of time and of the LP bound
+    /// Write charts of the time, and of the optimum with its LP bound
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Write a page with the charts and the table
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "For a puzzle")]
+    of_a_puzzle: PuzzleArgs,
+    /// The engines to run each model by
+    #[arg(
+        long,
+        value_enum,
+        value_name = "A,B",
+        value_delimiter = ',',
+        help_heading = "For models"
+    )]
+    solver: Vec<Solver>,
+    #[command(flatten, next_help_heading = "For models")]
+    data: DataArgs,
 }
 
-fn puzzles() -> impl TypedValueParser<Value = Puzzle> {
-    PossibleValuesParser::new(Puzzle::all().map(Puzzle::name)).try_map(|name| Puzzle::named(&name))
+#[derive(clap::Args)]
+struct PuzzleArgs {
+    /// The methods to run; by default all
+    #[arg(long, value_enum, value_delimiter = ',')]
+    method: Vec<Method>,
+    /// The bundled models to run; by default all of the puzzle's
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = formulations())]
+    formulation: Vec<String>,
+    /// Your own model, in the place of the first formulation
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    variants: Variants,
 }
 
-fn sizes(text: &str) -> Result<RangeInclusive<u64>, String> {
+fn program(text: &str) -> Result<Program, &'static str> {
+    let words = shlex::split(text).filter(|words| !words.is_empty());
+    words.map(|words| Program { words }).ok_or("expected a command, with each quote closed")
+}
+
+fn sizes(text: &str) -> Result<RangeInclusive<u64>> {
     let (from, to) = text.split_once("..").unwrap_or((text, text));
     match (from.parse::<u64>(), to.trim_start_matches('=').parse::<u64>()) {
-        (Ok(from), Ok(to)) if from <= to && to - from < MOST_SIZES => Ok(from..=to),
-        _ => Err(format!("expected a rising range of up to {MOST_SIZES} sizes, such as 4..9")),
+        (Ok(from), Ok(to)) if from <= to && to - from < MOST_VALUES => Ok(from..=to),
+        _ => Err(Error::invalid(format!(
+            "expected a rising range of up to {MOST_VALUES} sizes, such as 4..9"
+        ))),
     }
 }
 
@@ -99,80 +120,107 @@ impl FromArgMatches for Variants {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Reply> {
-        let variant = typed(self.puzzle.about().variants(), &self.variants.0, &mut context.files)?;
+        let words: Vec<_> = self.what.iter().map(|word| word.to_string_lossy()).collect();
+        let last = words.last().map_or("", |word| word);
+        let puzzle = Puzzle::named(&words[0])
+            .ok()
+            .filter(|_| !self.what[0].is_file() || !last.contains('='));
+        match (puzzle, last.split_once('=')) {
+            (Some(puzzle), _) if words.len() == 2 => self.of_puzzle(puzzle, sizes(last)?, context),
+            (Some(_), _) => {
+                Err(Error::invalid("a puzzle is followed by its sizes alone, such as 4..9"))
+            }
+            (None, Some((name, values))) => {
+                self.of_models(SweepOptions::new(name.trim(), values), context)
+            }
+            (None, None) => {
+                let puzzles = joined(Puzzle::all().map(Puzzle::name), ", ");
+                let error = Error::invalid(format!(
+                    "`{}` is no puzzle, and `{last}` is not NAME=VALUES",
+                    words[0]
+                ));
+                Err(error.with_hint(format!(
+                    "the puzzles are {puzzles}; after models, write such as n=1..10"
+                )))
+            }
+        }
+    }
+
+    fn of_puzzle(
+        &self,
+        puzzle: Puzzle,
+        sizes: RangeInclusive<u64>,
+        context: &mut Context,
+    ) -> Result<Reply> {
+        if !self.solver.is_empty() || self.data.is_given() {
+            let error = Error::invalid(
+                "--solver, --set, --data, --epsilon and --strict are for model files",
+            );
+            return Err(error.advise("a puzzle's engines are chosen with --method"));
+        }
+        let PuzzleArgs { method, formulation, model, variants } = &self.of_a_puzzle;
         let mut what = CompareOptions::new()
-            .methods(self.method)
-            .formulations(self.formulation)
-            .logics(self.logic)
-            .arguments(variant);
-        if let Some(path) = &self.model {
+            .methods(method.clone())
+            .formulations(formulation)
+            .logics(self.logic.clone())
+            .arguments(typed(puzzle.about().variants(), &variants.0, &mut context.files)?);
+        if let Some(path) = model {
             what = what.model(context.files.source(path)?);
         }
         if let Some(formula) = &self.conjecture {
             what = what.conjecture(formula);
         }
+        let mut host = self.host(model.is_some(), context)?;
+        let options = &host.context.options;
+        let findings = puzzle.compare_on(&mut host, sizes, &what, self.against.clone(), options)?;
+        self.reply(&findings, context)
+    }
+
+    fn of_models(&self, what: SweepOptions, context: &mut Context) -> Result<Reply> {
+        let PuzzleArgs { method, formulation, model, variants } = &self.of_a_puzzle;
+        let of_variants = Puzzle::all().flat_map(|puzzle| puzzle.about().variants());
+        let has_variant = of_variants
+            .map(|parameter| variants.0.value_source(parameter.name))
+            .any(|source| source == Some(ValueSource::CommandLine));
+        if !method.is_empty() || !formulation.is_empty() || model.is_some() || has_variant {
+            let error = Error::invalid(
+                "--method, --formulation, --model and their like are for the puzzles",
+            );
+            return Err(
+                error.advise("name each model before NAME=VALUES, and its engines with --solver")
+            );
+        }
+        let paths = &self.what[..self.what.len() - 1];
+        let models =
+            paths.iter().map(|path| context.files.source(path)).collect::<Result<Vec<_>>>()?;
+        let mut what = what
+            .data(self.data.read(&mut context.files)?)
+            .solvers(self.solver.clone())
+            .logics(self.logic.clone());
+        if let Some(formula) = &self.conjecture {
+            what = what.conjecture(formula);
+        }
+        let options = self.data.options(context);
+        let mut host = self.host(models.len() > 1, context)?;
+        let findings = what.run_on(&mut host, &models, self.against.clone(), &options)?;
+        self.reply(&findings, context)
+    }
+
+    /// The inputs must have been read.
+    fn host<'a>(&self, holds_a_model: bool, context: &'a mut Context) -> Result<Children<'a>> {
+        for word in self.against.iter().flat_map(|program| &program.words) {
+            context.files.protect(word.as_ref());
+        }
         let outputs = [&self.csv, &self.svg, &self.html];
         context.files.claim(&outputs)?;
-
-        let has_question = self.conjecture.is_some() || self.model.is_some();
-        let has_purpose = has_question || outputs.iter().any(|path| path.is_some());
-        let mut host = Children { puzzle: self.puzzle, context, has_purpose };
-        let comparison = self.puzzle.compare_on(&mut host, self.sizes, &what, &context.options)?;
-        context.files.write_text(self.csv.as_ref(), || Ok(comparison.csv()))?;
-        context.files.write_text(self.svg.as_ref(), || Ok(comparison.svg()))?;
-        context.files.write_text(self.html.as_ref(), || Ok(comparison.html()))?;
-        Ok(context.form.reply(&comparison, &[]))
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct TrialTask {
-    puzzle: String,
-    trial: Trial,
-}
-
-impl Task for TrialTask {
-    const NAME: &str = "trial";
-    const MOST_BYTES: Option<u64> = None;
-    type Output = Run;
-
-    fn perform(self, options: &Options) -> Result<Run> {
-        self.trial.run(Puzzle::named(&self.puzzle)?, options)
-    }
-}
-
-/// Runs each trial in a child, and prints its row as it finishes.
-struct Children<'a> {
-    puzzle: Puzzle,
-    context: &'a Context,
-    /// Once the pipe is closed, only a question for the exit code or a file is worth going on for.
-    has_purpose: bool,
-}
-
-impl Children<'_> {
-    fn show(&self, line: &str) {
-        let Context { form, files, progress, .. } = self.context;
-        let is_shown = *form == Form::Text && !files.stdout_is_taken();
-        if is_shown && !progress.print(line) && !self.has_purpose {
-            Exit::Yes.now();
-        }
-    }
-}
-
-impl Host for Children<'_> {
-    fn begin(&mut self) {
-        self.show(&comparison_header());
+        let has_question = holds_a_model || self.conjecture.is_some() || self.against.is_some();
+        Ok(Children::new(context, has_question || outputs.iter().any(|path| path.is_some())))
     }
 
-    fn run(&mut self, trial: &Trial, name: &str, options: &Options) -> Result<Option<Run>> {
-        let task = TrialTask { puzzle: self.puzzle.name().to_owned(), trial: trial.clone() };
-        child::run(&task, &options.settings, || {
-            self.context.progress.show(|| format!("n = {}, {name}", trial.size));
-            is_interrupted()
-        })
-    }
-
-    fn finished(&mut self, size: u64, run: &Run) {
-        self.show(&comparison_line(size, run));
+    fn reply(&self, findings: &Findings<impl Cost>, context: &Context) -> Result<Reply> {
+        context.files.write_text(self.csv.as_ref(), || Ok(findings.csv()))?;
+        context.files.write_text(self.svg.as_ref(), || Ok(findings.svg()))?;
+        context.files.write_text(self.html.as_ref(), || Ok(findings.html()))?;
+        Ok(context.form.reply(findings, &findings.warnings()))
     }
 }

@@ -19,6 +19,7 @@ mod reply;
 mod serve;
 mod solve;
 mod tree;
+mod trials;
 mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,10 +32,12 @@ pub use memory::Allocator;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::abridged;
+use crate::compare::{ModelTrial, PuzzleTrial, Trial};
 use crate::process::child::{self, Task};
 use crate::web::BenchTask;
 use context::{Context, GlobalArgs};
 use reply::{Form, Reply};
+use trials::TrialTask;
 use wording::FLAGS;
 
 #[derive(Parser)]
@@ -77,7 +80,7 @@ enum Command {
     #[command(after_help = "Example:
   puzzlemip diff classic/facility-weak classic/facility-strong --csv marks.csv")]
     Diff(diff::Args),
-    /// Write a model's rows as an LP or MPS file
+    /// Write a model's rows as an LP or MPS file, or the model as LaTeX
     #[command(after_help = "Example:
   puzzlemip export classic/job-shop -o shop.lp")]
     Export(export::Args),
@@ -88,9 +91,12 @@ enum Command {
     Models(models::Args),
     #[command(flatten)]
     Puzzle(puzzle::Command),
-    /// Run a puzzle's methods side by side, over a range of sizes
-    #[command(after_help = "Example:
-  puzzlemip compare coins 4..7 --conjecture '2*n-5' --svg chart.svg")]
+    /// Run a puzzle's methods, or any models, side by side over the values of a parameter
+    #[command(after_help = "Examples:
+  puzzlemip compare coins 4..7 --conjecture '2*n-5' --svg chart.svg
+  puzzlemip compare classic/knapsack capacity=5..30:5 --solver highs,cp
+
+Each run has 10 s unless --time-limit says otherwise.")]
     Compare(compare::Args),
     /// Open a workbench for models and puzzles in the browser
     #[command(after_help = "Example:
@@ -167,7 +173,8 @@ fn completions(shell: Shell, form: Form) -> Reply {
 fn work(task: &str) -> Result<Reply> {
     match task {
         diff::DiffTask::NAME => child::serve::<diff::DiffTask>(FLAGS),
-        compare::TrialTask::NAME => child::serve::<compare::TrialTask>(FLAGS),
+        PuzzleTrial::NAME => child::serve::<TrialTask<PuzzleTrial>>(FLAGS),
+        ModelTrial::NAME => child::serve::<TrialTask<ModelTrial>>(FLAGS),
         BenchTask::NAME => child::serve::<BenchTask>(FLAGS),
         _ => Err(Error::invalid(format!("there is no task `{task}`"))),
     }

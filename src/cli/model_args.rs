@@ -14,15 +14,21 @@ use crate::lang::Data;
 pub struct ModelArgs {
     /// An .lpl, .lp or .mps file, a bundled model's name, or - for stdin
     model: PathBuf,
+    /// How disjunctions are linearised
+    #[arg(long, value_enum, default_value_t)]
+    logic: Logic,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+#[derive(clap::Args)]
+pub struct DataArgs {
     /// Give a parameter or a set its value
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
     /// Read data from JSON, CSV, TSV, xlsx, xls or ods; with NAME=, into that one table
     #[arg(long, value_name = "[NAME=]FILE")]
     data: Vec<String>,
-    /// How disjunctions are linearised
-    #[arg(long, value_enum, default_value_t)]
-    logic: Logic,
     /// Read a < b over continuous variables as a + E <= b
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
     epsilon: Option<f64>,
@@ -36,16 +42,19 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-impl ModelArgs {
+impl DataArgs {
+    pub fn is_given(&self) -> bool {
+        !self.set.is_empty() || !self.data.is_empty() || self.epsilon.is_some() || self.strict
+    }
+
     /// The command's options, with these flags.
     pub fn options(&self, context: &Context) -> Options {
-        let mut options = context.options.clone().logic(self.logic).strict(self.strict);
+        let mut options = context.options.clone().strict(self.strict);
         options.settings.epsilon = self.epsilon;
         options
     }
 
-    pub fn read(&self, files: &mut Files) -> Result<(Source, Data)> {
-        let source = files.source(&self.model)?;
+    pub fn read(&self, files: &mut Files) -> Result<Data> {
         let mut data = Data::new();
         for (name, value) in &self.set {
             data = data.set_from(&format!("--set {name}"), name, value);
@@ -58,7 +67,18 @@ impl ModelArgs {
                 _ => data.bytes(argument, files.bytes(Path::new(argument))?),
             };
         }
-        Ok((source, data))
+        Ok(data)
+    }
+}
+
+impl ModelArgs {
+    /// The command's options, with these flags.
+    pub fn options(&self, context: &Context) -> Options {
+        self.data.options(context).logic(self.logic)
+    }
+
+    pub fn read(&self, files: &mut Files) -> Result<(Source, Data)> {
+        Ok((files.source(&self.model)?, self.data.read(files)?))
     }
 
     /// The outputs are checked between the reading and the work.

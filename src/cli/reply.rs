@@ -95,6 +95,14 @@ impl Form {
 }
 
 impl Reply {
+    /// Prints this in the place of the report. An answer that is no plain yes goes to stderr.
+    pub fn hush(&mut self, body: String) {
+        let report = std::mem::replace(&mut self.body, body);
+        if !matches!(self.exit, Exit::Yes) {
+            self.warnings.extend(report.lines().next().map(str::to_owned));
+        }
+    }
+
     fn print(self) -> Exit {
         for warning in &self.warnings {
             note(&format!("warning: {warning}"));

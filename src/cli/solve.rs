@@ -8,7 +8,7 @@ use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
 use crate::document::all::AllOptions;
-use crate::document::inquiry::Questions;
+use crate::document::inquiry::{Inquiry, Questions};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("optima").args(["all", "count"]).multiple(true))]
@@ -43,6 +43,22 @@ pub struct Args {
     /// Write a page with the model, the answer and the picture
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the values as a table, with their indices as columns
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a workbook with a sheet for each variable
+    #[arg(long, value_name = "FILE")]
+    xlsx: Option<PathBuf>,
+    /// Print only what the model's own statements write
+    #[arg(long, conflicts_with_all = ["json", "count", "why"])]
+    quiet: bool,
+    /// Hold a variable at a value, as in 'x[2]=1'
+    #[arg(long, value_name = "NAME=VALUE", value_parser = held)]
+    fix: Vec<(String, f64)>,
+    /// Stop once the bound is within this share of the best solution, such as 0.01
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    #[arg(allow_negative_numbers = true)]
+    gap: f64,
     /// Which engine to ask
     #[arg(long, value_enum, default_value_t)]
     solver: Solver,
@@ -58,12 +74,28 @@ pub struct Args {
     seed: u16,
 }
 
+fn held(text: &str) -> Result<(String, f64), &'static str> {
+    let parts = text.rsplit_once('=');
+    let held =
+        parts.and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)));
+    held.ok_or("expected a variable and a number, such as 'x[2]=1'")
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a share from 0 to 1, such as 0.01 for 1%")
+}
+
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Reply> {
-        let document = self.model.load(context, &[&self.svg, &self.html])?;
+        let mut document =
+            self.model.load(context, &[&self.svg, &self.html, &self.csv, &self.xlsx])?;
+        for (name, value) in &self.fix {
+            document = document.fix(name, *value)?;
+        }
         let options =
             self.model.options(context).solver(self.solver).threads(self.threads).seed(self.seed);
-        let options = options.confirm(self.confirm);
+        let options = options.confirm(self.confirm).gap(self.gap);
         let disarm = || context.backstop.disarm();
         let inquiry = document.inquire(&self.questions(), &options, context.started, disarm)?;
 
@@ -71,6 +103,8 @@ impl Args {
         if self.solver == Solver::Cp && (self.relax || self.duals) {
             warnings.push(Error::invalid("the CP engine has no LP, so HiGHS answered"));
         }
+        warnings.extend(document.first_objective_only().filter(|_| self.relax));
+        warnings.extend(self.write_tables(&inquiry, context)?);
         match (&self.svg, &inquiry.main.output().picture) {
             (Some(path), None) => {
                 let message = format!("nothing was drawn, so `{}` is not written", path.display());
@@ -86,7 +120,28 @@ impl Args {
                 .files
                 .write_text(self.html.as_ref(), || Ok(inquiry.html(source, options.wording)))?;
         }
-        Ok(context.form.reply(&inquiry, &warnings))
+        let mut reply = context.form.reply(&inquiry, &warnings);
+        if self.quiet {
+            reply.hush(inquiry.own_text());
+        }
+        Ok(reply)
+    }
+
+    /// Returns a warning for each file that is not written.
+    fn write_tables(&self, inquiry: &Inquiry, context: &Context) -> Result<Vec<Error>> {
+        let paths = || self.csv.iter().chain(&self.xlsx);
+        let Some(sheets) = paths().next().and_then(|_| inquiry.sheets()) else {
+            let unwritten = |path: &PathBuf| {
+                format!("there are no values, so `{}` is not written", path.display())
+            };
+            return Ok(paths().map(|path| Error::invalid(unwritten(path))).collect());
+        };
+        context.files.write_text(self.csv.as_ref(), || Ok(sheets.csv()))?;
+        if let Some(path) = &self.xlsx {
+            let workbook = sheets.xlsx()?;
+            context.files.write(path, |out| out.write_all(&workbook).map(Ok))?;
+        }
+        Ok(Vec::new())
     }
 
     fn questions(&self) -> Questions {

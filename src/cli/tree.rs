@@ -34,6 +34,7 @@ impl Args {
             TreeOptions::new().branching(self.branch).order(self.order).max_nodes(self.max_nodes);
         let tree = document.tree(&search, &self.model.options(context))?;
         context.files.write_text(self.svg.as_ref(), || Ok(tree.svg()))?;
-        Ok(context.form.reply(&tree, document.warnings()))
+        let warnings = [document.warnings(), document.first_objective_only().as_slice()].concat();
+        Ok(context.form.reply(&tree, &warnings))
     }
 }

@@ -28,11 +28,13 @@ pub fn is_one(nodes: &[i64], successors: &[Argument], helpers: &mut Helpers) -> 
         entering[arc.to] += &arc.is_taken;
     }
     let degrees = Formula::all(leaving.into_iter().chain(entering).map(|arcs| arcs.equals(1)));
-    helpers.note("circuit: one arc in and out of each node, and a flow from the first to all others");
-    Ok(degrees & match helpers.style {
-        Style::Rows => flow(nodes.len(), &arcs, helpers),
-        Style::Clauses => ranks(nodes.len(), &arcs, helpers),
-    })
+    helpers
+        .note("circuit: one arc in and out of each node, and a flow from the first to all others");
+    Ok(degrees
+        & match helpers.style {
+            Style::Rows => flow(nodes.len(), &arcs, helpers),
+            Style::Clauses => ranks(nodes.len(), &arcs, helpers),
+        })
 }
 
 pub fn is_none(nodes: &[i64], successors: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
@@ -75,6 +77,7 @@ fn flow(count: usize, arcs: &[Arc], helpers: &mut Helpers) -> Formula {
 fn ranks(count: usize, arcs: &[Arc], helpers: &mut Helpers) -> Formula {
     let range = Range { lower: 1.0, upper: (count - 1) as f64 };
     let ranks: Vec<Var> = (1..count).map(|_| helpers.variable(range, true, None)).collect();
-    let leads_up = |arc: &Arc| arc.is_taken.clone().implies(ranks[arc.from - 1].lt(ranks[arc.to - 1]));
+    let leads_up =
+        |arc: &Arc| arc.is_taken.clone().implies(ranks[arc.from - 1].lt(ranks[arc.to - 1]));
     Formula::all(arcs.iter().filter(|arc| arc.from != 0 && arc.to != 0).map(leads_up))
 }

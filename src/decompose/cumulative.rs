@@ -29,7 +29,8 @@ pub fn has_room(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula
     let only_uses = tasks.iter().all(|task| task.usage.range().lower >= 0.0);
     let is_stepped = |task: &Task| task.start.denominator.and(task.length.denominator).is_some();
     let fits = if only_uses && helpers.style == Style::Rows && suits_time(&tasks) {
-        helpers.note("cumulative: at each time, the tasks that have started within their length fit");
+        helpers
+            .note("cumulative: at each time, the tasks that have started within their length fit");
         by_time(room, &tasks, helpers)?
     } else if only_uses && !tasks.iter().all(is_stepped) && tasks.iter().all(takes_time) {
         helpers.note("cumulative: each task gets its share from the store or from an earlier task");
@@ -79,9 +80,11 @@ fn by_task(room: &Argument, tasks: &[Task], apart: bool) -> Formula {
         }
         // The load rises where a task starts to use some, or ends to give some.
         let Range { lower, upper } = task.usage.range();
-        let times = [(upper > 0.0).then(|| task.start.expr.clone()), (lower < 0.0).then(|| end(task))];
+        let times =
+            [(upper > 0.0).then(|| task.start.expr.clone()), (lower < 0.0).then(|| end(task))];
         for time in times.iter().flatten() {
-            let beside = tasks.iter().filter(|&other| std::ptr::eq(other, task) || !clash(task, other));
+            let beside =
+                tasks.iter().filter(|&other| std::ptr::eq(other, task) || !clash(task, other));
             let load = beside.map(|other| {
                 let is_running = other.start.expr.clone().le(time) & !end(other).le(time);
                 is_running * &other.usage.expr
@@ -120,7 +123,8 @@ fn by_time(room: &Argument, tasks: &[Task], helpers: &mut Helpers) -> Result<For
 }
 
 fn by_flow(room: &Argument, tasks: &[Task], helpers: &mut Helpers) -> Formula {
-    let is_whole = helpers.style == Style::Clauses && tasks.iter().all(|task| task.usage.is_whole());
+    let is_whole =
+        helpers.style == Style::Clauses && tasks.iter().all(|task| task.usage.is_whole());
     let mut handed_on = vec![Expr::default(); tasks.len()];
     let mut received = handed_on.clone();
     let mut conditions = Vec::new();

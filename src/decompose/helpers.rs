@@ -91,14 +91,19 @@ impl<'a> Helpers<'a> {
 
     pub fn define(&mut self, formula: Formula) {
         if formula.as_constant() != Some(true) {
-            self.definitions.push(Definition { part: self.part, construct: self.construct, formula });
+            self.definitions.push(Definition {
+                part: self.part,
+                construct: self.construct,
+                formula,
+            });
         }
     }
 
     /// Says which way was taken.
     pub fn note(&mut self, words: &'static str) {
         let method = Method { part: self.part, construct: self.construct, words };
-        let mut of_this_part = self.methods.iter().rev().take_while(|known| known.part == self.part);
+        let mut of_this_part =
+            self.methods.iter().rev().take_while(|known| known.part == self.part);
         if of_this_part.all(|known| *known != method) {
             self.methods.push(method);
         }

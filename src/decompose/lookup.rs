@@ -121,7 +121,8 @@ fn following(
         Some(unit) => entry.expr.clone().numerator(unit),
         None => entry.expr.clone(),
     });
-    for (case, value) in cases.into_iter().zip(values).chain(otherwise.map(|case| (case, 0.into()))) {
+    for (case, value) in cases.into_iter().zip(values).chain(otherwise.map(|case| (case, 0.into())))
+    {
         helpers.define(case.implies(Formula::compare(helper.into(), estimate.relation(), value)));
     }
     helper / scale

@@ -1,5 +1,5 @@
-//! A piecewise linear function. Either way its LP relaxation is the convex hull of its graph, on the
-//! side that matters.
+//! A piecewise linear function. Either way its LP relaxation is the convex hull of its graph, on
+//! the side that matters.
 //!
 //! ```text
 //! before       the line through (0, 0), (10, 50) and (30, 110), at q
@@ -7,7 +7,8 @@
 //! minimised    5 d₁ + 3 d₂, where q = d₁ + d₂,  10 z <= d₁ <= 10,  0 <= d₂ <= 20 z
 //! ```
 //!
-//! The second is the incremental formulation: a segment is entered only once the one before is full.
+//! The second is the incremental formulation: a segment is entered only once the one before is
+//! full.
 
 use super::Style;
 use super::helpers::{Argument, Helpers};
@@ -24,7 +25,8 @@ pub fn decompose(
     helpers.spend(curve.points().len() * at.expr.len())?;
     helpers.define(curve.covers(&at.expr));
     if let Some(envelope) = envelope(curve, &at.expr, estimate) {
-        helpers.note("piecewise: its use is convex, so it lies beyond each line and needs no binary");
+        helpers
+            .note("piecewise: its use is convex, so it lies beyond each line and needs no binary");
         return Ok(envelope);
     }
     helpers.note("piecewise: the segments fill in order, with a binary between each two");
@@ -50,7 +52,8 @@ pub fn envelope(curve: &Curve, at: &Expr, estimate: Estimate) -> Option<Expr> {
 }
 
 fn incremental(curve: &Curve, at: &Argument, helpers: &mut Helpers) -> Expr {
-    // Counted in whole steps where there are any, the value has steps too, and `<` needs no epsilon.
+    // Counted in whole steps where there are any, the value has steps too, and `<` needs no
+    // epsilon.
     let corners: Vec<Expr> = curve.points().iter().map(|point| point[0].into()).collect();
     let unit = Expr::common_denominator(corners.iter().chain([&at.expr]));
     let scale = unit.unwrap_or(1.0);
@@ -75,5 +78,6 @@ fn incremental(curve: &Curve, at: &Argument, helpers: &mut Helpers) -> Expr {
 fn by_cases(curve: &Curve, at: &Expr) -> Expr {
     let mut segments = curve.segments().rev();
     let last = segments.next().map(|segment| segment.line(at)).unwrap_or_default();
-    segments.fold(last, |later, segment| at.clone().le(segment.to[0]).if_else(segment.line(at), later))
+    segments
+        .fold(last, |later, segment| at.clone().le(segment.to[0]).if_else(segment.line(at), later))
 }

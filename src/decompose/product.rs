@@ -52,7 +52,9 @@ pub fn decompose(
 
 /// The second factor in the one variable of `factor`, which stands for `first`, if it has no other.
 fn in_terms_of(factor: &Expr, first: &Expr, second: &Expr) -> Option<Expr> {
-    if second.functions.is_empty() && matches!(second.terms[..], [(var, _)] if var == factor.terms[0].0) {
+    if second.functions.is_empty()
+        && matches!(second.terms[..], [(var, _)] if var == factor.terms[0].0)
+    {
         return Some(second.clone());
     }
     let are_parallel = first.terms == second.terms && first.functions == second.functions;

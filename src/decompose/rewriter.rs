@@ -220,7 +220,8 @@ impl<'a> Rewriter<'a> {
             return Err(self.model.fault_in(self.helpers.part, "uses a variable of another model"));
         }
         let values = self.ranges.values(written, &self.helpers.domains);
-        let culprit = self.ranges.culprit(written, &self.helpers.domains[..self.model.domains.len()]);
+        let culprit =
+            self.ranges.culprit(written, &self.helpers.domains[..self.model.domains.len()]);
         Ok(Argument { expr, values, denominator: written.denominator(), culprit })
     }
 }

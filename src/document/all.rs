@@ -177,7 +177,8 @@ impl Answer {
                 let rows = &rows_of(stage, options)?;
                 let of_stage = Request { model: stage, rows, on: request.on.clone(), ..*request };
                 let mut listing = of_stage.list(&first.clone().valued_by(stage), options)?;
-                let revalued = listing.solutions.into_iter().map(|found| found.valued_by(request.model));
+                let revalued =
+                    listing.solutions.into_iter().map(|found| found.valued_by(request.model));
                 listing.solutions = revalued.collect();
                 listing
             }

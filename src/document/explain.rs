@@ -145,7 +145,10 @@ fn family_name(model: &Model, part: Part) -> &str {
 fn families(model: &Model, mip: &Mip, wanted: Option<&str>) -> Result<IndexMap<String, Family>> {
     let mut parts: Vec<Part> = (0..model.constraints.len() as u32).map(Part::Constraint).collect();
     let has_a_construct = mip.trace.methods.iter().any(|method| method.part == Part::Objective);
-    if wanted.is_some() || has_a_construct || mip.rows().any(|row| row.origin.part == Part::Objective) {
+    if wanted.is_some()
+        || has_a_construct
+        || mip.rows().any(|row| row.origin.part == Part::Objective)
+    {
         parts.push(Part::Objective);
     }
     let bare = |name: &str| name.replace([' ', '\''], "");

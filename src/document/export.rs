@@ -1,4 +1,4 @@
-//! A document in, its rows as an LP or MPS file out.
+//! A document in, its rows as an LP or MPS file out. Or a model's text in, and LaTeX out.
 
 use std::io;
 
@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::Document;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::source::Source;
 use crate::format::Format;
+use crate::lang::latex;
 use crate::reformulate::{Mip, Size, reformulate};
 
 /// A model's rows, ready to be written.
@@ -43,6 +45,29 @@ impl Document {
     pub fn export(&self, format: Format, options: &Options) -> Result<Export, Error> {
         let mip = reformulate(self.model(), &options.started())?;
         Ok(Export { size: mip.size(), document: self.clone(), mip, format })
+    }
+}
+
+impl Source {
+    /// A model in the language as a LaTeX fragment, with its sums and its logic. It needs no data.
+    ///
+    /// ```
+    /// use puzzlemip::{Options, Source};
+    ///
+    /// let latex = Source::bundled("classic/knapsack")?.latex(&Options::new())?;
+    /// assert!(latex.contains(r"\sum"));
+    /// # Ok::<(), puzzlemip::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text has a fault, or is an LP or MPS file.
+    pub fn latex(&self, options: &Options) -> Result<String, Error> {
+        if Format::of_source(self).is_some() {
+            let message = "an LP or MPS file has only rows, and no sums to set as LaTeX";
+            return Err(Error::invalid(message).in_file(&self.name));
+        }
+        latex(self, &options.settings.limits)
     }
 }
 

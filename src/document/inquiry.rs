@@ -152,6 +152,14 @@ impl Inquiry {
         self.duals.as_ref()?.as_ref().ok()
     }
 
+    /// What the model's own statements wrote, for each solution that is listed.
+    pub fn own_text(&self) -> String {
+        match &self.optima {
+            Some(optima) => optima.outputs.iter().map(|output| output.text.as_str()).collect(),
+            None => self.main.output().text.clone(),
+        }
+    }
+
     /// What went wrong on the way, beyond the document's own warnings.
     pub fn warnings(&self) -> Vec<Error> {
         let mut warnings = self.main.output().warnings.clone();

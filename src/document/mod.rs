@@ -14,6 +14,7 @@ pub mod inquiry;
 pub mod json;
 pub mod marks;
 pub mod relax;
+pub mod sheets;
 pub mod solve;
 pub mod tree;
 pub mod why;
@@ -85,9 +86,7 @@ impl Document {
     /// the [file](Error::file) and the [line](Error::line).
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self, Error> {
         let options = options.started();
-        let name = source.name.strip_suffix(".gz").unwrap_or(&source.name);
-        let format = Format::of_path(Path::new(name)).or_else(|| Format::of_text(&source.text));
-        let content = match format {
+        let content = match Format::of_source(&source) {
             None => Content::Program(Box::new(Program::load(source, data, &options)?)),
             Some(_) if !data.lenient && !data.is_empty() => {
                 let given = options.wording.handle(Handle::Data);
@@ -141,8 +140,9 @@ impl Document {
         model.variable_names.find(name, index.into()).map(|variable| model.var(variable))
     }
 
-    /// The same document, in which an entry such as `x[2]`, or each of a family such as `x`, is held
-    /// at a value. Each gets a constraint, named as in `fix x[2]`, so that the bounds still count.
+    /// The same document, in which an entry such as `x[2]`, or each of a family such as `x`, is
+    /// held at a value. Each gets a constraint, named as in `fix x[2]`, so that the bounds still
+    /// count.
     ///
     /// # Errors
     ///
@@ -203,7 +203,7 @@ impl Document {
 impl From<Model> for Document {
     fn from(model: Model) -> Self {
         let content = Content::Bare { model: Box::new(model), warnings: Vec::new() };
-Self { content: Arc::new(content), fixed: None }
+        Self { content: Arc::new(content), fixed: None }
     }
 }
 

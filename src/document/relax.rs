@@ -45,7 +45,8 @@ impl Document {
     pub fn relax(&self, options: &Options) -> Result<Relaxation, Error> {
         let started = Instant::now();
         let options = options.started();
-        let mut relaxation = self.relax_rows(&reformulate_or_close(self.model(), &options)?, &options)?;
+        let mut relaxation =
+            self.relax_rows(&reformulate_or_close(self.model(), &options)?, &options)?;
         relaxation.run_output(&options)?;
         relaxation.workings.seconds = started.elapsed().as_secs_f64();
         Ok(relaxation)
@@ -101,7 +102,11 @@ impl Relaxation {
         let claim = Claim {
             status: self.outcome.status(),
             objective: self.objective(),
-            objectives: goal.map(|goal| goal.name.as_str()).zip(self.objective()).into_iter().collect(),
+            objectives: goal
+                .map(|goal| goal.name.as_str())
+                .zip(self.objective())
+                .into_iter()
+                .collect(),
             bound: self.objective(),
             variables: self.point().map(LpPoint::values),
             proof: None,

@@ -75,7 +75,8 @@ impl Document {
         rows: &Result<Mip>,
         options: &Options,
     ) -> Result<Answer> {
-        let Answered { attempt, confirmation, last_stage } = solve_model(self.model(), rows, options)?;
+        let Answered { attempt, confirmation, last_stage } =
+            solve_model(self.model(), rows, options)?;
         let Attempt { solved, solver, dropped } = attempt;
         let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
             source: last_stage.as_ref().unwrap_or(self.model()).part_name(part),
@@ -88,7 +89,12 @@ impl Document {
         let doubt = solved.verdict.doubt().cloned().map(worded);
         let confirmation = confirmation.map(|confirmation| confirmation.map_err(worded));
         let last_stage = last_stage.map(Arc::new);
-Ok(Answer { workings, confirmation, last_stage, ..self.answer(solved.doubting(doubt).verdict) })
+        Ok(Answer {
+            workings,
+            confirmation,
+            last_stage,
+            ..self.answer(solved.doubting(doubt).verdict)
+        })
     }
 
     /// All zeros is optimal only where there is nothing to ask.

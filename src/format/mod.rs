@@ -38,6 +38,12 @@ impl Format {
         }
     }
 
+    /// None for a model in the language.
+    pub(crate) fn of_source(source: &Source) -> Option<Self> {
+        let name = source.name.strip_suffix(".gz").unwrap_or(&source.name);
+        Self::of_path(Path::new(name)).or_else(|| Self::of_text(&source.text))
+    }
+
     /// For text without a telling file name: by its first word outside comments.
     pub(crate) fn of_text(text: &str) -> Option<Self> {
         let line = text

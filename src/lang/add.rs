@@ -19,14 +19,21 @@ impl Program {
             Grounded::Variables(shape, domains) => {
                 let first = self.model.domains.len();
                 let name = declaration.name.text.clone();
-                self.model.variable_names.begin(name, first, subscripts(&shape), Some(declaration.span));
+                self.model.variable_names.begin(
+                    name,
+                    first,
+                    subscripts(&shape),
+                    Some(declaration.span),
+                );
                 append(&mut self.model.domains, domains);
                 if declaration.value_type == Type::Distinct {
                     self.add_all_different(id, &shape, first);
                 }
                 Table::Indexed(shape, Entries::Variables(first))
             }
-            Grounded::Expressions(shape, exprs) => Table::Indexed(shape, Entries::Expressions(exprs)),
+            Grounded::Expressions(shape, exprs) => {
+                Table::Indexed(shape, Entries::Expressions(exprs))
+            }
             Grounded::Constraints { shape, formulas, complemented } => {
                 self.model.complemented.extend(complemented);
                 self.add_constraints(id, &shape, formulas);
@@ -70,7 +77,11 @@ impl Program {
         }
         let keys = Some(groups.keys().cloned().collect());
         let shape = Arc::new(Shape { axes: shape.axes[..leading].to_vec(), keys });
-        self.add_constraints(id, &shape, groups.into_values().map(Formula::all_different).collect());
+        self.add_constraints(
+            id,
+            &shape,
+            groups.into_values().map(Formula::all_different).collect(),
+        );
     }
 }
 

@@ -105,7 +105,10 @@ impl Builtin {
             Builtin::If if count < 2 => Err("a condition and a value"),
             Builtin::Rgb if count != 3 => Err("three arguments"),
             Builtin::Abs
-            | Builtin::Round(_) | Builtin::Sqrt | Builtin::Log | Builtin::Exp
+            | Builtin::Round(_)
+            | Builtin::Sqrt
+            | Builtin::Log
+            | Builtin::Exp
             | Builtin::Sin
             | Builtin::Cos
                 if count != 1 =>

@@ -15,7 +15,8 @@ use crate::base::source::{Source, Span};
 impl Program {
     pub(super) fn may_be_a_figure(&self, id: Id) -> bool {
         let declaration = &self.script.declarations[id];
-        matches!(declaration.role, Role::Parameter | Role::Relation) && declaration.formula().is_some()
+        matches!(declaration.role, Role::Parameter | Role::Relation)
+            && declaration.formula().is_some()
     }
 
     /// The error for the text at `span`, which needs this figure before the solve.
@@ -43,7 +44,8 @@ impl Program {
         }
         let mut tables = Cow::Borrowed(&self.tables[..]);
         for &id in self.order.ids.iter().filter(|&&id| is_needed[id]) {
-            let grounded = self.evaluate(id, tables.to_mut(), Inputs::Solution(values), work, options)?;
+            let grounded =
+                self.evaluate(id, tables.to_mut(), Inputs::Solution(values), work, options)?;
             if let Grounded::Data(table) = grounded {
                 tables.to_mut()[id] = table;
             }

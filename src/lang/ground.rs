@@ -50,9 +50,17 @@ pub enum Inputs<'a> {
 }
 
 impl Program {
-    pub(super) fn ground(&mut self, id: Id, supplied: Option<&Supplied>, work: &mut Work, options: &Options) -> Result<()> {
+    pub(super) fn ground(
+        &mut self,
+        id: Id,
+        supplied: Option<&Supplied>,
+        work: &mut Work,
+        options: &Options,
+    ) -> Result<()> {
         let may_wait = supplied.is_none() && self.may_be_a_figure(id);
-        if let Some(&figure) = self.order.uses[id].iter().find(|&&used| self.tables[used].is_a_figure()) {
+        if let Some(&figure) =
+            self.order.uses[id].iter().find(|&&used| self.tables[used].is_a_figure())
+        {
             self.tables[id] = Table::Figure;
             let span = self.script.declarations[id].span;
             return if may_wait { Ok(()) } else { Err(self.too_early(figure, &self.source, span)) };
@@ -68,17 +76,27 @@ impl Program {
         Ok(())
     }
 
-    pub(super) fn evaluate(&self, id: Id, tables: &mut [Table], inputs: Inputs, work: &mut Work, options: &Options) -> Result<Grounded> {
+    pub(super) fn evaluate(
+        &self,
+        id: Id,
+        tables: &mut [Table],
+        inputs: Inputs,
+        work: &mut Work,
+        options: &Options,
+    ) -> Result<Grounded> {
         let declaration = &self.script.declarations[id];
         let within = Some(declaration.name.text.as_str());
         let solution = || match inputs {
-            Inputs::Solution(values) => Some((values, Point::new(values, options.settings.epsilon))),
+            Inputs::Solution(values) => {
+                Some((values, Point::new(values, options.settings.epsilon)))
+            }
             _ => None,
         };
         if declaration.is_recursive {
             work.earlier_values.clear();
             work.earlier_exprs.clear();
-            let mut evaluator = Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) };
+            let mut evaluator =
+                Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) };
             let shape = evaluator.shape(declaration, None)?;
             tables[id] = Table::Indexed(Arc::new(shape), Entries::Unfinished);
         }
@@ -132,8 +150,8 @@ impl<'a> Evaluator<'a> {
             (Role::Expression | Role::Objective(_), Some(Definition::Formula(node))) => {
                 let (shape, exprs) = self.tabulate(declaration, Limit::Variables, |this| {
                     let expr = this.expr(node)?.merged();
-this.work.earlier_exprs.extend(declaration.is_recursive.then(|| expr.clone()));
-Ok(expr)
+                    this.work.earlier_exprs.extend(declaration.is_recursive.then(|| expr.clone()));
+                    Ok(expr)
                 })?;
                 Ok(Grounded::Expressions(shape, exprs))
             }
@@ -177,19 +195,22 @@ Ok(expr)
         node: &'a Node,
     ) -> Result<Table> {
         if declaration.value_type == Type::Text {
-            let (shape, texts) =
-                self.tabulate(declaration, Limit::Entries, |this| {
-let text = this.text(node)?;
-this.work.earlier_values.extend(declaration.is_recursive.then(|| Value::Text(text.clone())));
-Ok(text)
-})?;
+            let (shape, texts) = self.tabulate(declaration, Limit::Entries, |this| {
+                let text = this.text(node)?;
+                this.work
+                    .earlier_values
+                    .extend(declaration.is_recursive.then(|| Value::Text(text.clone())));
+                Ok(text)
+            })?;
             return Ok(Table::Indexed(shape, Entries::Texts(texts)));
         }
         let (shape, numbers) = self.tabulate(declaration, Limit::Entries, |this| {
             let value = this.number(node)?;
             let value = check_type(declaration.value_type, value)
                 .map_err(|message| this.fault(node.span, &message))?;
-            this.work.earlier_values.extend(declaration.is_recursive.then_some(Value::Number(value)));
+            this.work
+                .earlier_values
+                .extend(declaration.is_recursive.then_some(Value::Number(value)));
             Ok(value)
         })?;
         Ok(Table::Indexed(shape, Entries::Numbers(numbers)))

@@ -37,7 +37,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The same for a list that must bind one index, which is then the last of all.
-    pub fn for_each_element(&mut self, indices: &'a Indices, span: Span, body: Body<'_, 'a>) -> Result<()> {
+    pub fn for_each_element(
+        &mut self,
+        indices: &'a Indices,
+        span: Span,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
         let outer = self.indices.len();
         self.loop_over(indices, span, &mut |this| {
             if this.indices.len() != outer + 1 {

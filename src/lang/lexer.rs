@@ -112,6 +112,10 @@ pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
     Ok(tokens)
 }
 
+pub fn is_name(text: &str) -> bool {
+    Token::lexer(text).eq([Ok(Token::Name)])
+}
+
 fn foreign_operator(source: &Source, span: Span) -> Error {
     let operator = source.slice(span);
     let error = source.error(span, format!("`{operator}` is not an operator here"));

@@ -14,6 +14,7 @@ mod fill;
 mod foresee;
 mod ground;
 mod iterate;
+mod latex;
 mod lexer;
 mod output;
 mod parse;
@@ -26,6 +27,7 @@ mod tables;
 use std::sync::Arc;
 
 pub use data::Data;
+pub use latex::latex;
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -60,7 +62,8 @@ impl Program {
         let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
         let tables = script.declarations.iter().map(|_| Table::Pending).collect();
-        let mut program = Self { model, warnings: Vec::new(), source, script, symbols, order, tables };
+        let mut program =
+            Self { model, warnings: Vec::new(), source, script, symbols, order, tables };
         for id in program.order.ids.clone() {
             program.ground(id, supplied[id].as_ref(), &mut work, options)?;
         }
@@ -72,6 +75,12 @@ impl Program {
     /// Whether the text has `minimize`, `maximize` or `solve`.
     pub fn asks_to_solve(&self) -> bool {
         self.script.solves
+    }
+
+    /// Those that a table is declared with.
+    pub fn index_names(&self, table: &str) -> Vec<&str> {
+        let axes = self.symbols.find(table).map_or(&[][..], |id| &self.symbols.axes[id]);
+        axes.iter().map(|axis| axis.index.as_str()).collect()
     }
 
     /// Reads one more formula in the model's names.
@@ -109,10 +118,21 @@ impl Program {
         Some(nonzero.map(|(entry, &value)| (shape.key(entry).to_vec(), value)).collect())
     }
 
-    /// Evaluates a formula of the language in one whole number `n`.
-    pub fn function_of_n(text: &Source, n: u64, options: &Options) -> Result<f64> {
-        let data = Data::new().set("n", n);
-        let program = Self::load(Source::new("", "model f; parameter n; end"), &data, options)?;
+    /// Evaluates a formula of the language in one number, which it may call `name` or `n`.
+    pub fn function_of(
+        text: &Source,
+        name: &str,
+        value: Option<f64>,
+        options: &Options,
+    ) -> Result<f64> {
+        let mut frame = "model f; ".to_owned();
+        if let Some(value) = value {
+            frame += &format!("parameter n := {value}; ");
+            if name != "n" && lexer::is_name(name) {
+                frame += &format!("parameter {name} := n; ");
+            }
+        }
+        let program = Self::load(Source::new("", &(frame + "end")), &Data::new(), options)?;
         let mut node = parse::expression(text, &options.settings.limits)?;
         resolve::expression(text, &program.symbols, &mut node)?;
         if matches!(node.kind, Kind::Compare(..)) {

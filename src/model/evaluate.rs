@@ -6,7 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Operand, Shared};
+use super::{
+    Comparison, Compound, Domain, Expr, Formula, Function, Kind, Model, Node, Operand, Shared,
+};
 use crate::base::deep;
 use crate::base::tolerance::{Measured, SLACK_PER_EPSILON, without_noise};
 
@@ -106,7 +108,7 @@ impl<'a> Point<'a> {
             Compound::Any(items) => items.iter().any(|item| self.holds(item)),
             Compound::Iff([left, right]) => self.holds(left) == self.holds(right),
             Compound::AllDifferent(items) => self.all_differ(items),
-Compound::Global(global, arguments) => self.global(global, arguments),
+            Compound::Global(global, arguments) => self.global(global, arguments),
         });
         if let Some(address) = address {
             self.truths.insert(address, truth);
@@ -161,7 +163,7 @@ Compound::Global(global, arguments) => self.global(global, arguments),
                 self.measure(taken)
             }
             Function::Applied(operation, arguments) => self.operation(operation, arguments),
-Function::Flawed(_) => undefined,
+            Function::Flawed(_) => undefined,
         });
         if let Some(address) = address {
             self.functions.insert(address, measured);

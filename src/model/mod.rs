@@ -21,15 +21,15 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, Segment, Task};
-pub use objective::{Objective, Sense};
-pub use operand::{Operand, Visited};
-pub use range::{Candidates, Range, Ranges};
 pub use entry::{Entry, Index, Label};
 pub use estimate::Estimate;
 pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
 pub use names::{Names, Subscripts, spelling};
+pub use objective::{Objective, Sense};
+pub use operand::{Operand, Visited};
+pub use range::{Candidates, Range, Ranges};
 pub use shared::Shared;
 pub use values::Values;
 

@@ -88,7 +88,9 @@ impl<'a> Operand<'a> {
         match self {
             Operand::Truth(Formula(Node::Compound(node, _))) => node.traits().has_construct,
             Operand::Truth(_) => false,
-            Operand::Number(expr) => expr.functions.iter().any(|term| term.0.traits().has_construct),
+            Operand::Number(expr) => {
+                expr.functions.iter().any(|term| term.0.traits().has_construct)
+            }
         }
     }
 

@@ -44,7 +44,8 @@ impl Range {
     /// An end without a limit, times 0, is 0.
     pub fn times(self, other: Self) -> Self {
         let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
-        let with = |a: f64| Self::only(product(a, other.lower)).hull(Self::only(product(a, other.upper)));
+        let with =
+            |a: f64| Self::only(product(a, other.lower)).hull(Self::only(product(a, other.upper)));
         with(self.lower).hull(with(self.upper))
     }
 
@@ -69,14 +70,17 @@ impl Candidates {
     pub fn contains(self, value: i64) -> bool {
         let Range { lower, upper } = self.range;
         let value = value as f64;
-        (lower..=upper).contains(&value) && (self.stride == 1.0 || (value - lower) % self.stride == 0.0)
+        (lower..=upper).contains(&value)
+            && (self.stride == 1.0 || (value - lower) % self.stride == 0.0)
     }
 
     /// The positions of the keys that subscripts with these values can spell, and whether they can
     /// spell no other.
     pub fn reach(subscripts: &[Candidates], keys: &[Key]) -> (Vec<usize>, bool) {
-        let is_reached = |key: &Key| subscripts.iter().zip(key).all(|(values, &code)| values.contains(code));
-        let reached: Vec<usize> = (0..keys.len()).filter(|&position| is_reached(&keys[position])).collect();
+        let is_reached =
+            |key: &Key| subscripts.iter().zip(key).all(|(values, &code)| values.contains(code));
+        let reached: Vec<usize> =
+            (0..keys.len()).filter(|&position| is_reached(&keys[position])).collect();
         let combinations: f64 = subscripts.iter().map(|values| values.count()).product();
         let is_complete = reached.len() as f64 == combinations;
         (reached, is_complete)
@@ -88,7 +92,8 @@ impl Ranges {
         let mut lower = Measured::number(expr.constant);
         let mut upper = lower;
         let mut add = |a: f64, range: Range| {
-            let ends = if a > 0.0 { [range.lower, range.upper] } else { [range.upper, range.lower] };
+            let ends =
+                if a > 0.0 { [range.lower, range.upper] } else { [range.upper, range.lower] };
             if a != 0.0 {
                 lower.add(a, Measured::number(ends[0]));
                 upper.add(a, Measured::number(ends[1]));
@@ -113,7 +118,8 @@ impl Ranges {
     pub fn values(&mut self, expr: &Expr, domains: &[Domain]) -> Candidates {
         let range = self.of(expr, domains);
         let is_plain = expr.functions.is_empty() && is_whole(range.lower);
-        let divisor = expr.terms.iter().fold(0, |divisor: i64, term| divisor.gcd(&(term.1.abs() as i64)));
+        let divisor =
+            expr.terms.iter().fold(0, |divisor: i64, term| divisor.gcd(&(term.1.abs() as i64)));
         Candidates { range, stride: if is_plain { divisor.max(1) as f64 } else { 1.0 } }
     }
 
@@ -148,20 +154,28 @@ impl Ranges {
             Function::Truth(_) => Range { lower: 0.0, upper: 1.0 },
             Function::Max(pieces) => {
                 let ranges = pieces.iter().map(|piece| self.of(piece, domains));
-                let larger = |a: Range, b: Range| Range { lower: a.lower.max(b.lower), ..a.hull(b) };
+                let larger =
+                    |a: Range, b: Range| Range { lower: a.lower.max(b.lower), ..a.hull(b) };
                 ranges.reduce(larger).unwrap_or(Range::ALL)
             }
             Function::If(_, branches) => {
                 self.of(&branches[0], domains).hull(self.of(&branches[1], domains))
             }
-            Function::Applied(operation, arguments) => self.operation(operation, arguments, domains),
+            Function::Applied(operation, arguments) => {
+                self.operation(operation, arguments, domains)
+            }
             Function::Flawed(_) => Range::ALL,
         });
         self.0.insert(function.clone(), range);
         range
     }
 
-    fn operation(&mut self, operation: &Operation, arguments: &[Expr], domains: &[Domain]) -> Range {
+    fn operation(
+        &mut self,
+        operation: &Operation,
+        arguments: &[Expr],
+        domains: &[Domain],
+    ) -> Range {
         let first = self.of(&arguments[0], domains);
         match operation {
             Operation::Lookup(keys) => self.lookup(keys, arguments, domains),
@@ -170,7 +184,10 @@ impl Ranges {
             Operation::Product => {
                 let product = first.times(self.of(&arguments[1], domains));
                 let is_square = arguments[0] == arguments[1];
-                Range { lower: if is_square { product.lower.max(0.0) } else { product.lower }, ..product }
+                Range {
+                    lower: if is_square { product.lower.max(0.0) } else { product.lower },
+                    ..product
+                }
             }
             Operation::Piecewise(curve) => {
                 let heights = curve.points().iter().map(|point| Range::only(point[1]));
@@ -181,7 +198,8 @@ impl Ranges {
 
     fn lookup(&mut self, keys: &[Key], arguments: &[Expr], domains: &[Domain]) -> Range {
         let (subscripts, entries) = arguments.split_at(arguments.len() - keys.len());
-        let values: Vec<Candidates> = subscripts.iter().map(|subscript| self.values(subscript, domains)).collect();
+        let values: Vec<Candidates> =
+            subscripts.iter().map(|subscript| self.values(subscript, domains)).collect();
         let (reached, is_complete) = Candidates::reach(&values, keys);
         let ranges = reached.into_iter().map(|position| self.of(&entries[position], domains));
         let otherwise = (!is_complete).then_some(Range::only(0.0));

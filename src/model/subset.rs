@@ -82,7 +82,7 @@ impl<'a> Copier<'a> {
             Compound::All(items) => Compound::All(self.formulas(items)),
             Compound::Any(items) => Compound::Any(self.formulas(items)),
             Compound::Iff(sides) => Compound::Iff(sides.each_ref().map(|side| self.formula(side))),
-Compound::Global(global, items) => Compound::Global(global.clone(), self.exprs(items)),
+            Compound::Global(global, items) => Compound::Global(global.clone(), self.exprs(items)),
             Compound::AllDifferent(items) => Compound::AllDifferent(self.exprs(items)),
         }));
         if is_shared {
@@ -113,8 +113,10 @@ Compound::Global(global, items) => Compound::Global(global.clone(), self.exprs(i
                 self.formula(condition),
                 Box::new(branches.each_ref().map(|branch| self.expr(branch))),
             ),
-            Function::Applied(operation, items) => Function::Applied(operation.clone(), self.exprs(items)),
-Function::Flawed(flaw) => Function::Flawed(*flaw),
+            Function::Applied(operation, items) => {
+                Function::Applied(operation.clone(), self.exprs(items))
+            }
+            Function::Flawed(flaw) => Function::Flawed(*flaw),
         }));
         self.functions.insert(node.clone(), copy.clone());
         copy

@@ -105,10 +105,10 @@ impl Answer {
 
     fn headline(&self, has_conflict: bool, wording: Wording) -> String {
         let model = self.document.model();
-        let verified =
-            |best: &Solution| {
+        let verified = |best: &Solution| {
             let later = best.objectives(model).into_iter().skip(1);
-            let later: String = later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
+            let later: String =
+                later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
             format!("{}{later} (solution verified)", value(model, best.objective))
         };
         match &self.verdict {

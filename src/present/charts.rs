@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 
 use crate::base::options::Logic;
+use crate::compare::{Cost, Findings, Heat};
 use crate::puzzles::Run;
-use crate::puzzles::compare::{Comparison, Round};
-use crate::render::{Chart, Drawing, Series};
+use crate::render::{Chart, Drawing, Series, Span};
+use crate::solve::Status;
 
 /// The clock's readings below this are mostly noise.
 const SHORTEST_SECONDS: f64 = 1e-6;
@@ -13,16 +14,23 @@ const SHORTEST_SECONDS: f64 = 1e-6;
 const LARGEST_PLOTTED: f64 = 1e300;
 const GAP: f64 = 40.0;
 
-/// Each contender's runs with their sizes, by its name.
-type Contenders<'a> = IndexMap<String, Vec<(u64, &'a Run)>>;
+/// Each contender's runs with their places along the axis, by its name.
+type Contenders<'a, C> = IndexMap<String, Vec<(f64, &'a Run<C>)>>;
 
-impl Comparison {
-    /// Charts of the time, and of the LP bound against the optimum.
+impl<C: Cost> Findings<C> {
     pub fn svg(&self) -> String {
         let contenders = self.contenders();
-        let mut both = self.chart("Time to a checked answer", "seconds", true, times(&contenders));
-        let bounds =
-            self.chart("LP bound against the optimum", "moves", false, self.bounds(&contenders));
+        let (title, unit, span) = match self.subject.puzzle {
+            Some(_) => ("LP bound against the optimum", "moves", Span::FromZero),
+            None => ("The optimum and its LP bound", "objective", Span::Fitted),
+        };
+        let mut both = self.chart(
+            "Time to a checked answer",
+            "seconds",
+            Span::Logarithmic,
+            times(&contenders),
+        );
+        let bounds = self.chart(title, unit, span, self.bounds(&contenders));
         let [_, [right, _]] = both.extent();
         let [[left, _], _] = bounds.extent();
         both.place(bounds, [right - left + GAP, 0.0]);
@@ -30,48 +38,111 @@ impl Comparison {
     }
 
     pub(super) fn title(&self) -> String {
-        format!("Methods compared, by {}", self.puzzle.about().unit)
+        let what = if self.subject.puzzle.is_some() { "Methods" } else { "Runs" };
+        format!("{what} compared, by {}", self.unit())
     }
 
-    fn chart(&self, title: &str, y_label: &str, logarithmic: bool, series: Vec<Series>) -> Drawing {
-        let x_label = self.puzzle.about().unit.into();
-        Chart { title: title.into(), x_label, y_label: y_label.into(), logarithmic, series }
-            .drawing()
+    fn unit(&self) -> &str {
+        self.subject.puzzle.map_or(&self.subject.parameter, |puzzle| puzzle.about().unit)
     }
 
-    fn contenders(&self) -> Contenders<'_> {
+    fn chart(&self, title: &str, y_label: &str, span: Span, series: Vec<Series>) -> Drawing {
+        let labels = self.subject.settings.iter().map(ToString::to_string);
+        let categories = if self.has_labels() { labels.collect() } else { Vec::new() };
+        Chart {
+            title: title.into(),
+            x_label: self.unit().into(),
+            y_label: y_label.into(),
+            span,
+            categories,
+            series,
+        }
+        .drawing()
+    }
+
+    fn has_labels(&self) -> bool {
+        self.subject.settings.iter().any(|setting| setting.number().is_none())
+    }
+
+    /// Each heat with its place along the axis, from left to right.
+    fn placed(&self) -> Vec<(f64, &Heat<C>)> {
+        let has_labels = self.has_labels();
+        let place = |position: usize, heat: &Heat<C>| {
+            heat.setting.number().filter(|_| !has_labels).unwrap_or(position as f64)
+        };
+        let mut placed: Vec<_> = self
+            .heats
+            .iter()
+            .enumerate()
+            .map(|(position, heat)| (place(position, heat), heat))
+            .collect();
+        placed.retain(|(place, _)| place.abs() < LARGEST_PLOTTED);
+        placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        placed
+    }
+
+    fn contenders(&self) -> Contenders<'_, C> {
         let logics_vary =
             self.runs().any(|(_, run)| run.logic.is_some_and(|logic| logic != Logic::Auto));
         let mut contenders = Contenders::new();
-        for (n, run) in self.runs() {
-            let name = match run.logic {
-                Some(logic) if logics_vary => format!("{}, {logic}", run.name()),
-                _ => run.name(),
-            };
-            contenders.entry(name).or_default().push((n, run));
+        for (place, heat) in self.placed() {
+            for run in &heat.runs {
+                let name = match run.logic {
+                    Some(logic) if logics_vary => format!("{}, {logic}", run.name()),
+                    _ => run.name(),
+                };
+                contenders.entry(name).or_default().push((place, run));
+            }
         }
         contenders
     }
 
-    fn bounds(&self, contenders: &Contenders) -> Vec<Series> {
+    fn bounds(&self, contenders: &Contenders<C>) -> Vec<Series> {
         let mut all = series(contenders, |run| run.relaxation);
-        all.push(self.curve("optimum".into(), None, |round| Some(round.minimum.cost()?.to_f64())));
-        if let Some(formula) = &self.conjecture {
-            let look = Some(contenders.len());
-            all.push(self.curve(format!("conjecture {formula}"), look, |round| round.conjectured));
+        if self.subject.puzzle.is_none() {
+            for series in &mut all {
+                series.name.insert_str(0, "LP of ");
+            }
         }
+        let optimum = self.curve("optimum".into(), |heat| heat.truth.optimum().map(Cost::to_f64));
+        // A model or a program with other answers gets a line for those.
+        let answers = series(contenders, |run| {
+            Some(run.optimum.as_ref().filter(|_| run.status == Status::Optimal)?.to_f64())
+        });
+        let strays = |&[x, y]: &[f64; 2]| {
+            optimum.points.iter().any(|&[at, best]| at == x && !best.is_near(y))
+        };
+        let mut extra: Vec<Series> =
+            answers.into_iter().filter(|series| series.points.iter().any(strays)).collect();
+        extra.extend(
+            self.subject.conjecture.iter().map(|formula| {
+                self.curve(format!("conjecture {formula}"), |heat| heat.conjectured)
+            }),
+        );
+        all.push(optimum);
+        let looks = contenders.len()..;
+        all.extend(
+            extra
+                .into_iter()
+                .zip(looks)
+                .map(|(series, look)| Series { look: Some(look), ..series }),
+        );
         all.retain(|series| !series.points.is_empty());
         all
     }
 
-    fn curve(&self, name: String, look: Option<usize>, value: fn(&Round) -> Option<f64>) -> Series {
-        let points = self.rounds().iter().filter_map(|round| Some([round.n as f64, value(round)?]));
-        let points = points.filter(|[_, value]| value.abs() < LARGEST_PLOTTED).collect();
-        Series { name, points, look, open_ended: false }
+    fn curve(&self, name: String, value: fn(&Heat<C>) -> Option<f64>) -> Series {
+        let points =
+            self.placed().into_iter().filter_map(|(place, heat)| Some([place, value(heat)?]));
+        Series { name, points: points.filter(is_plotted).collect(), look: None, open_ended: false }
     }
 }
 
-fn times(contenders: &Contenders) -> Vec<Series> {
+fn is_plotted([_, value]: &[f64; 2]) -> bool {
+    value.abs() < LARGEST_PLOTTED
+}
+
+fn times<C>(contenders: &Contenders<C>) -> Vec<Series> {
     let mut all = series(contenders, |run| Some(run.seconds.max(SHORTEST_SECONDS)));
     for (series, runs) in all.iter_mut().zip(contenders.values()) {
         if runs.last().is_some_and(|(_, run)| run.note.is_some()) {
@@ -82,11 +153,17 @@ fn times(contenders: &Contenders) -> Vec<Series> {
     all
 }
 
-fn series(contenders: &Contenders, value: fn(&Run) -> Option<f64>) -> Vec<Series> {
+fn series<C>(contenders: &Contenders<C>, value: fn(&Run<C>) -> Option<f64>) -> Vec<Series> {
     let mut all = Vec::new();
     for (look, (name, runs)) in contenders.iter().enumerate() {
-        let points = runs.iter().filter_map(|&(n, run)| Some([n as f64, value(run)?])).collect();
-        all.push(Series { name: name.clone(), points, look: Some(look), open_ended: false });
+        let points =
+            runs.iter().filter_map(|&(place, run)| Some([place, value(run)?])).filter(is_plotted);
+        all.push(Series {
+            name: name.clone(),
+            points: points.collect(),
+            look: Some(look),
+            open_ended: false,
+        });
     }
     all
 }

@@ -36,7 +36,8 @@ impl Present for Explanation {
         if self.mip.trace.closed_for.is_some() {
             text += CLOSED;
         }
-        let mut table = vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
+        let mut table =
+            vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
         table.extend(self.linearisations().iter().map(linearisation_row));
         text + &aligned(&table)
     }

@@ -12,6 +12,7 @@ mod follow_up;
 pub mod json;
 mod pages;
 mod puzzle;
+mod sheets;
 mod tree;
 mod tree_picture;
 
@@ -19,7 +20,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub use comparison::{comparison_header, comparison_line};
+pub use comparison::Layout;
 
 use crate::base::error::Error;
 use crate::base::remedy::{Handle, Wording};

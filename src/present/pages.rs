@@ -6,8 +6,8 @@ use super::{Present, json};
 use crate::base::error::Error;
 use crate::base::remedy::Wording;
 use crate::base::source::Source;
+use crate::compare::{Cost, Findings};
 use crate::document::inquiry::Inquiry;
-use crate::puzzles::compare::Comparison;
 use crate::puzzles::{CrossCheck, Film};
 use crate::render::Drawing;
 
@@ -41,8 +41,7 @@ impl Inquiry {
     }
 }
 
-impl Comparison {
-    /// A page with the charts and the table.
+impl<C: Cost> Findings<C> {
     pub fn html(&self) -> String {
         let body = html! {
             @for line in self.summary() { p { (line) } }

@@ -5,6 +5,7 @@
 
 mod backstop;
 pub mod child;
+pub mod program;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -117,6 +117,19 @@ impl<P: Rules> AnyInstance for Described<P> {
 }
 
 impl Instance {
+    /// One method's run. An instance that is beyond it is an error of the kind `TooLarge`.
+    pub(crate) fn run_within_reach(
+        &self,
+        approach: Approach,
+        model: Option<&Source>,
+        options: &Options,
+    ) -> Result<Run> {
+        if let Reach::Beyond(limit) = self.inner.reach(approach) {
+            return Err(Error::too_large(limit));
+        }
+        Ok(self.inner.attempt(approach, model, options)?.run)
+    }
+
     /// Such as "a triangle of 7 rows".
     pub fn title(&self) -> String {
         self.inner.title()

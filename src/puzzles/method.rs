@@ -19,6 +19,15 @@ pub enum Method {
     Formula,
     /// The same model file as the MIP, by clause learning; only when asked for
     Cp,
+    /// In a comparison of models: the engine that suits each
+    #[cfg_attr(feature = "cli", value(skip))]
+    Auto,
+    /// In a comparison of models: the rows, by microlp
+    #[cfg_attr(feature = "cli", value(skip))]
+    Microlp,
+    /// In a comparison: a program of the user's
+    #[cfg_attr(feature = "cli", value(skip))]
+    Program,
 }
 
 /// A method, and for a model file the position of its formulation in the descriptor.

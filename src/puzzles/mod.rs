@@ -9,7 +9,7 @@ mod slide;
 
 mod arguments;
 mod check;
-pub mod compare;
+mod cost;
 mod count;
 mod cross_check;
 mod descriptor;
@@ -36,6 +36,7 @@ pub mod toy;
 
 pub use arguments::Arguments;
 pub use check::MovesCheck;
+pub use cost::Cost;
 pub use count::Count;
 pub use cross_check::{CrossCheck, LeftOut};
 pub use descriptor::{
@@ -46,6 +47,7 @@ pub use film::Film;
 pub use found::{Found, Plan};
 pub use instance::Instance;
 pub use judge::Minimum;
+pub use judge::{Ruling, judge};
 pub use method::{Approach, Evidence, Method, Reach};
 pub use mip::{Answer, Modelled, data_text};
 pub use puzzle::Puzzle;

@@ -68,6 +68,9 @@ impl Request {
         match (method, &self.formulation) {
             (Method::Search, _) => Ok(Approach::Search),
             (Method::Formula, _) => Ok(Approach::Formula),
+            (Method::Auto | Method::Microlp | Method::Program, _) => {
+                Err(Error::invalid(format!("`{method}` is no method of a puzzle")))
+            }
             (Method::Cp, _) => self.approach(instance, Method::Mip).map(Approach::by_cp),
             (Method::Mip, Some(name)) => instance.puzzle.formulation(name),
             (Method::Mip, None) if self.model.is_some() => Ok(Approach::Mip(0)),

@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Approach, Count, Descriptor, Evidence, Found, Method, Puzzle, Replay, Rules, mip};
+use super::{
+    Approach, Cost, Count, Descriptor, Evidence, Found, Method, Puzzle, Replay, Rules, mip,
+};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Logic, Options};
@@ -15,21 +17,22 @@ use crate::solve::Status;
 /// A replay looks at the clock once in this many moves.
 const MOVES_BETWEEN_CHECKS: u64 = 1 << 20;
 
-/// What one method made of one instance.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// What one method made of one instance. A puzzle's optimum is a count of moves, and a model's a
+/// number.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Run {
+pub struct Run<C = Count> {
     /// The method.
     pub method: Method,
     /// What it claims.
     pub status: Status,
     /// The cost of its solution, which is the least if the status says so.
-    pub optimum: Option<Count>,
+    pub optimum: Option<C>,
     /// Its time, with the replay.
     pub seconds: f64,
     /// What stands behind that cost.
     pub evidence: Option<Evidence>,
-    /// Of a MIP or the CP engine, the bundled model.
+    /// Of a MIP or the CP engine, the model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formulation: Option<String>,
     /// The name of the user's model that stood in for that one.
@@ -60,22 +63,42 @@ pub struct Run {
     /// Why it has no proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// A larger optimum is the better one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub maximises: bool,
+    /// What looked like a slip in a model file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
-impl Run {
-    pub(super) fn unfinished(
-        puzzle: Puzzle,
-        approach: Approach,
-        model: Option<&Source>,
-        options: &Options,
-    ) -> Self {
-        let mut run = Run { method: approach.method(), ..Run::default() };
-        if let Some(file) = puzzle.file(approach) {
-            run.formulation = Some(file.name.to_owned());
-            run.model = model.map(|model| model.name.clone());
-            run.logic = (run.method == Method::Mip).then_some(options.settings.logic);
+impl Default for Run {
+    fn default() -> Self {
+        Self::blank(Method::default())
+    }
+}
+
+impl<C> Run<C> {
+    pub(crate) fn blank(method: Method) -> Self {
+        Self {
+            method,
+            status: Status::Unknown,
+            optimum: None,
+            seconds: 0.0,
+            evidence: None,
+            formulation: None,
+            model: None,
+            logic: None,
+            size: None,
+            relaxation: None,
+            nodes: None,
+            states: None,
+            horizon: None,
+            no_plan_within: None,
+            fault: None,
+            note: None,
+            maximises: false,
+            warnings: Vec::new(),
         }
-        run
     }
 
     /// "search", "mip grid", or "mip mine.lpl".
@@ -86,27 +109,53 @@ impl Run {
         }
     }
 
-    /// The share of the optimum that the LP bound falls short by.
-    pub fn gap(&self) -> Option<f64> {
-        if self.status != Status::Optimal {
-            return None;
-        }
-        let optimum = self.optimum.as_ref()?.to_f64();
-        Some(((optimum - self.relaxation?) / optimum.max(1.0)).max(0.0))
+    pub(crate) fn lp_gap(&self) -> Option<f64>
+    where
+        C: Cost,
+    {
+        let optimum = self.optimum.as_ref().filter(|_| self.status == Status::Optimal)?.to_f64();
+        let sign = if self.maximises { -1.0 } else { 1.0 };
+        Some((sign * (optimum - self.relaxation?) / optimum.abs().max(1.0)).max(0.0))
     }
 
     /// What it found, in a word or three.
-    pub(crate) fn answer(&self) -> String {
+    pub(crate) fn answer(&self) -> String
+    where
+        C: Cost,
+    {
         if self.fault.is_some() {
             return "wrong".to_owned();
         }
         match (self.status, &self.optimum, self.no_plan_within) {
             (Status::Optimal, Some(optimum), _) => optimum.brief(),
+            (_, Some(cost), _) if self.maximises => format!("at least {}", cost.brief()),
             (_, Some(cost), _) => format!("at most {}", cost.brief()),
             (Status::Unknown, _, Some(horizon)) => format!("none in {horizon} steps"),
             (Status::Unknown, ..) => "stopped".to_owned(),
             (status, ..) => status.to_string(),
         }
+    }
+}
+
+impl Run {
+    pub(crate) fn unfinished(
+        puzzle: Puzzle,
+        approach: Approach,
+        model: Option<&Source>,
+        options: &Options,
+    ) -> Self {
+        let mut run = Run::blank(approach.method());
+        if let Some(file) = puzzle.file(approach) {
+            run.formulation = Some(file.name.to_owned());
+            run.model = model.map(|model| model.name.clone());
+            run.logic = (run.method == Method::Mip).then_some(options.settings.logic);
+        }
+        run
+    }
+
+    /// The share of the optimum that the LP bound falls short by.
+    pub fn gap(&self) -> Option<f64> {
+        self.lp_gap()
     }
 }
 

@@ -127,7 +127,7 @@ impl Rules for Frog {
 
 mod tests {
     use super::FROG;
-    use crate::puzzles::compare::CompareOptions;
+    use crate::compare::CompareOptions;
     use crate::puzzles::game::Turn;
     use crate::puzzles::{Method, Request};
     use crate::{ErrorKind, Options, Source};

@@ -1,9 +1,9 @@
 //! Turns a [`Model`] into a [`Mip`] with the same solutions on the model's own variables.
 //!
-//! After `decompose`, `simplify` restates each constraint as linear comparisons under `and` and `or`. This module
-//! makes rows of those: `selectors` picks a branch of each `or`, and `big_m` or `hull` lets the
-//! others go. Each of the three is a set of pure functions that return [`Draft`](draft::Draft)s,
-//! and only the `writer` adds to the MIP.
+//! After `decompose`, `simplify` restates each constraint as linear comparisons under `and` and
+//! `or`. This module makes rows of those: `selectors` picks a branch of each `or`, and `big_m` or
+//! `hull` lets the others go. Each of the three is a set of pure functions that return
+//! [`Draft`](draft::Draft)s, and only the `writer` adds to the MIP.
 
 mod big_m;
 mod draft;
@@ -44,7 +44,9 @@ pub fn reformulate(model: &Model, options: &Options) -> Result<Mip> {
 /// allow more than the model does, so an optimum of theirs that passes verification is the model's.
 pub fn reformulate_or_close(model: &Model, options: &Options) -> Result<Mip> {
     match reformulate(model, options) {
-        Err(lack) if lack.kind() == ErrorKind::NeedsEpsilon && options.settings.epsilon.is_none() => {
+        Err(lack)
+            if lack.kind() == ErrorKind::NeedsEpsilon && options.settings.epsilon.is_none() =>
+        {
             let mut closed = rows(model, Strictness::Closed, options)?;
             Arc::make_mut(&mut closed.trace).closed_for = Some(lack);
             Ok(closed)
@@ -58,7 +60,8 @@ fn rows(model: &Model, strictness: Strictness, options: &Options) -> Result<Mip>
         decompose(model, Style::Rows, options)?;
     let model = &*model;
     let declared = Arc::new(Variables::declared(model)?);
-    let simplifier = Simplifier::new(model, &enumerated, Arc::clone(&declared), strictness, options);
+    let simplifier =
+        Simplifier::new(model, &enumerated, Arc::clone(&declared), strictness, options);
     let mut steps = Steps { simplifier, writer: Writer::new(declared, options) };
 
     // Plain constraints go first, so that the bounds which they imply can size every M.

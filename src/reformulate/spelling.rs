@@ -7,8 +7,8 @@ use crate::base::text::number;
 use crate::model::Model;
 
 impl Mip {
-    /// A helper is `_y` and its number if it is binary, `_n` for another integer, else `_t`; no name in the language starts
-    /// so.
+    /// A helper is `_y` and its number if it is binary, `_n` for another integer, else `_t`; no
+    /// name in the language starts so.
     pub fn write_column_name(&self, model: &Model, column: usize, out: &mut String) {
         let Some(helper) = column.checked_sub(model.domains.len()) else {
             return model.variable_names.write(column, out);

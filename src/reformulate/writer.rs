@@ -251,7 +251,8 @@ impl<'a> Writer<'a> {
             bounds: hull::bounds_in(condition),
         });
         let branches = branches.collect();
-        self.trace.widest = Some(Disjunction { part: self.origin.part, guard: guard.clone(), branches });
+        self.trace.widest =
+            Some(Disjunction { part: self.origin.part, guard: guard.clone(), branches });
     }
 
     fn column(&mut self, helper: Helper) -> u32 {

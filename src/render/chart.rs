@@ -2,7 +2,7 @@
 //! few ticks, and a marker as well as a colour for each series.
 
 use super::{Anchor, Colour, Drawing, Style, Xy};
-use crate::base::text::{number, significant};
+use crate::base::text::{abridged, number};
 
 /// The size of the plot, without its labels.
 const WIDTH: f64 = 440.0;
@@ -14,6 +14,10 @@ const TITLE_FONT: f64 = 20.0;
 const LEGEND_TOP: f64 = 72.0;
 const LEGEND_COLUMNS: usize = 2;
 const LEGEND_CELL: Xy = [240.0, 22.0];
+/// A longer name would run into the next cell.
+const NAME_IN_A_CELL: usize = 28;
+/// Of a tick's label, in pixels.
+const CHARACTER_WIDTH: f64 = 8.5;
 /// A linear axis has about this many steps at most.
 const MOST_STEPS: f64 = 10.0;
 /// As a share of the largest value. Finer ticks would have equal labels.
@@ -32,17 +36,29 @@ pub struct Series {
     pub open_ended: bool,
 }
 
+/// What the y axis covers.
+#[derive(Clone, Copy)]
+pub enum Span {
+    FromZero,
+    Fitted,
+    Logarithmic,
+}
+
 pub struct Chart {
     pub title: String,
     pub x_label: String,
     pub y_label: String,
-    pub logarithmic: bool,
+    pub span: Span,
+    /// If there are any, they stand along the x axis at 0, 1 and so on.
+    pub categories: Vec<String>,
     pub series: Vec<Series>,
 }
 
 /// An axis: round ticks, and the map from values to pixels.
 pub struct Scale {
     pub ticks: Vec<f64>,
+    /// For each tick, if it is not its value.
+    labels: Vec<String>,
     logarithmic: bool,
     length: f64,
 }
@@ -57,14 +73,42 @@ impl Scale {
         let first = (low / step).floor() as i64;
         let last = ((high / step).ceil() as i64).max(first + 1);
         let ticks = (first..=last).map(|tick| tick as f64 * step).collect();
-        Self { ticks, logarithmic: false, length }
+        Self { ticks, labels: Vec::new(), logarithmic: false, length }
     }
 
     fn logarithmic(low: f64, high: f64, length: f64) -> Self {
         let first = low.log10().floor() as i32;
         let last = (high.log10().ceil() as i32).max(first + 1);
         let ticks = (first..=last).map(|power| 10f64.powi(power)).collect();
-        Self { ticks, logarithmic: true, length }
+        Self { ticks, labels: Vec::new(), logarithmic: true, length }
+    }
+
+    fn of_categories(names: &[String], length: f64) -> Self {
+        let ticks = (0..names.len().max(2)).map(|position| position as f64).collect();
+        let labels = names
+            .iter()
+            .map(|name| abridged(name, NAME_IN_A_CELL))
+            .chain([String::new()])
+            .collect();
+        Self { ticks, labels, logarithmic: false, length }.with_room_for_labels()
+    }
+
+    fn label(&self, position: usize) -> String {
+        self.labels.get(position).cloned().unwrap_or_else(|| number(self.ticks[position]))
+    }
+
+    /// Leaves out labels that would run into each other.
+    fn with_room_for_labels(mut self) -> Self {
+        let labels: Vec<String> =
+            (0..self.ticks.len()).map(|position| self.label(position)).collect();
+        let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) + 1;
+        let room = self.length / (self.ticks.len() - 1) as f64;
+        let stride = (widest as f64 * CHARACTER_WIDTH / room).ceil().max(1.0) as usize;
+        let shown = |(position, label): (usize, String)| {
+            if position % stride == 0 { label } else { String::new() }
+        };
+        self.labels = labels.into_iter().enumerate().map(shown).collect();
+        self
     }
 
     pub fn pixel(&self, value: f64) -> f64 {
@@ -81,12 +125,12 @@ impl Scale {
         for &tick in &y.ticks {
             let level = -y.pixel(tick);
             drawing.path([[0.0, level], [x.length, level]], Style::stroked(Colour::FAINT, 1.0));
-            drawing.text(significant(tick, 6), [-8.0, level], SMALL_FONT, Anchor::End, Colour::INK);
+            drawing.text(number(tick), [-8.0, level], SMALL_FONT, Anchor::End, Colour::INK);
         }
-        for &tick in &x.ticks {
+        for (position, &tick) in x.ticks.iter().enumerate() {
             let across = x.pixel(tick);
             drawing.path([[across, 0.0], [across, 5.0]], Style::stroked(Colour::GREY, 1.0));
-            drawing.label(number(tick), [across, 17.0], SMALL_FONT);
+            drawing.label(x.label(position), [across, 17.0], SMALL_FONT);
         }
         let both_axes = [[0.0, -y.length], [0.0, 0.0], [x.length, 0.0]];
         drawing.path(both_axes, Style::stroked(Colour::GREY, 1.5));
@@ -98,21 +142,35 @@ impl Scale {
 
 impl Chart {
     pub fn drawing(&self) -> Drawing {
-        let (left, right) = self.range(0);
         let (bottom, top) = self.range(1);
-        let x = Scale::linear(left, right, 1.0, WIDTH);
-        let y = if self.logarithmic {
-            Scale::logarithmic(bottom, top, HEIGHT)
+        let y = match self.span {
+            Span::FromZero => Scale::linear(bottom.min(0.0), top, 1.0, HEIGHT),
+            Span::Fitted => Scale::linear(bottom, top, self.least_step(1), HEIGHT),
+            Span::Logarithmic => Scale::logarithmic(bottom, top, HEIGHT),
+        };
+        let (left, right) = self.range(0);
+        let x = if self.categories.is_empty() {
+            Scale::linear(left, right, self.least_step(0), WIDTH).with_room_for_labels()
         } else {
-            Scale::linear(bottom.min(0.0), top, 1.0, HEIGHT)
+            Scale::of_categories(&self.categories, WIDTH)
         };
         let mut drawing = Scale::axes(&x, &y, &self.x_label, &self.y_label);
         drawing.label(&self.title, [WIDTH / 2.0, -HEIGHT - 52.0], TITLE_FONT);
+        let has_long_names =
+            self.series.iter().any(|series| series.name.chars().count() > NAME_IN_A_CELL);
+        let columns = if has_long_names { 1 } else { LEGEND_COLUMNS };
         for (position, series) in self.series.iter().enumerate() {
             series.plot(&mut drawing, &x, &y);
-            series.draw_legend(&mut drawing, position);
+            series.draw_legend(&mut drawing, [position % columns, position / columns]);
         }
         drawing
+    }
+
+    /// Whole values get whole ticks.
+    fn least_step(&self, axis: usize) -> f64 {
+        let (least, greatest) = self.range(axis);
+        let mut points = self.series.iter().flat_map(|series| &series.points);
+        if least == greatest || points.all(|point| point[axis].fract() == 0.0) { 1.0 } else { 0.0 }
     }
 
     /// The least and the greatest coordinate along an axis, which is 0 for x and 1 for y.
@@ -141,9 +199,9 @@ impl Series {
     }
 
     /// A sample of the line and its name, in this cell of the legend.
-    fn draw_legend(&self, drawing: &mut Drawing, position: usize) {
-        let left = (position % LEGEND_COLUMNS) as f64 * LEGEND_CELL[0];
-        let level = LEGEND_TOP + (position / LEGEND_COLUMNS) as f64 * LEGEND_CELL[1];
+    fn draw_legend(&self, drawing: &mut Drawing, [column, row]: [usize; 2]) {
+        let left = column as f64 * LEGEND_CELL[0];
+        let level = LEGEND_TOP + row as f64 * LEGEND_CELL[1];
         self.draw(drawing, &[[left, level], [left + 30.0, level]], &[[left + 15.0, level]]);
         drawing.text(&self.name, [left + 38.0, level], SMALL_FONT, Anchor::Start, Colour::INK);
     }

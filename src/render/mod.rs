@@ -5,6 +5,6 @@ mod colour;
 mod drawing;
 mod svg;
 
-pub use chart::{Chart, Scale, Series};
+pub use chart::{Chart, Scale, Series, Span};
 pub use colour::Colour;
 pub use drawing::{Anchor, Drawing, Shape, Style, Xy};

@@ -42,7 +42,6 @@ impl Indicators {
         let value =
             Linear::sum(binaries.map(|z| (z, f64::from(z - self.first)))).shifted(self.lowest);
         let equations = [chosen.shifted(-1.0), Linear::column(variable).plus(-1.0, &value)];
-        equations
-            .map(|difference| Statement::compare(difference, RowSense::Eq, purpose))
+        equations.map(|difference| Statement::compare(difference, RowSense::Eq, purpose))
     }
 }

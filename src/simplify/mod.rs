@@ -10,8 +10,8 @@
 //! ```
 //!
 //! Each rewrite is a pure function in a file of its own: `split`, `compare`, `strict`,
-//! `equivalence`, `different`, `indicators`, `max` and `choice`. The [`Simplifier`] walks a formula, and calls
-//! them.
+//! `equivalence`, `different`, `indicators`, `max` and `choice`. The [`Simplifier`] walks a
+//! formula, and calls them.
 
 mod choice;
 mod compare;

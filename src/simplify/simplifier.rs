@@ -18,8 +18,8 @@ use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::tolerance::{lost_in_sum, snapped, sum};
 use crate::model::{
-    Comparison, Compound, Estimate, Expr, Formula, Function, Model, Node, Objective, Relation, Sense, Shared,
-    Var,
+    Comparison, Compound, Estimate, Expr, Formula, Function, Model, Node, Objective, Relation,
+    Sense, Shared, Var,
 };
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -40,7 +40,13 @@ pub struct Simplifier<'a> {
 }
 
 impl<'a> Simplifier<'a> {
-    pub fn new(model: &'a Model, enumerated: &[Var], variables: Arc<Variables>, strictness: Strictness, options: &'a Options) -> Self {
+    pub fn new(
+        model: &'a Model,
+        enumerated: &[Var],
+        variables: Arc<Variables>,
+        strictness: Strictness,
+        options: &'a Options,
+    ) -> Self {
         Self {
             model,
             options,
@@ -162,7 +168,7 @@ impl<'a> Simplifier<'a> {
                 Ok(equivalent(self.both_ways(left, true)?, self.both_ways(right, positive)?))
             }
             Compound::AllDifferent(items) => self.all_different(items, positive),
-Compound::Global(..) => Err(Fault::Undecomposed),
+            Compound::Global(..) => Err(Fault::Undecomposed),
         }
     }
 
@@ -199,8 +205,10 @@ Compound::Global(..) => Err(Fault::Undecomposed),
         if positive
             && let Some(shifted) = different::with_few_values(items, self.model, &self.variables)
         {
-            let items: Vec<_> =
-                shifted.iter().map(|item| (self.indicators(item.variable, Purpose::AllDifferent), item.shift)).collect();
+            let items: Vec<_> = shifted
+                .iter()
+                .map(|item| (self.indicators(item.variable, Purpose::AllDifferent), item.shift))
+                .collect();
             return Ok(different::each_value_once(&items, &self.variables));
         }
         let mut pairs = Vec::new();

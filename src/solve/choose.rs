@@ -44,7 +44,9 @@ pub fn choose(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt>
     }
     match translate(model, &[], options) {
         Err(_) => by_rows(options),
-        Ok(problem) if has_resource || is_schedule(&problem) => cp_first(model, &problem, u64::MAX, by_rows, options),
+        Ok(problem) if has_resource || is_schedule(&problem) => {
+            cp_first(model, &problem, u64::MAX, by_rows, options)
+        }
         Ok(problem) if problem.inequalities.iter().any(is_long_and_weighted) => {
             rows_first(model, by_rows, options)
         }
@@ -52,7 +54,13 @@ pub fn choose(model: &Model, by_rows: Way, options: &Options) -> Result<Attempt>
     }
 }
 
-fn cp_first(model: &Model, problem: &Problem, budget: u64, by_rows: Way, options: &Options) -> Result<Attempt> {
+fn cp_first(
+    model: &Model,
+    problem: &Problem,
+    budget: u64,
+    by_rows: Way,
+    options: &Options,
+) -> Result<Attempt> {
     let cp = |options: &Options| Ok(by_cp(model, problem, budget, options));
     let attempt = race(model, &cp, by_rows, options)?;
     if attempt.has_given_up() {

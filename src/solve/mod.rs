@@ -67,7 +67,11 @@ pub fn rows_of(model: &Model, options: &Options) -> Result<Result<Mip>> {
 /// One optimum, by the engine that the options name or the model suggests.
 pub fn solve_model(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
     let first = solve_for_first(model, rows, options)?;
-    if model.later_objectives.is_empty() { Ok(first) } else { priorities::continued(model, first, options) }
+    if model.later_objectives.is_empty() {
+        Ok(first)
+    } else {
+        priorities::continued(model, first, options)
+    }
 }
 
 /// For the first objective alone.
@@ -81,9 +85,13 @@ fn solve_for_first(model: &Model, rows: &Result<Mip>, options: &Options) -> Resu
         let is_within = |Answered { attempt, .. }: &Answered| {
             let verdict = &attempt.solved.verdict;
             let ends = verdict.solution().zip(verdict.bound());
-            verdict.is_proved() || ends.is_some_and(|(best, bound)| gap.holds(best.objective, bound))
+            verdict.is_proved()
+                || ends.is_some_and(|(best, bound)| gap.holds(best.objective, bound))
         };
-        if !gap.is_reached() || answered.as_ref().is_ok_and(is_within) || options.control.check("solving").is_err() {
+        if !gap.is_reached()
+            || answered.as_ref().is_ok_and(is_within)
+            || options.control.check("solving").is_err()
+        {
             return answered;
         }
     }

@@ -140,5 +140,17 @@ macro_rules! topics {
 }
 
 topics!(
-    core, language, numerics, verdicts, data, formats, puzzles, shapes, toolkit, teaching, engines
+    core,
+    language,
+    numerics,
+    verdicts,
+    data,
+    formats,
+    puzzles,
+    shapes,
+    toolkit,
+    teaching,
+    engines,
+    constructs,
+    experiments
 );

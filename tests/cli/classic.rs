@@ -275,3 +275,77 @@ fn sudoku() {
     assert_eq!(found, vec![digits]);
     assert_eq!(answer["solutions"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn queens() {
+    let is_peaceful = |columns: &Vec<usize>| {
+        (0..8).all(|a| (0..a).all(|b| columns[a].abs_diff(columns[b]) != a - b))
+    };
+    let placements = permutations(&[0, 1, 2, 3, 4, 5, 6, 7]).into_iter().filter(is_peaceful);
+    let answer = Folder::new().json("solve classic/queens --count --strict");
+    assert_eq!(answer["count"], placements.count());
+}
+
+#[test]
+fn purchasing() {
+    // For each supplier: the freight, and each tier's size and price.
+    let suppliers = [
+        (30, [(20, 12), (30, 10), (30, 7)]),
+        (45, [(30, 11), (30, 8), (10, 7)]),
+        (25, [(10, 14), (30, 9), (20, 7)]),
+    ];
+    let bills = suppliers.map(|(freight, tiers)| {
+        let prices: Vec<usize> =
+            tiers.iter().flat_map(|&(size, price)| vec![price; size]).collect();
+        let bill =
+            |tonnes: usize| prices[..tonnes].iter().sum::<usize>() + freight * tonnes.div_ceil(12);
+        (0..=prices.len()).map(|tonnes| (tonnes, bill(tonnes))).collect::<Vec<_>>()
+    });
+    let mut totals = Vec::new();
+    for (a, b) in bills[0].iter().flat_map(|a| bills[1].iter().map(move |b| (a, b))) {
+        let enough = bills[2].iter().filter(|c| a.0 + b.0 + c.0 >= 125);
+        totals.extend(enough.map(|c| (a.1 + b.1 + c.1) as f64));
+    }
+    assert_optimum("purchasing", least(totals.into_iter()));
+}
+
+/// The days, workers and cranes of each task of the project, and the tasks that it waits for.
+const TASKS: [(usize, u32, u32, &[usize]); 11] = [
+    (2, 1, 0, &[]),
+    (3, 3, 1, &[0]),
+    (4, 3, 0, &[1]),
+    (3, 4, 0, &[1]),
+    (5, 4, 1, &[3]),
+    (4, 3, 1, &[4]),
+    (4, 3, 0, &[4]),
+    (3, 2, 0, &[6]),
+    (2, 2, 1, &[6]),
+    (5, 2, 0, &[2]),
+    (3, 3, 0, &[5, 7]),
+];
+
+/// Takes the tasks in every order, each as early as it fits. One such order is optimal.
+fn shortest_project(ends: [Option<usize>; 11], free: [(u32, u32); 40]) -> usize {
+    let with_next = |task: usize| {
+        let (days, workers, cranes, earlier) = TASKS[task];
+        let ready = earlier.iter().try_fold(0, |ready, &other| Some(ends[other]?.max(ready)))?;
+        let fits = |start: &usize| {
+            free[*start..start + days].iter().all(|day| day.0 >= workers && day.1 >= cranes)
+        };
+        let start = (ready..).find(fits)?;
+        let mut ends = ends;
+        let mut free = free;
+        ends[task] = Some(start + days);
+        for day in &mut free[start..start + days] {
+            *day = (day.0 - workers, day.1 - cranes);
+        }
+        Some(shortest_project(ends, free))
+    };
+    let open = (0..11).filter(|&task| ends[task].is_none());
+    open.filter_map(with_next).min().or(ends.into_iter().flatten().max()).unwrap()
+}
+
+#[test]
+fn project() {
+    assert_optimum("project", shortest_project([None; 11], [(6, 1); 40]) as f64);
+}

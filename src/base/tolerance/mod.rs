@@ -9,8 +9,8 @@ mod rounding;
 
 pub use measured::Measured;
 pub use rounding::{
-    common_denominator, convergents, difference, is_short, is_whole, lost_in_sum, lost_units, snapped, sum,
-    without_noise,
+    common_denominator, convergents, difference, is_short, is_whole, lost_in_sum, lost_units,
+    snapped, sum, without_noise,
 };
 
 // Verification

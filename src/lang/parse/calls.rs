@@ -88,7 +88,9 @@ impl Parser<'_> {
         let hint = match (Construct::named(word), did_you_mean(word, AGGREGATES)) {
             (Some(construct), _) => format!("write it as in `{}`", construct.example()),
             (None, Some(guess)) => guess,
-            _ if self.may_be_declared(word) => format!("subscripts go in square brackets: `{word}[i]`"),
+            _ if self.may_be_declared(word) => {
+                format!("subscripts go in square brackets: `{word}[i]`")
+            }
             _ => format!("those are {}", joined(AGGREGATES, ", ")),
         };
         self.source.error(span, format!("`{word}` is not an operator over indices")).with_hint(hint)

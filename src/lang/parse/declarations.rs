@@ -4,7 +4,9 @@ use super::Parser;
 use crate::base::error::{Error, Result};
 use crate::base::text::did_you_mean;
 use crate::lang::lexer::Token;
-use crate::lang::syntax::{Connective, Declaration, Definition, Indices, Kind, Node, Role, Script, Type};
+use crate::lang::syntax::{
+    Connective, Declaration, Definition, Indices, Kind, Node, Role, Script, Type,
+};
 use crate::model::Sense;
 
 const ROLES: [(&str, Role); 5] = [
@@ -57,14 +59,17 @@ impl Parser<'_> {
 
     fn starts_goal(&self) -> bool {
         let is_sense = |word: &str| matches!(word, "minimize" | "maximize");
-        is_sense(self.word()) || self.word() == "solve" || (self.word() == "then" && is_sense(self.word_ahead(1)))
+        is_sense(self.word())
+            || self.word() == "solve"
+            || (self.word() == "then" && is_sense(self.word_ahead(1)))
     }
 
     fn goal(&mut self, script: &mut Script) -> Result<()> {
         let is_later = self.take_word("then");
         let word = self.word();
         let span = self.advance();
-        let has_objective = script.declarations.iter().any(|other| matches!(other.role, Role::Objective(_)));
+        let has_objective =
+            script.declarations.iter().any(|other| matches!(other.role, Role::Objective(_)));
         if is_later && !has_objective {
             return Err(self.source.error(span, "`then` needs an objective before it"));
         }
@@ -160,7 +165,18 @@ impl Parser<'_> {
                 .advise("each entry ends with `;`, as in `variable x; y;`"));
         }
         self.semicolon()?;
-        Ok(Declaration { role, value_type, name, aliases, indices, bounds, definition, description, is_recursive: false, span })
+        Ok(Declaration {
+            role,
+            value_type,
+            name,
+            aliases,
+            indices,
+            bounds,
+            definition,
+            description,
+            is_recursive: false,
+            span,
+        })
     }
 
     fn definition(&mut self, role: Role) -> Result<Option<Definition>> {

@@ -104,7 +104,11 @@ impl<'a> Parser<'a> {
         self.advance();
         let member = Box::new((chain.into_node(Kind::Compare), self.nested(1, Self::collection)?));
         let member = Node::new(Kind::Member(member), self.since(start));
-        Ok(if is_negated { Node::new(Kind::Not(Box::new(member)), self.since(start)) } else { member })
+        Ok(if is_negated {
+            Node::new(Kind::Not(Box::new(member)), self.since(start))
+        } else {
+            member
+        })
     }
 
     fn join(&mut self) -> Result<Node> {

@@ -28,7 +28,9 @@ impl Parser<'_> {
             return Ok(Collection::Range(Box::new([first, self.sum()?])));
         }
         match &first.kind {
-            Kind::Name(text, None) => Ok(Collection::Written(Name { text: text.clone(), span: first.span })),
+            Kind::Name(text, None) => {
+                Ok(Collection::Written(Name { text: text.clone(), span: first.span }))
+            }
             _ => Err(self.source.error(first.span, "expected a set, a range or a list after `in`")),
         }
     }

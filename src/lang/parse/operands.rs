@@ -85,5 +85,4 @@ impl Parser<'_> {
         self.expect(Token::Close, "`)`")?;
         Ok(Aggregate::Count(relation, count))
     }
-
 }

@@ -74,8 +74,7 @@ impl Parser<'_> {
     }
 
     fn write(&mut self) -> Result<Statement> {
-        let mut arguments =
-            self.arguments(Self::listed)?;
+        let mut arguments = self.arguments(Self::listed)?;
         let Listed { indices, body: format } = arguments.remove(0);
         if !indices.binders.is_empty() {
             let error = self.source.error(format.span, "the format cannot be repeated");

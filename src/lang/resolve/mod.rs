@@ -88,7 +88,8 @@ impl<'a> Resolver<'a> {
             self.nodes(&mut bounds[..])?;
         }
         // A table's formula may use its own earlier entries.
-        if !self.scope.is_empty() && matches!(declaration.role, Role::Parameter | Role::Expression) {
+        if !self.scope.is_empty() && matches!(declaration.role, Role::Parameter | Role::Expression)
+        {
             declaration.is_recursive = self.uses.contains(&id);
             self.uses.retain(|&used| used != id);
         }

@@ -6,7 +6,9 @@ use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::base::text::{counted, did_you_mean};
-use crate::lang::syntax::{Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type};
+use crate::lang::syntax::{
+    Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type,
+};
 
 impl Resolver<'_> {
     /// Resolves each node, and says whether any is symbolic.
@@ -81,7 +83,8 @@ impl Resolver<'_> {
             (Role::Set, _) => Collection::Set(id),
             (Role::Relation, 1) => Collection::Subset(id),
             (role, _) => {
-                let message = format!("`{}` is a {}, not a set of single elements", name.text, role.noun());
+                let message =
+                    format!("`{}` is a {}, not a set of single elements", name.text, role.noun());
                 let hint = (role == Role::Relation).then(|| format!("write `{}[a,b]`", name.text));
                 return Err(self.source.error(name.span, message).with_hint(hint));
             }

@@ -32,7 +32,7 @@ impl Symbols {
         let mut symbols = Self::default();
         for (id, declaration) in script.declarations.iter().enumerate() {
             symbols.roles.push(declaration.role);
-symbols.types.push(declaration.value_type);
+            symbols.types.push(declaration.value_type);
             for name in once(&declaration.name).chain(&declaration.aliases) {
                 if symbols.ids.insert(name.text.clone(), id).is_some() {
                     let message = format!("`{}` is declared twice", name.text);

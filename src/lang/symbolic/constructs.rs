@@ -64,7 +64,9 @@ impl<'a> Evaluator<'a> {
         arguments: &'a [Listed],
         span: Span,
     ) -> Result<f64> {
-        let term = self.construct(construct, arguments, span, |this, node| this.number(node).map(Expr::from))?;
+        let term = self.construct(construct, arguments, span, |this, node| {
+            this.number(node).map(Expr::from)
+        })?;
         Ok(Point::new(&[], None).value(&term))
     }
 
@@ -116,7 +118,8 @@ impl<'a> Evaluator<'a> {
         let [first, last] = curve.ends();
         if !(first - slack..=last + slack).contains(&x) {
             let [x, first, last] = [x, first, last].map(number);
-            let message = format!("{x} is not between the first point and the last, {first} and {last}");
+            let message =
+                format!("{x} is not between the first point and the last, {first} and {last}");
             return Err(self.fault(span, &message));
         }
         Ok(curve.at(Measured::number(x)).tidy().into())
@@ -139,8 +142,13 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Vec<T>> {
         let items = self.list(listed, read)?;
         if items.len() != length {
-            let message = format!("this list has {}, but the first has {length}", counted(items.len(), "item"));
-            return Err(self.fault(listed.body.span, &message).advise("give each the same index list"));
+            let message = format!(
+                "this list has {}, but the first has {length}",
+                counted(items.len(), "item")
+            );
+            return Err(self
+                .fault(listed.body.span, &message)
+                .advise("give each the same index list"));
         }
         Ok(items)
     }

@@ -42,7 +42,9 @@ impl<'a> Evaluator<'a> {
         match &node.kind {
             Kind::Entry(id, subscripts) if !subscripts.iter().any(|node| node.symbolic) => {
                 match self.locate(*id, subscripts, node.span)? {
-                    Some(entry) if factor != 0.0 => self.add_found(*id, entry, node.span, factor, sum),
+                    Some(entry) if factor != 0.0 => {
+                        self.add_found(*id, entry, node.span, factor, sum)
+                    }
                     _ => Ok(()),
                 }
             }
@@ -103,7 +105,14 @@ impl<'a> Evaluator<'a> {
 
     /// Adds `factor` times an entry of a table.
     #[inline]
-    pub(super) fn add_found(&mut self, id: Id, entry: usize, span: Span, factor: f64, sum: &mut Expr) -> Result<()> {
+    pub(super) fn add_found(
+        &mut self,
+        id: Id,
+        entry: usize,
+        span: Span,
+        factor: f64,
+        sum: &mut Expr,
+    ) -> Result<()> {
         let before = sum.len();
         match self.table(id).1 {
             Entries::Variables(first) => sum.terms.push((self.model.var(first + entry), factor)),

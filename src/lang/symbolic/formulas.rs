@@ -64,7 +64,8 @@ impl<'a> Evaluator<'a> {
         }
         if subscripts.iter().any(|subscript| subscript.symbolic) {
             let entry = self.lookup(id, subscripts, node.span)?;
-            let is_zero_one = declaration.role == Role::Relation || declaration.value_type == Type::Binary;
+            let is_zero_one =
+                declaration.role == Role::Relation || declaration.value_type == Type::Binary;
             return Ok(if is_zero_one { entry.ge(1) } else { entry.differs(0) });
         }
         let Entries::Variables(first) = self.table(id).1 else {

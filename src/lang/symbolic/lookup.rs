@@ -38,12 +38,18 @@ impl<'a> Evaluator<'a> {
                 known_places.push(place);
                 known_codes.push(code);
             } else {
-                self.stray(span, &format!("`{}` has a subscript outside its set", self.quoted(span)))?;
+                self.stray(
+                    span,
+                    &format!("`{}` has a subscript outside its set", self.quoted(span)),
+                )?;
                 return Ok(Expr::default());
             }
         }
         if open.iter().any(|subscript| !is_within(subscript.values, &shape.axes[subscript.place])) {
-            self.stray(span, &format!("`{}` can have a subscript outside its set", self.quoted(span)))?;
+            self.stray(
+                span,
+                &format!("`{}` can have a subscript outside its set", self.quoted(span)),
+            )?;
         }
 
         let selection = self.selection(id, known_places);
@@ -55,7 +61,8 @@ impl<'a> Evaluator<'a> {
                 let mut value = Expr::default();
                 self.spend(Limit::Nonzeros, NONZEROS_PER_ENTRY, span)?;
                 self.add_found(id, entry as usize, span, 1.0, &mut value)?;
-                entries.insert(open.iter().map(|subscript| codes[subscript.place]).collect(), value);
+                entries
+                    .insert(open.iter().map(|subscript| codes[subscript.place]).collect(), value);
             }
         }
         if open.iter().all(|subscript| subscript.expr.as_constant().is_some()) {

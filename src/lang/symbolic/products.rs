@@ -64,7 +64,9 @@ impl<'a> Evaluator<'a> {
             let over_data = self.multiply(product.constant, *operator, divisor, node.span)?;
             product = match operator {
                 _ if product.as_constant().is_some() => over_data.into(),
-                Factor::Modulo => product.modulo(divisor).map_err(|flaw| self.flawed(flaw, span))?,
+                Factor::Modulo => {
+                    product.modulo(divisor).map_err(|flaw| self.flawed(flaw, span))?
+                }
                 _ => product / divisor,
             };
         }
@@ -79,11 +81,18 @@ impl<'a> Evaluator<'a> {
         Ok(product)
     }
 
-    pub(super) fn power(&mut self, node: &'a Node, [base, exponent]: &'a [Node; 2]) -> Result<Expr> {
+    pub(super) fn power(
+        &mut self,
+        node: &'a Node,
+        [base, exponent]: &'a [Node; 2],
+    ) -> Result<Expr> {
         let advice = "tabulate the powers, and subscript that table by the variable";
         let exponent = snapped(self.as_data(exponent, node.span, advice)?);
         let base = self.expr(base)?.merged();
-        if base.as_constant().is_some() || exponent.fract() != 0.0 || !(0.0..=HIGHEST_POWER).contains(&exponent) {
+        if base.as_constant().is_some()
+            || exponent.fract() != 0.0
+            || !(0.0..=HIGHEST_POWER).contains(&exponent)
+        {
             return self.constant(node).map(Expr::from);
         }
         let mut power = Expr::from(1);
@@ -131,7 +140,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn flawed(&self, flaw: Flaw, span: Span) -> Error {
-        let in_its_words = || self.fault(span, &format!("`{}` {}", self.quoted(span), flaw.words()));
+        let in_its_words =
+            || self.fault(span, &format!("`{}` {}", self.quoted(span), flaw.words()));
         match flaw {
             Flaw::Product => self.not_linear(span).advise(
                 "in a product one factor must be binary, or an integer with bounds; \

@@ -87,9 +87,7 @@ impl Operation {
     /// The value times this is always whole.
     pub(super) fn denominator(&self, arguments: &[Expr]) -> Option<f64> {
         match self {
-            Operation::Lookup(keys) => {
-                Expr::common_denominator(lookup::parts(keys, arguments).1)
-            }
+            Operation::Lookup(keys) => Expr::common_denominator(lookup::parts(keys, arguments).1),
             Operation::Quotient(_) | Operation::Remainder(_) => Some(1.0),
             Operation::Product => arguments[1].denominator(),
             Operation::Piecewise(curve) => curve.denominator(&arguments[0]),

@@ -115,7 +115,9 @@ impl Operand<'_> {
     pub fn curve_ranges(self) -> Vec<Formula> {
         let mut ranges = Vec::new();
         self.visit_constructs(&mut |node| {
-            if let Visited::Function(Function::Applied(Operation::Piecewise(curve), arguments)) = node {
+            if let Visited::Function(Function::Applied(Operation::Piecewise(curve), arguments)) =
+                node
+            {
                 ranges.push(curve.covers(&arguments[0]));
             }
         });

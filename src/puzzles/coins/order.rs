@@ -13,13 +13,15 @@ const MOST_SEARCHED: usize = 10;
 /// stay. They are three small triangles, so this needs no memory of the cells so far.
 pub fn outwards(arriving: &Shape, staying: &Shape) -> impl Iterator<Item = Point> + use<> {
     let base = staying.runs().last().map_or(i64::MIN, |run| run.row);
-    let (beside, below) = arriving.runs().split_at(arriving.runs().partition_point(|run| run.row <= base));
+    let (beside, below) =
+        arriving.runs().split_at(arriving.runs().partition_point(|run| run.row <= base));
     let top = staying.corner()[0];
     let is_on_the_left = |row: i64, position: i64| {
         let middle = usize::try_from(row - top).ok().and_then(|row| staying.runs().get(row));
         middle.is_some_and(|middle| position < middle.first)
     };
-    let runs = beside.iter().rev().chain(below).map(|&run| (run, is_on_the_left(run.row, run.first)));
+    let runs =
+        beside.iter().rev().chain(below).map(|&run| (run, is_on_the_left(run.row, run.first)));
     runs.collect::<Vec<_>>().into_iter().flat_map(|(run, is_backwards)| {
         run.points().map(move |[row, position]| {
             [row, if is_backwards { run.first + run.last - position } else { position }]
@@ -37,7 +39,12 @@ pub fn touching(lattice: Lattice, start: &Shape, end: &Shape) -> Vec<(Point, Poi
     let mut order = table.grow_into(&arriving);
     if order.len() < arriving.len() && arriving.len() <= MOST_SEARCHED {
         let table = Table { lattice, coins: start.points().collect() };
-        let mut search = Search { table, leaving: &leaving, arriving: &arriving, dead_ends: FxHashSet::default() };
+        let mut search = Search {
+            table,
+            leaving: &leaving,
+            arriving: &arriving,
+            dead_ends: FxHashSet::default(),
+        };
         if let Some(backwards) = search.finish(0, 0) {
             return backwards.into_iter().rev().collect();
         }
@@ -56,12 +63,14 @@ impl Table {
         self.lattice.neighbours(cell).filter(|other| self.coins.contains(other)).count() >= 2
     }
 
-    /// Fills as many of the cells as it can. No coin leaves here, so an early choice spoils nothing.
+    /// Fills as many of the cells as it can. No coin leaves here, so an early choice spoils
+    /// nothing.
     fn grow_into(&mut self, cells: &[Point]) -> Vec<Point> {
         let mut filled = Vec::new();
         let mut pending: Vec<Point> = cells.iter().rev().copied().collect();
         while let Some(cell) = pending.pop() {
-            if cells.binary_search(&cell).is_ok() && self.supports(cell) && self.coins.insert(cell) {
+            if cells.binary_search(&cell).is_ok() && self.supports(cell) && self.coins.insert(cell)
+            {
                 filled.push(cell);
                 pending.extend(self.lattice.neighbours(cell));
             }

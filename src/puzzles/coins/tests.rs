@@ -229,3 +229,58 @@ fn only_a_proof_must_cost_what_its_objective_says() {
     assert_eq!((stopped.status, stopped.cost), (Status::Feasible, Some(3u8.into())));
     assert!(modelled.read_back(&program, &Outcome::Optimal(wasteful), true).is_err());
 }
+
+/// The first move whose coin does not land touching two others.
+fn first_loose_move(coins: &Coins, approach: Approach) -> Option<usize> {
+    let (_, found) = run(&DESCRIPTOR, coins, approach, None, &Options::new()).unwrap();
+    let place = |cell: &[i64]| (cell[0], cell[1]);
+    let mut table: BTreeSet<Place> =
+        coins.coins().points().map(|point| place(&coins.frame.cell(point))).collect();
+    let steps: &[Place] = match coins.frame.lattice {
+        Lattice::Triangular => &[(0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)],
+        Lattice::Square => &[(0, 1), (0, -1), (1, 0), (-1, 0)],
+    };
+    found.plan?.moves().position(|step| {
+        let (row, column) = place(&step.to);
+        table.remove(&place(&step.from));
+        table.insert((row, column));
+        steps.iter().filter(|(down, right)| table.contains(&(row + down, column + right))).count()
+            < 2
+    })
+}
+
+#[test]
+fn a_triangles_moves_keep_the_classical_rule() {
+    for rows in 1..=40 {
+        let coins = Coins::triangle(rows).unwrap();
+        let all = Puzzle(&DESCRIPTOR).approaches();
+        for approach in all.filter(|&approach| rows <= 9 || approach == Approach::Search) {
+            assert_eq!(first_loose_move(&coins, approach), None, "{rows} rows, {approach:?}");
+        }
+    }
+}
+
+#[test]
+fn a_pictures_moves_keep_the_classical_rule() {
+    let triangle: String =
+        (1..=14).map(|row| " ".repeat(14 - row) + &"o ".repeat(row) + "\n").collect();
+    let pictures = Pictures {
+        start: Source::new("start", &triangle),
+        goal: None,
+        lattice: None,
+        rotate: false,
+        mirror: false,
+    };
+    let (coins, _) = pictures.read(&Options::new()).unwrap();
+    assert_eq!(first_loose_move(&coins, Approach::Search), None);
+}
+
+#[test]
+fn a_coin_may_lean_on_one_that_leaves_later() {
+    use super::shape::Shape;
+    // (0, 1) is between a coin that stays and (0, 2), which then goes to the corner of the two rows.
+    let start = Shape::from_points([[0, 0], [0, 2], [1, 0], [5, 5]]);
+    let end = Shape::from_points([[0, 0], [0, 1], [1, 0], [1, 1]]);
+    let moves = super::order::touching(Lattice::Square, &start, &end);
+    assert_eq!(moves, [([5, 5], [0, 1]), ([0, 2], [1, 1])]);
+}

@@ -174,7 +174,9 @@ impl<'a> Engine<'a> {
     /// A report would see this too, but only when the clock says.
     pub fn check_gap(&self) -> Result<()> {
         match &self.control.gap {
-            Some(gap) if gap.notice(self.progress.incumbent, self.progress.bound) => Err(Error::stopped()),
+            Some(gap) if gap.notice(self.progress.incumbent, self.progress.bound) => {
+                Err(Error::stopped())
+            }
             _ => Ok(()),
         }
     }

@@ -57,7 +57,7 @@ impl Translator<'_> {
             }
             (Compound::AllDifferent(items), true) => self.all_different(guard, items),
             (Compound::AllDifferent(items), false) => self.some_equal(guard, items),
-(Compound::Global(..), _) => Err(Refusal::Meaningless),
+            (Compound::Global(..), _) => Err(Refusal::Meaningless),
         })
     }
 

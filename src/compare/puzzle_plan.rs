@@ -1,12 +1,9 @@
-//! What a caller wants compared in, the contenders out.
+//! What a caller wants compared of a puzzle in, the methods to run out.
 
-use serde::{Deserialize, Serialize};
-
-use crate::base::error::{Error, Result};
-use crate::base::options::{Logic, Options};
+use crate::base::error::Result;
+use crate::base::options::Logic;
 use crate::base::source::Source;
-use crate::lang::Program;
-use crate::puzzles::{Approach, Arguments, Method, Puzzle, Reach, Run};
+use crate::puzzles::{Approach, Arguments, Method, Puzzle};
 
 /// What [`Puzzle::compare`] runs, and what it holds to the optimum.
 #[derive(Clone, Debug, Default)]
@@ -20,21 +17,8 @@ pub struct CompareOptions {
     pub(super) variant: Arguments,
 }
 
-/// One method with its settings, through all the sizes.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Contender {
-    pub approach: Approach,
-    pub logic: Logic,
-    pub model: Option<Source>,
-}
-
-/// One contender at one size, as plain data.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Trial {
-    pub size: u64,
-    pub(super) variant: Arguments,
-    pub(super) contender: Contender,
-}
+/// A method with its linearisation, and the user's model that stands in for its own.
+type Entrant = (Approach, Logic, Option<Source>);
 
 impl CompareOptions {
     /// Every formulation, and every method but [`Method::Cp`].
@@ -75,12 +59,7 @@ impl CompareOptions {
         Self { variant, ..self }
     }
 
-    pub(super) fn conjectured(&self, size: u64, options: &Options) -> Result<Option<f64>> {
-        let Some(formula) = &self.conjecture else { return Ok(None) };
-        Program::function_of_n(&Source::new("the conjecture", formula), size, options).map(Some)
-    }
-
-    pub(super) fn contenders(&self, puzzle: Puzzle, logic: Logic) -> Result<Vec<Contender>> {
+    pub(super) fn entrants(&self, puzzle: Puzzle, logic: Logic) -> Result<Vec<Entrant>> {
         let runs = |method: Method| self.methods.is_empty() || self.methods.contains(&method);
         let runs_cp = self.methods.contains(&Method::Cp);
         let mips: Vec<Approach> = match &self.formulations[..] {
@@ -89,38 +68,26 @@ impl CompareOptions {
             named => named.iter().map(|name| puzzle.formulation(name)).collect::<Result<_>>()?,
         };
         let logics = if self.logics.is_empty() { &[logic] } else { &self.logics[..] };
-        let mut contenders = Vec::new();
+        let mut entrants = Vec::new();
         for (position, approach) in mips.into_iter().enumerate() {
             let model = if position == 0 { self.model.as_ref() } else { None };
             if runs(Method::Mip) || !runs_cp {
                 for &logic in logics {
-                    contenders.push(Contender { approach, logic, model: model.cloned() });
+                    entrants.push((approach, logic, model.cloned()));
                 }
             }
             if runs_cp {
                 let approach = approach.by_cp();
-                contenders.push(Contender { approach, logic, model: model.cloned() });
+                entrants.push((approach, logic, model.cloned()));
             }
         }
         // A user's model is always held to another method.
         let needs_referee = self.model.is_some() && !runs(Method::Search) && !runs(Method::Formula);
         for approach in [Approach::Search, Approach::Formula] {
             if needs_referee || runs(approach.method()) {
-                contenders.push(Contender { approach, logic, model: None });
+                entrants.push((approach, logic, None));
             }
         }
-        Ok(contenders)
-    }
-}
-
-impl Trial {
-    /// A size that is beyond the method is an error of the kind `TooLarge`.
-    pub fn run(&self, puzzle: Puzzle, options: &Options) -> Result<Run> {
-        let Contender { approach, model, .. } = &self.contender;
-        let instance = puzzle.variant_of_size(self.size, &self.variant)?;
-        if let Reach::Beyond(limit) = instance.inner.reach(*approach) {
-            return Err(Error::too_large(limit));
-        }
-        Ok(instance.inner.attempt(*approach, model.as_ref(), options)?.run)
+        Ok(entrants)
     }
 }

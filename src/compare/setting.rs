@@ -1,0 +1,84 @@
+//! The values that a parameter takes in turn: `1..10`, `0..1:0.25`, `0,10,25` or `weak,strong`.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::base::error::{Error, Result};
+use crate::base::text::significant;
+use crate::base::tolerance::{snapped, sum};
+
+pub const MOST_VALUES: u64 = 10_000;
+/// A value that steps have added up keeps this many digits, so that 0.1 + 0.2 is 0.3.
+const DIGITS: usize = 13;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Setting {
+    /// Of a puzzle, where it may have more digits than a double.
+    Size(u64),
+    Number(f64),
+    Label(String),
+}
+
+impl Setting {
+    pub fn list(text: &str) -> Result<Vec<Self>> {
+        let mut settings = Vec::new();
+        for item in text.split(',').map(str::trim) {
+            match item.split_once("..") {
+                Some((from, rest)) => {
+                    settings.extend(range(from, rest).ok_or_else(|| bad_range(item))?);
+                }
+                None if item.is_empty() => return Err(Error::invalid("a value is missing")),
+                None => {
+                    settings
+                        .push(finite(item).map_or(Setting::Label(item.into()), Setting::Number));
+                }
+            }
+            if settings.len() as u64 > MOST_VALUES {
+                return Err(Error::invalid(format!("there are more than {MOST_VALUES} values")));
+            }
+        }
+        Ok(settings)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Setting::Size(size) => Some(size as f64),
+            Setting::Number(number) => Some(number),
+            Setting::Label(_) => None,
+        }
+    }
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn range(from: &str, rest: &str) -> Option<impl Iterator<Item = Setting>> {
+    let (to, step) =
+        rest.trim_start_matches('=').split_once(':').unwrap_or((rest.trim_start_matches('='), "1"));
+    let [from, to, step] = [finite(from)?, finite(to)?, finite(step)?];
+    let steps = snapped(sum(to, -from) / step).floor();
+    let value = move |taken: u64| {
+        let rounded = significant(sum(from, taken as f64 * step), DIGITS);
+        Setting::Number(finite(&rounded).unwrap_or(from))
+    };
+    (step > 0.0 && (0.0..MOST_VALUES as f64).contains(&steps))
+        .then(|| (0..=steps as u64).map(value))
+}
+
+fn bad_range(item: &str) -> Error {
+    Error::invalid(format!("`{item}` is no rising range of up to {MOST_VALUES} values"))
+        .advise("write it as in `1..10`, or with a step as in `0..1:0.25`")
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Setting::Size(size) => size.fmt(f),
+            Setting::Number(number) => number.fmt(f),
+            Setting::Label(label) => label.fmt(f),
+        }
+    }
+}
