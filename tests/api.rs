@@ -20,7 +20,7 @@ fn faults_are_errors_that_name_their_constraint() {
         (foreign.into(), ErrorKind::Invalid),
         (Expr::max(Vec::<Expr>::new()).le(1), ErrorKind::Invalid),
         (open.le(1) | x.ge(5), ErrorKind::MissingBound),
-        (x.differs(3), ErrorKind::NeedsEpsilon),
+        (x.lt(open) & open.le(x), ErrorKind::NeedsEpsilon),
     ] {
         let mut model = base.clone();
         model.require("Faulty", formula);

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::race::{Contender, Here, race};
 use super::{
@@ -42,10 +42,19 @@ pub struct Round {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PuzzleTrial {
-    puzzle: String,
+    #[serde(serialize_with = "by_name", deserialize_with = "named")]
+    puzzle: Puzzle,
     variant: Arguments,
     approach: Approach,
     model: Option<Source>,
+}
+
+fn by_name<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Error> {
+    puzzle.name().serialize(serializer)
+}
+
+fn named<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Puzzle, D::Error> {
+    Puzzle::named(&String::deserialize(deserializer)?).map_err(de::Error::custom)
 }
 
 impl Puzzle {
@@ -95,12 +104,8 @@ impl Puzzle {
             let options = options.clone().logic(logic);
             let blank = Run::unfinished(self, approach, model.as_ref(), &options);
             let choice = self.choice(approach, options.wording);
-            let trial = PuzzleTrial {
-                puzzle: self.name().to_owned(),
-                variant: what.variant.clone(),
-                approach,
-                model,
-            };
+            let trial =
+                PuzzleTrial { puzzle: self, variant: what.variant.clone(), approach, model };
             contenders.push(Contender { trial, options, blank, choice });
         }
         self.variant_of_size(*sizes.start(), &what.variant)?;
@@ -125,7 +130,7 @@ impl Trial for PuzzleTrial {
 
     fn run(&self, size: &str, options: &Options) -> Result<Run> {
         let size = size.parse().map_err(|_| Error::invalid("a size is a whole number"))?;
-        let instance = Puzzle::named(&self.puzzle)?.variant_of_size(size, &self.variant)?;
+        let instance = self.puzzle.variant_of_size(size, &self.variant)?;
         instance.run_within_reach(self.approach, self.model.as_ref(), options)
     }
 

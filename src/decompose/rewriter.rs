@@ -56,7 +56,14 @@ impl<'a> Rewriter<'a> {
                 self.helpers.define(range);
             }
         }
-        let Helpers { model, definitions, methods, enumerated, .. } = self.helpers;
+        let Helpers { mut model, domains, style, definitions, methods, enumerated, .. } =
+            self.helpers;
+        // Rows find such bounds for themselves. Clauses need them before the first helper is sized.
+        for (declared, narrowed) in model.domains.iter_mut().zip(domains) {
+            if style == Style::Clauses && declared.integer {
+                *declared = narrowed;
+            }
+        }
         Ok(Decomposed { model: Cow::Owned(model), definitions, methods, enumerated })
     }
 

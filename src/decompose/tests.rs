@@ -315,7 +315,8 @@ fn a_piecewise_function_has_the_bound_of_its_hull_and_no_binary_where_it_is_conv
 
         model.maximize(Expr::piecewise(amount, DISCOUNT));
         assert_eq!(bound(&model), 65.0);
-        assert!(!crate::reformulate::reformulate(&model, &options).unwrap().has_integers());
+        let rows = Document::from(model).explain(None, &options).unwrap();
+        assert!(rows.rows().all(|row| !row.text.contains("_y")));
     }
 }
 

@@ -274,7 +274,8 @@ impl Model {
         let side = if is_upper { "an upper" } else { "a lower" };
         let message = format!("`{}` needs {side} bound on `{name}`", self.part_name(part));
         let advice = format!(
-            "declare bounds for `{name}`, or add a linear constraint that limits it; no M is guessed"
+            "declare bounds for `{name}`, or add a linear constraint that limits it; \
+             no M is guessed"
         );
         let error = Error::new(ErrorKind::MissingBound, message).with_hint(advice);
         self.locate(error, self.part_span(part))

@@ -120,13 +120,15 @@ impl<C: Cost> Findings<C> {
             }),
         );
         all.push(optimum);
-        let looks = contenders.len()..;
-        all.extend(
-            extra
-                .into_iter()
-                .zip(looks)
-                .map(|(series, look)| Series { look: Some(look), ..series }),
-        );
+        // A contender keeps its look, unless its LP bound has that.
+        let is_free = |look: &usize| all[*look].points.is_empty();
+        let spare = contenders.len()..;
+        let extra = extra.into_iter().zip(spare).map(|(series, spare)| Series {
+            look: series.look.filter(is_free).or(Some(spare)),
+            ..series
+        });
+        let extra: Vec<Series> = extra.collect();
+        all.extend(extra);
         all.retain(|series| !series.points.is_empty());
         all
     }

@@ -35,7 +35,11 @@ type Term = (String, Level);
 
 impl Writer<'_> {
     pub fn formula(&mut self, node: &Node, least: Level) -> String {
-        bracketed(self.term(node), least)
+        let term = match &node.kind {
+            Kind::Call(Builtin::If, arguments) => deep(|| self.cases(arguments, Self::formula)),
+            _ => self.term(node),
+        };
+        bracketed(term, least)
     }
 
     /// A truth value stands in square brackets, for its 0 or 1.
@@ -171,7 +175,7 @@ impl Writer<'_> {
 
     fn call(&mut self, builtin: Builtin, arguments: &[Node]) -> Term {
         if builtin == Builtin::If {
-            return self.cases(arguments);
+            return self.cases(arguments, Self::number);
         }
         let inner = self.numbers(arguments);
         let latex = match builtin {
@@ -185,19 +189,19 @@ impl Writer<'_> {
         (latex, Level::Atom)
     }
 
-    fn cases(&mut self, arguments: &[Node]) -> Term {
+    fn cases(&mut self, arguments: &[Node], value: fn(&mut Self, &Node, Level) -> String) -> Term {
         let (cases, otherwise) = arguments.as_chunks();
         let mut lines = Vec::new();
         for [condition, then] in cases {
             let word = if lines.is_empty() { "if" } else { "else if" };
-            let then = self.formula(then, Level::Iff);
+            let then = value(self, then, Level::Iff);
             lines.push(format!(
                 r"{then} & \text{{{word} }} {}",
                 self.formula(condition, Level::Iff)
             ));
         }
         let otherwise =
-            otherwise.first().map_or("0".to_owned(), |node| self.formula(node, Level::Iff));
+            otherwise.first().map_or("0".to_owned(), |node| value(self, node, Level::Iff));
         // The braces keep a `[` from being read as an option of the line break.
         let lines = lines.join(r" \\{} ");
         (

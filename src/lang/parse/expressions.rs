@@ -1,7 +1,7 @@
 //! The operators of expressions. Each rule reads its operands by the next tighter one:
 //!
 //! ```text
-//! loosest   <->   ->   or xor   and   not   < <= = <> >= > in   &   + -   * / %   - ~   ^   tightest
+//! loosest  <->  ->  or xor  and  not  < <= = <> >= > in  &  + -  * / %  - ~  ^  tightest
 //! ```
 //!
 //! A flat chain is one node: `a - b + c` is a sum of three terms, so its length costs no depth.

@@ -35,7 +35,7 @@ impl Resolver<'_> {
             }
             Kind::Name(name, subscripts) => {
                 node.kind = self.name(&std::mem::take(name), subscripts.take(), node.span)?;
-                matches!(&node.kind, Kind::Entry(id, subscripts) if self.is_symbolic(*id, subscripts))
+                self.is_symbolic(&node.kind)
             }
             Kind::SizeOf(name) => {
                 node.kind = self.size_of_set(name)?;
@@ -59,8 +59,9 @@ impl Resolver<'_> {
         Ok(node.symbolic)
     }
 
-    /// Text is always data.
-    fn is_symbolic(&self, id: Id, subscripts: &[Node]) -> bool {
+    /// Of a name. Text is always data.
+    fn is_symbolic(&self, kind: &Kind) -> bool {
+        let Kind::Entry(id, ref subscripts) = *kind else { return false };
         !self.symbols.roles[id].takes_data()
             || (self.symbols.types[id] != Type::Text && subscripts.iter().any(|node| node.symbolic))
     }

@@ -278,7 +278,8 @@ fn a_pictures_moves_keep_the_classical_rule() {
 #[test]
 fn a_coin_may_lean_on_one_that_leaves_later() {
     use super::shape::Shape;
-    // (0, 1) is between a coin that stays and (0, 2), which then goes to the corner of the two rows.
+    // (0, 1) is between a coin that stays and (0, 2), which then goes to the corner of the two
+    // rows.
     let start = Shape::from_points([[0, 0], [0, 2], [1, 0], [5, 5]]);
     let end = Shape::from_points([[0, 0], [0, 1], [1, 0], [1, 1]]);
     let moves = super::order::touching(Lattice::Square, &start, &end);
