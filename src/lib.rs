@@ -99,7 +99,9 @@ pub use solve::{Outcome, Solution, Status};
 /// A report prints as the text of the matching command, and its `Serialize` gives that command's
 /// JSON.
 pub mod report {
-    pub use crate::analysis::diff::{Broken, Counterexample, Equivalence, Point};
+    pub use crate::analysis::diff::{
+        Broken, Check, Counterexample, Enforcement, Equivalence, Guess, Point,
+    };
     pub use crate::analysis::tree::Fate;
     pub use crate::compare::Sweep;
     pub use crate::document::Decided;

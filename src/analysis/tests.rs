@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::diff::{Equivalence, diff};
+use super::diff::{Equivalence, diff_models};
 use super::tree::{Branching, Order, grow};
 use super::*;
 use crate::model::{Domain, Formula, Part};
@@ -177,7 +177,7 @@ fn verdicts_match_enumeration_also_with_helpers() {
         let theirs = projected(&theirs, compared);
         let ours = projected(&ours, compared);
         let expected = expected_verdict(&theirs, &ours);
-        let found = diff(&reference.model, &candidate.model, compared, &options()).unwrap();
+        let found = diff_models(&reference.model, &candidate.model, compared, &options()).unwrap();
         assert_eq!(found.verdict.name(), expected, "seed {seed}");
         if let Equivalence::TooLoose { doubt, .. } | Equivalence::TooTight { doubt, .. } =
             &found.verdict
@@ -240,7 +240,8 @@ fn over_continuous_variables_big_m_and_hull_are_proved_equivalent() {
     for seed in 0..25 {
         let model = continuous_disjunction(seed);
         let mip = reformulate(&model, &options().logic(crate::Logic::Hull)).unwrap();
-        let found = diff(&model, &written_out(&model, &mip), &[0, 1, 2], &options()).unwrap();
+        let found =
+            diff_models(&model, &written_out(&model, &mip), &[0, 1, 2], &options()).unwrap();
         assert!(matches!(found.verdict, Equivalence::Equivalent), "seed {seed}: {found:?}");
     }
 }

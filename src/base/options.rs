@@ -253,6 +253,11 @@ impl Options {
         started
     }
 
+    /// These options, stopping after this share of the time that is left.
+    pub(crate) fn with_share_of_time(&self, share: f64) -> Self {
+        self.within(self.control.remaining().map(|remaining| remaining.mul_f64(share)))
+    }
+
     /// These options, stopping after `limit` at the latest.
     pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
         Self { control: self.control.within(limit), ..self.clone() }

@@ -37,6 +37,11 @@ pub enum Remedy {
     AllowExact,
     /// Name the variables to compare, with [`DiffOptions::on`](crate::DiffOptions::on).
     NameComparedVariables,
+    /// Say which of a candidate's variables is which, with
+    /// [`DiffOptions::map`](crate::DiffOptions::map): the reference's, and then the candidate's.
+    MapVariables(Vec<(String, String)>),
+    /// Give more time, with [`Options::time_limit`](crate::Options::time_limit).
+    RaiseTimeLimit,
 }
 
 /// Something that a report's text points its reader to.
@@ -112,7 +117,14 @@ fn remedy_in_the_library(remedy: &Remedy) -> String {
         }
         Remedy::InsistOnExact => "`Exact::Always` goes on for as long as it takes".into(),
         Remedy::AllowExact => "or do not choose `Exact::Never`".into(),
-        Remedy::NameComparedVariables => "`DiffOptions::on` names the variables to compare".into(),
+        Remedy::NameComparedVariables => {
+            "`DiffOptions::map` says which is which, and `DiffOptions::on` which to compare".into()
+        }
+        Remedy::MapVariables(maps) => {
+            let calls = maps.iter().map(|(ours, theirs)| format!(".map({ours:?}, {theirs:?})"));
+            format!("`DiffOptions::new(){}` settles it", calls.collect::<String>())
+        }
+        Remedy::RaiseTimeLimit => "or raise `Options::time_limit`".into(),
     }
 }
 

@@ -8,6 +8,7 @@ mod diff;
 mod explain;
 mod export;
 mod files;
+mod folders;
 mod memory;
 mod model_args;
 mod models;

@@ -13,7 +13,7 @@ use crate::lang::Data;
 #[derive(clap::Args)]
 pub struct ModelArgs {
     /// An .lpl, .lp or .mps file, a bundled model's name, or - for stdin
-    model: PathBuf,
+    pub model: PathBuf,
     /// How disjunctions are linearised
     #[arg(long, value_enum, default_value_t)]
     logic: Logic,

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use crate::base::remedy::{Handle, Remedy, Wording};
-use crate::base::text::significant;
+use crate::base::text::{joined, significant};
 
 pub const FLAGS: Wording =
     Wording { remedy, handle, choice: |flag, value| format!("--{flag} {value}") };
@@ -31,8 +31,24 @@ fn remedy(remedy: &Remedy) -> String {
         }
         Remedy::InsistOnExact => "--exact always goes on for as long as it takes".into(),
         Remedy::AllowExact => "or leave out --exact never".into(),
-        Remedy::NameComparedVariables => "--on names the variables to compare".into(),
+        Remedy::NameComparedVariables => {
+            "--map NAME=THEIRS says which is which, and --on names the variables to compare".into()
+        }
+        Remedy::MapVariables(maps) => {
+            let flag = |(ours, theirs): &(String, String)| {
+                format!("--map {}", quoted(&format!("{ours}={theirs}")))
+            };
+            format!("{} settles it", joined(maps.iter().map(flag), " "))
+        }
+        Remedy::RaiseTimeLimit => "or raise --time-limit".into(),
     }
+}
+
+/// A student's name for a variable must stay one word when the marker pastes it into a shell.
+fn quoted(word: &str) -> String {
+    let is_plain =
+        word.chars().all(|character| character.is_alphanumeric() || "_=".contains(character));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn handle(handle: Handle) -> &'static str {

@@ -1,21 +1,23 @@
 //! A reference and a candidate in; a proof that they say the same, or a counterexample, out.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::Document;
-use super::json::Object;
-use crate::analysis::diff::{Broken, Counterexample, Equivalence, Finding, Point};
+use crate::analysis::diff::{Broken, Check, Equivalence, Finding, Guess, Named, Optimum, Terms};
 use crate::analysis::diff::{compared_entries, diff};
 use crate::analysis::epsilon::reformulate_with_any_epsilon;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Entry;
+use crate::solve::{Status, solve_derived, solve_mip};
 
 /// What [`Document::diff`] compares.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct DiffOptions {
     on: Vec<String>,
+    maps: Vec<(String, String)>,
+    linear_only: bool,
 }
 
 impl DiffOptions {
@@ -29,6 +31,19 @@ impl DiffOptions {
     pub fn on(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.on.extend(names.into_iter().map(Into::into));
         self
+    }
+
+    /// Says what a candidate calls one of the reference's variables, as in `("ship", "x")` or
+    /// `("ship[i,j]", "x[j,i]")`. It is passed over if the candidate has no such name, so that one
+    /// list serves a whole class.
+    pub fn map(mut self, name: &str, theirs: &str) -> Self {
+        self.maps.push((name.to_owned(), theirs.to_owned()));
+        self
+    }
+
+    /// Fails a candidate that has logic or functions over its variables.
+    pub fn linear_only(self, linear_only: bool) -> Self {
+        Self { linear_only, ..self }
     }
 }
 
@@ -59,21 +74,61 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If either model cannot be made linear, or lacks a compared variable.
+    /// If either model cannot be made linear; if the candidate lacks a compared variable, or can be
+    /// read in several ways; and if neither has a solution, which would make any junk equivalent.
     pub fn diff(
         &self,
         candidate: &Document,
         what: &DiffOptions,
         options: &Options,
     ) -> Result<Difference, Error> {
-        let compared = compared_entries(self.model(), &what.on)?;
-        diff(self.model(), candidate.model(), &compared, &options.started()).map(Difference)
+        let compared = &self.compared(what)?;
+        let terms = Terms { compared, maps: &what.maps, linear_only: what.linear_only };
+        let finding = diff(&self.named(), &candidate.named(), &terms, &options.started())?;
+        match (&finding.verdict, finding.review.optima) {
+            (Equivalence::Equivalent, [Optimum::Infeasible, _]) => Err(self.without_solutions()),
+            _ => Ok(Difference(finding)),
+        }
     }
 
     /// A fault in the reference is the teacher's, and must not be marked against every candidate.
     pub(crate) fn check_as_reference(&self, what: &DiffOptions, options: &Options) -> Result<()> {
-        _ = reformulate_with_any_epsilon(self.model(), options)?;
-        compared_entries(self.model(), &what.on).map(drop)
+        let (_, options) = reformulate_with_any_epsilon(self.model(), options)?;
+        self.compared(what)?;
+        match solve_derived(&self.model().without_objective(), solve_mip, &options) {
+            Ok(verdict) if verdict.status() == Status::Infeasible => Err(self.without_solutions()),
+            _ => Ok(()),
+        }
+    }
+
+    fn compared(&self, what: &DiffOptions) -> Result<Vec<usize>> {
+        for (name, _) in &what.maps {
+            self.model()
+                .variables_called(&[Entry::parse(name).name().to_owned()], "the reference")?;
+        }
+        compared_entries(self.model(), &what.on)
+    }
+
+    fn without_solutions(&self) -> Error {
+        Error::invalid("the reference has no solution, so it would pass any model that has none")
+            .advise("mend the reference or its data")
+            .in_file(self.name())
+    }
+
+    fn named(&self) -> Named<'_> {
+        let owned = |(table, indices): (&str, Vec<&str>)| {
+            (table.to_owned(), indices.into_iter().map(str::to_owned).collect())
+        };
+        Named {
+            model: self.model(),
+            indices: self
+                .program()
+                .iter()
+                .flat_map(|program| program.all_index_names())
+                .map(owned)
+                .collect(),
+            expressions: self.program().map(|program| program.expressions()).unwrap_or_default(),
+        }
     }
 }
 
@@ -104,6 +159,33 @@ impl Difference {
         self.0.relaxations[1]
     }
 
+    /// The reference's optimum, if one was proved.
+    pub fn reference_optimum(&self) -> Option<f64> {
+        self.0.review.optima[0].value()
+    }
+
+    /// The candidate's optimum, if one was proved.
+    pub fn candidate_optimum(&self) -> Option<f64> {
+        self.0.review.optima[1].value()
+    }
+
+    /// What was assumed in finding the candidate's variables. The verdict rests on it.
+    pub fn guesses(&self) -> &[Guess] {
+        &self.0.guesses
+    }
+
+    /// Each of the reference's constraints, and whether the candidate enforces it.
+    pub fn checks(&self) -> &[Check] {
+        &self.0.review.constraints
+    }
+
+    /// The names of those that some point of the candidate breaks.
+    pub fn unenforced(&self) -> impl Iterator<Item = &str> {
+        let broken =
+            self.checks().iter().filter(|check| check.enforcement.counterexample().is_some());
+        broken.map(|check| check.name.as_str())
+    }
+
     /// What the counterexamples break.
     pub(crate) fn broken(&self) -> impl Iterator<Item = &Broken> {
         let found = [self.verdict().wrongly_allowed(), self.verdict().wrongly_forbidden()];
@@ -120,77 +202,10 @@ impl Difference {
             Equivalence::SenseDiffers => {
                 Some("one model minimises and the other maximises".to_owned())
             }
+            Equivalence::NotLinear(part) => {
+                Some(format!("`{part}` has logic or a function over variables, and is not linear"))
+            }
             _ => None,
         }
-    }
-
-    pub(crate) fn json(&self) -> DiffJson<'_> {
-        let verdict = self.verdict();
-        let objective = match verdict {
-            Equivalence::ObjectiveDiffers { point, reference, candidate } => Some(ObjectiveJson {
-                point: object(point),
-                values: BothJson { reference: *reference, candidate: *candidate },
-            }),
-            _ => None,
-        };
-        DiffJson {
-            verdict: verdict.name(),
-            wrongly_allowed: verdict.wrongly_allowed().map(point_of),
-            wrongly_forbidden: verdict.wrongly_forbidden().map(point_of),
-            broken: self.broken().map(Broken::to_string).collect(),
-            objective,
-            relaxation: BothJson {
-                reference: self.reference_bound(),
-                candidate: self.candidate_bound(),
-            },
-            tolerance: self.tolerance(),
-            reason: self.reason(),
-        }
-    }
-}
-
-fn point_of(counterexample: &Counterexample) -> Object<&Entry, f64> {
-    object(&counterexample.point)
-}
-
-fn object(point: &Point) -> Object<&Entry, f64> {
-    point.iter().collect()
-}
-
-#[derive(Default, Serialize)]
-pub(crate) struct DiffJson<'a> {
-    verdict: &'static str,
-    wrongly_allowed: Option<Object<&'a Entry, f64>>,
-    wrongly_forbidden: Option<Object<&'a Entry, f64>>,
-    broken: Vec<String>,
-    objective: Option<ObjectiveJson<'a>>,
-    relaxation: BothJson,
-    tolerance: Option<f64>,
-    reason: Option<String>,
-}
-
-impl DiffJson<'_> {
-    /// For a candidate that was not compared.
-    pub fn without_finding(verdict: &'static str, reason: String) -> Self {
-        Self { verdict, reason: Some(reason), ..Self::default() }
-    }
-}
-
-#[derive(Serialize)]
-struct ObjectiveJson<'a> {
-    point: Object<&'a Entry, f64>,
-    #[serde(flatten)]
-    values: BothJson,
-}
-
-#[derive(Default, Serialize)]
-struct BothJson {
-    reference: Option<f64>,
-    candidate: Option<f64>,
-}
-
-impl Serialize for Difference {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json().serialize(serializer)
     }
 }

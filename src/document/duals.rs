@@ -112,7 +112,7 @@ impl Document {
         }
         let prices = duals::of_solution(self.model(), mip, solution, options)?;
         let point = LpPoint::new(self.model(), solution.values.clone(), solution.objective);
-        Ok(self.named(prices, point, mip.has_integers()))
+        Ok(self.priced(prices, point, mip.has_integers()))
     }
 
     pub(super) fn relaxed_duals_at(
@@ -124,10 +124,10 @@ impl Document {
         let objective = point.objective();
         let prices =
             duals::of_relaxation(self.model(), mip, &mut point.columns, objective, options)?;
-        Ok(self.named(prices, point.clone(), false))
+        Ok(self.priced(prices, point.clone(), false))
     }
 
-    fn named(&self, prices: Prices, point: LpPoint, integers_fixed: bool) -> Duals {
+    fn priced(&self, prices: Prices, point: LpPoint, integers_fixed: bool) -> Duals {
         Duals {
             constraints: PriceList::new(&self.model().constraint_names, &prices.constraints),
             variables: PriceList::new(&self.model().variable_names, &prices.variables),

@@ -1,10 +1,13 @@
 //! Many candidates held against one reference. One that cannot be compared does not end the
 //! marking.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Document;
-use super::diff::{DiffJson, DiffOptions, Difference};
+use super::diff::{DiffOptions, Difference};
+use super::diff_json::DiffJson;
+use crate::analysis::diff::{Equivalence, families};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -15,35 +18,101 @@ use crate::lang::Data;
 pub struct Reference {
     pub source: Source,
     pub data: Data,
+    /// The name of this data set, if there are several.
+    pub instance: Option<String>,
     pub what: DiffOptions,
 }
 
 #[derive(Serialize)]
 pub struct Marks {
     pub results: Vec<Mark>,
+    /// The declared names of the reference's constraints.
+    #[serde(skip)]
+    pub constraints: IndexSet<String>,
 }
 
 pub struct Mark {
     pub file: String,
     pub result: Result<Difference>,
+    /// The data set that it fails on.
+    pub instance: Option<String>,
+    /// What looked like a slip in its text, or data that it does not use.
+    pub warnings: Vec<String>,
+}
+
+impl Marks {
+    pub fn new(results: Vec<Mark>, references: &[Document]) -> Self {
+        let names = |reference: &Document| -> Vec<String> {
+            families(&reference.model().without_objective())
+                .into_keys()
+                .map(str::to_owned)
+                .collect()
+        };
+        Self { results, constraints: references.iter().flat_map(names).collect() }
+    }
 }
 
 impl Reference {
     /// The reference, if it is fit to be one.
     pub fn checked(&self, options: &Options) -> Result<Document> {
-        let document = Document::load(self.source.clone(), &self.data, options)?;
-        document.check_as_reference(&self.what, options)?;
-        Ok(document)
+        let load = || {
+            let document = Document::load(self.source.clone(), &self.data, options)?;
+            document.check_as_reference(&self.what, &options.started())?;
+            Ok(document)
+        };
+        load().map_err(|error: Error| match &self.instance {
+            Some(instance) => error.during(&format!("with {instance}")),
+            None => error,
+        })
     }
 
-    pub fn mark(self, candidate: Source, options: &Options) -> Result<Difference> {
+    /// With the candidate's warnings.
+    pub fn mark(self, candidate: Source, options: &Options) -> Result<(Difference, Vec<String>)> {
         let reference = Document::load(self.source, &self.data, options)?;
         let candidate = Document::load(candidate, &self.data.lenient(), options)?;
-        reference.diff(&candidate, &self.what, options)
+        let warnings = candidate.warnings().iter().map(Error::one_line).collect();
+        Ok((reference.diff(&candidate, &self.what, options)?, warnings))
     }
 }
 
 impl Mark {
+    /// The first data set that it fails on; or else the first that leaves a doubt; or else the first.
+    pub fn of(
+        file: String,
+        references: &[Reference],
+        mut mark: impl FnMut(&Reference) -> Result<(Difference, Vec<String>)>,
+    ) -> Self {
+        let mut so_far: Option<Mark> = None;
+        for reference in references {
+            let (result, warnings) = match mark(reference) {
+                Ok((difference, warnings)) => (Ok(difference), warnings),
+                Err(error) => (Err(error), Vec::new()),
+            };
+            let passes = result.as_ref().is_ok_and(Difference::is_equivalent);
+            let instance = reference.instance.clone().filter(|_| !passes);
+            let this = Mark { file: file.clone(), result, instance, warnings };
+            if !passes && !this.is_undecided() {
+                return this;
+            }
+            if so_far.as_ref().is_none_or(|earlier| !passes && !earlier.is_undecided()) {
+                so_far = Some(this);
+            }
+        }
+        so_far.unwrap_or(Mark {
+            file,
+            result: Err(Error::stopped()),
+            instance: None,
+            warnings: Vec::new(),
+        })
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        match &self.result {
+            Ok(difference) => matches!(difference.verdict(), Equivalence::Undecided(_)),
+            Err(error) => error.is_stop(),
+        }
+    }
+
     pub fn verdict(&self) -> &'static str {
         match &self.result {
             Ok(difference) => difference.verdict().name(),
@@ -55,7 +124,8 @@ impl Mark {
     /// Why a candidate was not compared.
     pub fn excuse(error: &Error) -> String {
         if error.is_stop() {
-            return "it was stopped before a proof".to_owned();
+            return "it was stopped before a proof; smaller data or more time would help"
+                .to_owned();
         }
         match error.hint() {
             Some(hint) => format!("{}; {hint}", error.one_line()),
@@ -69,6 +139,8 @@ struct Json<'a> {
     file: &'a str,
     #[serde(flatten)]
     result: DiffJson<'a>,
+    instance: Option<&'a str>,
+    warnings: &'a [String],
 }
 
 impl Serialize for Mark {
@@ -77,6 +149,12 @@ impl Serialize for Mark {
             Ok(difference) => difference.json(),
             Err(error) => DiffJson::without_finding(self.verdict(), Self::excuse(error)),
         };
-        Json { file: &self.file, result }.serialize(serializer)
+        Json {
+            file: &self.file,
+            result,
+            instance: self.instance.as_deref(),
+            warnings: &self.warnings,
+        }
+        .serialize(serializer)
     }
 }

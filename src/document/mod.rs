@@ -7,6 +7,7 @@ pub mod all;
 pub mod cut;
 mod decided;
 pub mod diff;
+mod diff_json;
 pub mod duals;
 pub mod explain;
 pub mod export;

@@ -86,7 +86,7 @@ impl Program {
 }
 
 /// What spells the `[1,2]` in the model's names. A scalar has none.
-fn subscripts(shape: &Arc<Shape>) -> Option<Arc<dyn Subscripts>> {
+pub fn subscripts(shape: &Arc<Shape>) -> Option<Arc<dyn Subscripts>> {
     if shape.axes.is_empty() { None } else { Some(Arc::clone(shape) as Arc<dyn Subscripts>) }
 }
 

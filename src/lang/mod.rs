@@ -32,10 +32,10 @@ pub use latex::latex;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
-use crate::model::{Formula, Model};
+use crate::model::{Entry, Expr, Formula, Model, Names};
 use evaluate::{Evaluator, Work};
 use resolve::{Order, Symbols};
-use syntax::{Kind, Script};
+use syntax::{Kind, Role, Script};
 use tables::{Entries, Table};
 
 /// A grounded model, with what its output statements need.
@@ -81,6 +81,30 @@ impl Program {
     pub fn index_names(&self, table: &str) -> Vec<&str> {
         let axes = self.symbols.find(table).map_or(&[][..], |id| &self.symbols.axes[id]);
         axes.iter().map(|axis| axis.index.as_str()).collect()
+    }
+
+    /// The same, for each table.
+    pub fn all_index_names(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        let names =
+            self.script.declarations.iter().map(|declaration| declaration.name.text.as_str());
+        names.map(|name| (name, self.index_names(name)))
+    }
+
+    /// Each entry of each named expression.
+    pub fn expressions(&self) -> Vec<(Entry, &Expr)> {
+        let mut all = Vec::new();
+        for (declaration, table) in self.script.declarations.iter().zip(&self.tables) {
+            if let (Role::Expression, Table::Indexed(shape, Entries::Expressions(exprs))) =
+                (declaration.role, table)
+            {
+                let mut names = Names::default();
+                names.begin(declaration.name.text.clone(), 0, add::subscripts(shape), None);
+                all.extend(
+                    exprs.iter().enumerate().map(|(entry, expr)| (names.entry(entry), expr)),
+                );
+            }
+        }
+        all
     }
 
     /// Reads one more formula in the model's names.

@@ -7,6 +7,7 @@ mod evaluate;
 mod expr;
 mod formula;
 mod lineage;
+mod linear;
 mod names;
 mod objective;
 mod operand;
@@ -93,6 +94,15 @@ impl Domain {
 
     pub fn is_empty(&self) -> bool {
         self.rounded().lower > self.rounded().upper
+    }
+
+    /// The values that both allow.
+    pub fn within(self, other: Self) -> Self {
+        Self {
+            lower: self.lower.max(other.lower),
+            upper: self.upper.min(other.upper),
+            integer: self.integer || other.integer,
+        }
     }
 
     pub fn fix(&mut self, value: f64) {

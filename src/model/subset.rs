@@ -19,15 +19,23 @@ impl Model {
         copier.to
     }
 
-    /// The constraints in another model's variables. Each variable here needs its counterpart
-    /// there.
-    pub(crate) fn constraints_over(
+    pub(crate) fn variables_in(&self, constraints: &[usize]) -> Vec<usize> {
+        let mut copier = Copier::new(self);
+        for &index in constraints {
+            _ = copier.formula(&self.constraints[index]);
+        }
+        copier.vars.into_keys().map(Var::index).collect()
+    }
+
+    /// Formulas of this model in another's variables. Each of theirs needs its counterpart there.
+    pub(crate) fn formulas_over(
         &self,
+        formulas: &[Formula],
         other: &Model,
         counterparts: impl Iterator<Item = (usize, usize)>,
     ) -> Vec<Formula> {
         let vars = counterparts.map(|(ours, theirs)| (self.var(ours), other.var(theirs))).collect();
-        Copier { vars, ..Copier::new(self) }.formulas(&self.constraints)
+        Copier { vars, ..Copier::new(self) }.formulas(formulas)
     }
 }
 

@@ -11,7 +11,7 @@ use super::examiner::{Examiner, Judgement, load};
 use super::spec::{Affine, Claim, Cost, Spec, decimal, double};
 use super::tolerance::{allows, cost_tolerance};
 use crate::analysis::cut::test_cut;
-use crate::analysis::diff::{Equivalence, compared_entries, diff};
+use crate::analysis::diff::{Equivalence, compared_entries, diff_models};
 use crate::analysis::listing::Request;
 use crate::analysis::tree::{Branching, Order, grow};
 use crate::base::error::{Error, Result};
@@ -201,7 +201,7 @@ impl Examiner<'_> {
         if is_swapped {
             std::mem::swap(&mut reference, &mut candidate);
         }
-        let found = diff(reference, candidate, &compared_entries(reference, &[])?, options)?;
+        let found = diff_models(reference, candidate, &compared_entries(reference, &[])?, options)?;
         Ok(match &found.verdict {
             Equivalence::Undecided(reason) => Judgement::Unproved(reason.with_its_hint()),
             verdict if verdict.name() == expected => Judgement::Right,

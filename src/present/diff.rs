@@ -1,21 +1,24 @@
 //! Differences in words that are meant for the candidate's author, and marks as a table.
 
+use super::remarks::Remark;
 use super::{Conclusion, Present, assignment};
-use crate::analysis::diff::{Counterexample, Equivalence, Point};
+use crate::analysis::diff::{CutOff, Equivalence, Point};
 use crate::base::remedy::Wording;
 use crate::base::table::row;
-use crate::base::text::{joined, number, significant, some_of};
+use crate::base::text::{joined, number};
 use crate::document::diff::Difference;
 use crate::document::marks::{Mark, Marks};
 
 /// A longer point is shown by its non-zero entries.
 const MOST_SHOWN: usize = 12;
 const MOST_NONZEROS: usize = 40;
-const MOST_BROKEN: usize = 5;
+/// The reference's constraints follow these.
+const COLUMNS: &str = "file verdict broken lp_bound reference_lp_bound explanation instance optimum \
+    reference_optimum cuts_off matched objective integrality bounds";
 
 impl Present for Difference {
-    fn text(&self, _: Wording) -> String {
-        paragraph(self.verdict().name(), self.sentences())
+    fn text(&self, wording: Wording) -> String {
+        paragraph(self.verdict().name(), &self.remarks(wording))
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -28,9 +31,10 @@ impl Present for Difference {
 }
 
 impl Present for Marks {
-    fn text(&self, _: Wording) -> String {
-        let told =
-            |mark: &Mark| format!("{}: {}", mark.file, paragraph(mark.verdict(), mark.sentences()));
+    fn text(&self, wording: Wording) -> String {
+        let told = |mark: &Mark| {
+            format!("{}: {}", mark.file, paragraph(mark.verdict(), &mark.remarks(wording)))
+        };
         self.results.iter().map(told).collect()
     }
 
@@ -42,106 +46,93 @@ impl Present for Marks {
 }
 
 impl Marks {
-    pub fn table(&self) -> Vec<Vec<String>> {
-        let head =
-            row!["file", "verdict", "broken", "lp_bound", "reference_lp_bound", "explanation"];
-        [head].into_iter().chain(self.results.iter().map(Mark::row)).collect()
+    /// A row for each candidate, and a column for each thing that is checked.
+    pub fn table(&self, wording: Wording) -> Vec<Vec<String>> {
+        let head: Vec<String> =
+            COLUMNS.split(' ').map(String::from).chain(self.constraints.iter().cloned()).collect();
+        let width = head.len();
+        let row = |mark: &Mark| {
+            let mut row = mark.row(wording);
+            if let Ok(difference) = &mark.result {
+                let status =
+                    |name: &String| difference.checks().iter().find(|check| check.name == *name);
+                row.extend(self.constraints.iter().map(|name| {
+                    status(name).map_or("", |check| check.enforcement.name()).to_owned()
+                }));
+            }
+            row.resize(width, String::new());
+            row
+        };
+        [head].into_iter().chain(self.results.iter().map(row)).collect()
     }
 }
 
 impl Mark {
-    fn conclusion(&self) -> Conclusion {
+    pub(super) fn conclusion(&self) -> Conclusion {
         match &self.result {
+            _ if self.is_undecided() => Conclusion::Undecided,
             Ok(difference) => difference.conclusion(),
-            Err(error) if error.is_stop() => Conclusion::Undecided,
             Err(_) => Conclusion::No,
         }
     }
 
-    fn sentences(&self) -> Vec<String> {
-        match &self.result {
-            Ok(difference) => difference.sentences(),
-            Err(error) => vec![Mark::excuse(error)],
-        }
+    pub(super) fn remarks(&self, wording: Wording) -> Vec<Remark<'_>> {
+        let instance =
+            self.instance.iter().map(|name| Remark::plain(format!("With the data in {name}:")));
+        let found = match &self.result {
+            Ok(difference) => difference.remarks(wording),
+            Err(error) => vec![Remark::plain(Mark::excuse(error))],
+        };
+        // A slip that was let pass, or data that is not used, may be the cause.
+        let warnings = self.warnings.iter().filter(|_| self.conclusion() != Conclusion::Yes);
+        instance
+            .chain(found)
+            .chain(warnings.map(|warning| Remark::plain(format!("Warning: {warning}"))))
+            .collect()
     }
 
-    fn row(&self) -> Vec<String> {
+    fn row(&self, wording: Wording) -> Vec<String> {
         let difference = self.result.as_ref().ok();
-        let cell = |bound: Option<f64>| bound.map(number).unwrap_or_default();
-        row![
+        let cell = |figure: fn(&Difference) -> Option<f64>| {
+            difference.and_then(figure).map(number).unwrap_or_default()
+        };
+        let mut row = row![
             self.file,
             self.verdict(),
             joined(difference.into_iter().flat_map(Difference::broken), "; "),
-            cell(difference.and_then(Difference::candidate_bound)),
-            cell(difference.and_then(Difference::reference_bound)),
-            joined(self.sentences(), " ")
-        ]
-    }
-}
-
-impl Difference {
-    fn sentences(&self) -> Vec<String> {
-        match self.verdict() {
-            Equivalence::Equivalent => self.proof_sentences(),
-            Equivalence::TooLoose { allowed, .. } => self.with_other_direction(allows(allowed)),
-            Equivalence::TooTight { forbidden, .. } => {
-                self.with_other_direction(forbids(forbidden))
-            }
-            Equivalence::Different { allowed, forbidden } => {
-                vec![allows(allowed), forbids(forbidden)]
-            }
-            Equivalence::ObjectiveDiffers { point, reference, candidate } => {
-                let worth = |value: &Option<f64>| value.map_or("unbounded".to_owned(), number);
-                vec![format!(
-                    "The points are the same, but at {} your objective is {}, not {}.",
-                    spell(point),
-                    worth(candidate),
-                    worth(reference)
-                )]
-            }
-            Equivalence::SenseDiffers | Equivalence::Undecided(_) => {
-                self.reason().into_iter().collect()
-            }
+            cell(Difference::candidate_bound),
+            cell(Difference::reference_bound),
+            joined(self.remarks(wording).iter().map(sentence), " "),
+            self.instance.as_deref().unwrap_or_default(),
+            cell(Difference::candidate_optimum),
+            cell(Difference::reference_optimum)
+        ];
+        if let Some(Difference(finding)) = difference {
+            let review = &finding.review;
+            row.extend(row![
+                review.cut_off.as_ref().map_or("", CutOff::name),
+                joined(
+                    finding.guesses.iter().map(|guess| format!("{}={}", guess.name, guess.theirs)),
+                    "; "
+                ),
+                review.objective.name(),
+                review.integrality.name(),
+                review.bounds.name()
+            ]);
         }
-    }
-
-    fn proof_sentences(&self) -> Vec<String> {
-        let within = self.tolerance().map(|tolerance| format!(", to within {}", number(tolerance)));
-        let within = within.unwrap_or_default();
-        let mut sentences =
-            vec![format!("Proved: the same points, with the same objective{within}.")];
-        if let (Some(yours), Some(theirs)) = (self.candidate_bound(), self.reference_bound()) {
-            sentences.push(format!(
-                "LP bound: yours {}, the reference's {}.",
-                significant(yours, 8),
-                significant(theirs, 8)
-            ));
-        }
-        sentences
-    }
-
-    fn with_other_direction(&self, sentence: String) -> Vec<String> {
-        match self.reason() {
-            Some(reason) => vec![sentence, format!("The other direction is open: {reason}.")],
-            None => vec![sentence],
-        }
+        row
     }
 }
 
-fn paragraph(verdict: &str, sentences: Vec<String>) -> String {
-    format!("{}\n  {}\n", verdict.replace('_', " "), joined(sentences, "\n  "))
+fn paragraph(verdict: &str, remarks: &[Remark]) -> String {
+    format!("{}\n  {}\n", verdict.replace('_', " "), joined(remarks.iter().map(sentence), "\n  "))
 }
 
-fn allows(Counterexample { point, broken }: &Counterexample) -> String {
-    format!("Yours allows {}, which breaks {}.", spell(point), some_of(broken, MOST_BROKEN))
-}
-
-fn forbids(Counterexample { point, broken }: &Counterexample) -> String {
-    format!(
-        "Yours forbids the legal point {}, through {}.",
-        spell(point),
-        some_of(broken, MOST_BROKEN)
-    )
+fn sentence(Remark { before, point, after }: &Remark) -> String {
+    match point {
+        Some(point) => format!("{before} {}{after}", spell(point)),
+        None => before.clone(),
+    }
 }
 
 fn spell(point: &Point) -> String {

@@ -21,7 +21,6 @@ const MOST_SOURCE: usize = 200_000;
 impl Inquiry {
     /// A page with the answer, the picture and the model.
     pub fn html(&self, source: &Source, wording: Wording) -> String {
-        let shown = &source.text[..source.text.floor_char_boundary(MOST_SOURCE)];
         let body = html! {
             div.columns {
                 section {
@@ -33,7 +32,7 @@ impl Inquiry {
                 }
                 section {
                     h2 { "Model" }
-                    pre { (shown) @if shown.len() < source.text.len() { "\n... and more" } }
+                    (listing(&source.text))
                 }
             }
         };
@@ -101,7 +100,13 @@ fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
-fn page(title: &str, body: &Markup) -> String {
+/// A model's text.
+pub(super) fn listing(text: &str) -> Markup {
+    let shown = &text[..text.floor_char_boundary(MOST_SOURCE)];
+    html! { pre { (shown) @if shown.len() < text.len() { "\n... and more" } } }
+}
+
+pub(super) fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -126,7 +131,7 @@ fn page(title: &str, body: &Markup) -> String {
 }
 
 /// The first row is the head.
-fn table(rows: &[Vec<String>]) -> Markup {
+pub(super) fn table(rows: &[Vec<String>]) -> Markup {
     html! {
         div.scroll { table {
             thead { tr { @for cell in &rows[0] { th { (cell) } } } }

@@ -15,7 +15,7 @@ use super::side_by_side;
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
-use crate::model::{Compound, Formula, Global, Model, Node, Relation, Visited};
+use crate::model::{Compound, Global, Model, Visited};
 use crate::translate::{Inequality, Literal, Problem, translate};
 
 /// The conflicts that the CP engine gets where it may well not be the better one.
@@ -95,26 +95,8 @@ fn race(model: &Model, favourite: Way, outsider: Way, options: &Options) -> Resu
     }
 }
 
-/// Whether it says nothing that a row could not.
 pub fn is_linear(model: &Model) -> bool {
-    let mut pending: Vec<&Formula> = Vec::new();
-    for constraint in &model.constraints {
-        pending.push(constraint);
-        while let Some(formula) = pending.pop() {
-            let Node::Compound(node, sign) = &formula.0 else { continue };
-            match &**node {
-                Compound::Compare(comparison)
-                    if comparison.left.functions.is_empty()
-                        && comparison.relation.signed(*sign) != Relation::Ne => {}
-                // A chain, such as 3 <= x <= 9. Deeper nesting is logic.
-                Compound::All(links) if *sign && std::ptr::eq(formula, constraint) => {
-                    pending.extend(links);
-                }
-                _ => return false,
-            }
-        }
-    }
-    model.objectives().all(|goal| goal.expr.functions.is_empty())
+    model.first_not_linear().is_none()
 }
 
 fn has_cumulative(model: &Model) -> bool {

@@ -18,7 +18,7 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
             && side.compared.iter().all(|&variable| side.model.domains[variable].integer)
     };
     let applies = inner.options.leaves_the_engine_open()
-        && outer.compared.len() == outer.model.domains.len()
+        && !outer.has_helpers()
         && is_whole(inner)
         && is_whole(outer)
         // The range of a piecewise function would hold under the negation too.
@@ -29,7 +29,8 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
     }
     let mut joint = inner.model.without_objective();
     let counterparts = outer.compared.iter().copied().zip(inner.compared.iter().copied());
-    let mut allowed = outer.model.constraints_over(&joint, counterparts.clone());
+    let mut allowed =
+        outer.model.formulas_over(&outer.model.constraints, &joint, counterparts.clone());
     for (theirs, ours) in counterparts {
         let domain = outer.model.domains[theirs].rounded();
         let var = joint.var(ours);

@@ -16,7 +16,7 @@
 
 use indexmap::IndexMap;
 
-use crate::base::tolerance::EQUALLY_TIGHT;
+use crate::base::tolerance::{EQUALLY_TIGHT, NEGLIGIBLE_BLUR};
 use crate::model::Domain;
 use crate::reformulate::Linear;
 
@@ -43,24 +43,40 @@ pub fn project(
     simplified(rows)
 }
 
-fn eliminate(
-    mut rows: Vec<Linear>,
-    helper: u32,
-    columns: &[Domain],
-    witness: &[f64],
-) -> Vec<Linear> {
-    let lower: Vec<Linear> = rows.iter().filter_map(|row| bound_in(row, helper, -1.0)).collect();
-    let upper: Vec<Linear> = rows.iter().filter_map(|row| bound_in(row, helper, 1.0)).collect();
+/// The rows without a continuous helper, if that loses nothing and makes no more of them.
+pub fn without(rows: &[Linear], helper: u32) -> Option<Vec<Linear>> {
+    let [lower, upper] = bounds_on(helper, rows);
+    if let Some(value) = lower.iter().find(|bound| upper.contains(bound)) {
+        let mut rows = substitute(rows.to_vec(), helper, value);
+        rows.retain(|row| !row.terms.is_empty() || row.constant > NEGLIGIBLE_BLUR);
+        return Some(rows);
+    }
+    (lower.len() * upper.len() <= lower.len() + upper.len())
+        .then(|| paired(rows.to_vec(), helper, &lower, &upper))
+}
+
+/// The lower ones, and the upper.
+fn bounds_on(helper: u32, rows: &[Linear]) -> [Vec<Linear>; 2] {
+    [-1.0, 1.0].map(|sign| rows.iter().filter_map(|row| bound_in(row, helper, sign)).collect())
+}
+
+/// Each lower bound under each upper one, in the place of the rows that gave them.
+fn paired(mut rows: Vec<Linear>, helper: u32, lower: &[Linear], upper: &[Linear]) -> Vec<Linear> {
+    rows.retain(|row| coefficient(row, helper) == 0.0);
+    for low in lower {
+        rows.extend(upper.iter().map(|high| low.clone().plus_cancelling(-1.0, high)));
+    }
+    rows
+}
+
+fn eliminate(rows: Vec<Linear>, helper: u32, columns: &[Domain], witness: &[f64]) -> Vec<Linear> {
+    let [lower, upper] = bounds_on(helper, &rows);
     let is_usable =
         |bound: &Linear| !columns[helper as usize].integer || is_always_whole(bound, columns);
     let pairs = lower.len() * upper.len();
     let stays_small = pairs <= lower.len() + upper.len() || rows.len() + pairs <= MOST_ROWS;
     if pairs == 0 || (stays_small && (lower.iter().all(is_usable) || upper.iter().all(is_usable))) {
-        rows.retain(|row| coefficient(row, helper) == 0.0);
-        for low in &lower {
-            rows.extend(upper.iter().map(|high| low.clone().plus_cancelling(-1.0, high)));
-        }
-        return rows;
+        return paired(rows, helper, &lower, &upper);
     }
     match tightest_lower(&lower, &upper, witness) {
         Some(bound) if is_usable(bound) => substitute(rows, helper, bound),

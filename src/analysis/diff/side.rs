@@ -1,5 +1,10 @@
 //! One of the two models, asked about one point of the compared variables.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::{Broken, unconfirmed};
 use crate::analysis::conflict::conflict;
 use crate::analysis::epsilon::reformulate_with_any_epsilon;
@@ -8,18 +13,33 @@ use crate::base::options::Options;
 use crate::base::tolerance::Measured;
 use crate::model::{Model, Point};
 use crate::reformulate::{Mip, reformulate};
-use crate::solve::{Outcome, Presolve, solve_lp, solve_mip, tie};
+use crate::solve::{Outcome, Presolve, Solution, Solved, solve_briskly, solve_lp, solve_mip, tie};
 
+/// For a point that has been rounded, the solver must go first: exact arithmetic would hold the
+/// rounding against it.
+type Solve = fn(&Model, &Mip, &Options) -> Result<Solved>;
+
+#[derive(Clone)]
 pub struct Side<'a> {
     pub model: &'a Model,
     pub mip: Mip,
     /// Its column for each compared entry.
     pub compared: Vec<usize>,
     pub options: Options,
+    /// What is known of single points, by the bits of their values.
+    tried: Rc<RefCell<FxHashMap<Vec<u64>, Verdict>>>,
+}
+
+/// What a model says of one point.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Forbidden,
+    /// With the best objective value over the helpers, unless that has no limit.
+    Allowed(Option<Worth>),
 }
 
 /// An objective value, and how far off it may be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Worth {
     pub value: f64,
     pub doubt: f64,
@@ -28,11 +48,68 @@ pub struct Worth {
 impl<'a> Side<'a> {
     pub fn new(model: &'a Model, compared: Vec<usize>, options: &Options) -> Result<Self> {
         let (mip, options) = reformulate_with_any_epsilon(model, options)?;
-        Ok(Self { model, mip, compared, options })
+        Ok(Self { model, mip, compared, options, tried: Rc::default() })
     }
 
-    pub fn lp_bound(&self, options: &Options) -> Option<f64> {
-        solve_lp(self.model, &self.mip, Presolve::On, options).ok()?.objective()
+    /// For a model that has this one's variables.
+    pub fn with_model<'b>(&self, model: &'b Model) -> Result<Side<'b>> {
+        Side::new(model, self.compared.clone(), &self.options)
+    }
+
+    pub fn with_share_of_time(&self, share: f64) -> Self {
+        Self { options: self.options.with_share_of_time(share), ..self.clone() }
+    }
+
+    /// It stops when the other does.
+    pub fn until(&self, other: &Side) -> Self {
+        Self { options: self.options.within(other.options.control.remaining()), ..self.clone() }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.options.control.check("comparing").is_err()
+    }
+
+    /// Declared ones, beside those of its rows.
+    pub fn has_helpers(&self) -> bool {
+        self.compared.len() < self.model.domains.len()
+    }
+
+    /// This model, with only the points that the other allows too.
+    pub fn restricted_to(&self, other: &Side) -> Model {
+        let theirs = other.model.without_objective();
+        let mut joint = self.model.clone();
+        let first = joint.domains.len();
+        for (variable, &domain) in theirs.domains.iter().enumerate() {
+            joint.variable(theirs.variable_names.get(variable), domain);
+        }
+        for (&ours, &copied) in self.compared.iter().zip(&other.compared) {
+            joint.require("", joint.var(ours).equals(joint.var(first + copied)));
+        }
+        let counterparts = (0..theirs.domains.len()).zip(first..);
+        for formula in theirs.formulas_over(&theirs.constraints, &joint, counterparts) {
+            joint.require("", formula);
+        }
+        joint
+    }
+
+    /// For a point of whole numbers.
+    pub fn at(&self, point: &[f64]) -> Result<Verdict> {
+        self.options.control.check("comparing")?;
+        let key: Vec<u64> = point.iter().map(|value| value.to_bits()).collect();
+        if let Some(&known) = self.tried.borrow().get(&key) {
+            return Ok(known);
+        }
+        let verdict = if self.broken_domains(point).is_empty() {
+            self.pinned_at(point, solve_briskly)?
+        } else {
+            Verdict::Forbidden
+        };
+        self.tried.borrow_mut().insert(key, verdict);
+        Ok(verdict)
+    }
+
+    pub fn lp_bound(&self) -> Option<f64> {
+        solve_lp(self.model, &self.mip, Presolve::On, &self.options).ok()?.objective()
     }
 
     /// Whether every column moves in steps, and no row rests on an epsilon.
@@ -51,7 +128,7 @@ impl<'a> Side<'a> {
     pub fn broken_by(&self, point: &[f64]) -> Result<Vec<Broken>> {
         let model = &self.model.without_objective();
         let mut broken = self.broken_domains(point);
-        let constraints = if self.compared.len() == model.domains.len() {
+        let constraints = if !self.has_helpers() {
             let mut values = vec![0.0; model.domains.len()];
             for (&column, &value) in self.compared.iter().zip(point) {
                 values[column] = value;
@@ -59,7 +136,9 @@ impl<'a> Side<'a> {
             Point::new(&values, None).broken_constraints(model)
         } else {
             let pinned = self.pinned(point).without_objective();
-            if !broken.is_empty() || !matches!(self.solve(&pinned)?.0, Outcome::Infeasible) {
+            if !broken.is_empty()
+                || !matches!(self.solve(&pinned, solve_mip)?.0, Outcome::Infeasible)
+            {
                 return Ok(broken);
             }
             let constraints = conflict(&pinned, &self.options)?.constraints;
@@ -75,16 +154,26 @@ impl<'a> Side<'a> {
 
     /// The best objective value over the helpers, unless it is unbounded.
     pub fn worth_of(&self, point: &[f64]) -> Result<Option<Worth>> {
-        let (outcome, mip) = self.solve(&self.pinned(point))?;
-        if matches!(outcome, Outcome::Infeasible) {
-            return Err(unconfirmed());
+        match self.pinned_at(point, solve_mip)? {
+            Verdict::Forbidden => Err(unconfirmed()),
+            Verdict::Allowed(worth) => Ok(worth),
         }
-        Ok(outcome
-            .solution()
-            .map(|best| Worth { value: best.objective, doubt: tie(&mip, &best.values) }))
     }
 
-    fn broken_domains(&self, point: &[f64]) -> Vec<Broken> {
+    fn pinned_at(&self, point: &[f64], solve: Solve) -> Result<Verdict> {
+        Ok(match self.solve(&self.pinned(point), solve)? {
+            (Outcome::Infeasible, _) => Verdict::Forbidden,
+            (outcome, mip) => {
+                let worth = |best: &Solution| Worth {
+                    value: best.objective,
+                    doubt: tie(&mip, &best.values),
+                };
+                Verdict::Allowed(outcome.solution().map(worth))
+            }
+        })
+    }
+
+    pub fn broken_domains(&self, point: &[f64]) -> Vec<Broken> {
         let mut broken = Vec::new();
         for (&column, &value) in self.compared.iter().zip(point) {
             let domain = self.model.domains[column].rounded();
@@ -108,11 +197,9 @@ impl<'a> Side<'a> {
         pinned
     }
 
-    /// The solver goes first: a pinned point has been rounded, and exact arithmetic would hold that
-    /// against it.
-    fn solve(&self, model: &Model) -> Result<(Outcome, Mip)> {
+    fn solve(&self, model: &Model, solve: Solve) -> Result<(Outcome, Mip)> {
         let mip = reformulate(model, &self.options)?;
-        let outcome = solve_mip(model, &mip, &self.options)?.verdict.into_proved()?;
+        let outcome = solve(model, &mip, &self.options)?.verdict.into_proved()?;
         Ok((outcome, mip))
     }
 }

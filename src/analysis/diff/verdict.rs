@@ -47,13 +47,16 @@ pub enum Equivalence {
         point: Point,
         /// Its value in the reference, unless the helpers make that unbounded.
         reference: Option<f64>,
-        /// Likewise in the candidate.
+        /// Likewise in the candidate; negated, if that has the other sense.
         candidate: Option<f64>,
     },
-    /// It allows the same points, but one model minimises and the other maximises.
+    /// It allows the same points, but one model minimises what the other maximises.
     SenseDiffers,
     /// There is no proof and no counterexample, for this reason.
     Undecided(Error),
+    /// It was to be [linear](crate::DiffOptions::linear_only), and this constraint or objective is
+    /// not.
+    NotLinear(Entry),
 }
 
 /// A point that one model allows and the other does not.
@@ -110,6 +113,7 @@ impl Equivalence {
             Self::Different { .. } => "different",
             Self::ObjectiveDiffers { .. } | Self::SenseDiffers => "objective_differs",
             Self::Undecided(_) => "undecided",
+            Self::NotLinear(_) => "not_linear",
         }
     }
 }
@@ -120,6 +124,10 @@ impl Point {
         let Index(labels) = index.into();
         let found = self.iter().find(|(entry, _)| entry.name() == name && entry.index() == labels);
         found.map(|(_, value)| value)
+    }
+
+    pub(crate) fn values(&self) -> Vec<f64> {
+        self.0.iter().map(|(_, value)| *value).collect()
     }
 
     /// Each entry, with those that are 0.

@@ -1,8 +1,9 @@
 //! Groups the outer model's rows into blocks that share no helper, so that each can be checked
 //! alone.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::diff::projection::without;
 use crate::base::tolerance::{ROUNDING, is_short};
 use crate::reformulate::Linear;
 
@@ -11,6 +12,8 @@ use crate::reformulate::Linear;
 pub struct Block {
     pub rows: Vec<Linear>,
     pub helpers: Vec<u32>,
+    /// What eliminating helpers may leave in a constant.
+    pub rounding: f64,
 }
 
 impl Block {
@@ -37,15 +40,30 @@ impl Block {
                 }
             }
             if !block.rows.is_empty() {
-                blocks.push(block);
+                blocks.push(Block { rounding: block.own_rounding(), ..block });
             }
         }
         blocks.sort_by_key(|block| block.helpers.len());
         blocks
     }
 
-    /// What eliminating the helpers may leave in a constant. Short decimals come through unharmed.
-    pub fn rounding(&self) -> f64 {
+    /// The same condition without the continuous helpers that go at no cost in rows, such as one
+    /// that is only ever pushed up. What they linked falls apart.
+    pub fn split(self, may_go: impl Fn(u32) -> bool) -> Vec<Block> {
+        let Block { mut rows, helpers, rounding } = self;
+        let mut kept = FxHashSet::default();
+        for helper in helpers {
+            match may_go(helper).then(|| without(&rows, helper)).flatten() {
+                Some(fewer) => rows = fewer,
+                None => _ = kept.insert(helper),
+            }
+        }
+        let inheriting = |block: Block| Block { rounding: block.rounding.max(rounding), ..block };
+        Block::group(&rows, |column| kept.contains(&column)).into_iter().map(inheriting).collect()
+    }
+
+    /// Short decimals come through unharmed.
+    fn own_rounding(&self) -> f64 {
         if self.helpers.is_empty() {
             return 0.0;
         }

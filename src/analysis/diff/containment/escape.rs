@@ -35,7 +35,6 @@ impl Containment<'_> {
     /// A point of the inner model at which the block cannot be satisfied. The search starts from
     /// `anywhere`, which is any point of the inner model.
     pub(super) fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
-        let rounding = block.rounding();
         let mut search = Search { cells: vec![Cell::default()], crossable: FxHashMap::default() };
         while let Some(cell) = search.cells.pop() {
             self.options.control.check("comparing")?;
@@ -45,9 +44,9 @@ impl Containment<'_> {
                 self.point_in(&cell.sides)?
             };
             let Some(point) = found else { continue };
-            let Some(witness) = self.witness(block, &point)? else { return Ok(Some(point)) };
+            let Some(witness) = self.witness(block, &point, None)? else { return Ok(Some(point)) };
             let region = project(block.rows.clone(), &block.helpers, &self.outer_columns, &witness);
-            let walls = self.walls(&region, rounding);
+            let walls = self.walls(&region, block.rounding);
             // A point on both sides of a wall is too close to it, and the search would come back to
             // it for ever.
             for (key, wall) in &walls {
@@ -89,7 +88,7 @@ impl Containment<'_> {
     }
 
     /// The sides of a region over the inner columns, except those that the ranges never reach.
-    fn walls(&self, region: &[Linear], rounding: f64) -> Vec<(Key, Wall)> {
+    pub(super) fn walls(&self, region: &[Linear], rounding: f64) -> Vec<(Key, Wall)> {
         let mut walls = Vec::new();
         for row in region {
             let side = self.image(row);
@@ -123,8 +122,13 @@ impl Containment<'_> {
     }
 
     /// Values of all the outer columns that satisfy the block at this inner point, to within the
-    /// tolerance.
-    fn witness(&self, block: &Block, point: &[f64]) -> Result<Option<Vec<f64>>> {
+    /// tolerance, and at the least cost if one is given.
+    pub(super) fn witness(
+        &self,
+        block: &Block,
+        point: &[f64],
+        cost: Option<&Linear>,
+    ) -> Result<Option<Vec<f64>>> {
         let mut values = vec![0.0; self.outer_columns.len()];
         for &(column, _) in block.rows.iter().flat_map(|row| &row.terms) {
             if let Some(image) = self.images.get(&column) {
@@ -139,7 +143,8 @@ impl Containment<'_> {
             .collect();
         let most_slack = self.tolerance / 4.0;
         let slack = model.variable("", Domain::continuous(0.0, most_slack));
-        model.optimize(Sense::Minimize, slack / self.tolerance);
+        let cost = cost.map(|cost| cost.to_expr(|column| helpers[&column]));
+        model.optimize(Sense::Minimize, cost.unwrap_or(slack / self.tolerance));
         for row in &block.rows {
             let image = self.image(row);
             let allowance = self.scale(&image).unwrap_or(0.0);

@@ -20,6 +20,7 @@
 
 mod block;
 mod escape;
+mod parts;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +35,7 @@ use block::Block;
 /// A row's columns and the bits of its numbers, so that it can be hashed.
 type Key = Vec<u64>;
 
+#[derive(Clone)]
 pub struct Containment<'a> {
     inner: &'a Side<'a>,
     /// The outer columns, and a last one for the inner objective's value.
@@ -43,6 +45,8 @@ pub struct Containment<'a> {
     images: FxHashMap<u32, Linear>,
     /// Of the inner columns.
     ranges: Ranges,
+    /// The outer helpers' best values lie in these.
+    outer_ranges: Ranges,
     /// The inner MIP as a model, which maximises the margin.
     master: Model,
     /// By how much the master's point lies outside the known regions.
@@ -55,6 +59,8 @@ impl<'a> Containment<'a> {
     pub fn new(inner: &'a Side, outer: &'a Side, tolerance: f64) -> Self {
         let bounded = with_bounded_helpers(inner);
         let (master, margin) = master_problem(inner.model, &bounded, tolerance);
+        let mut ranges = Ranges::implied(&bounded);
+        ranges.push([0.0, f64::INFINITY]);
         let pairs = outer.compared.iter().zip(&inner.compared);
         let images =
             pairs.map(|(&theirs, &ours)| (theirs as u32, Linear::column(ours as u32))).collect();
@@ -66,7 +72,8 @@ impl<'a> Containment<'a> {
             outer_columns,
             outer: &outer.mip,
             images,
-            ranges: Ranges::implied(&bounded),
+            ranges,
+            outer_ranges: Ranges::implied(&with_bounded_helpers(outer)),
             master,
             margin,
             tolerance,
@@ -86,7 +93,7 @@ impl<'a> Containment<'a> {
         }
         let own_rows: FxHashSet<_> = inequalities(&self.inner.mip).map(|row| key(&row)).collect();
         let Some(anywhere) = self.solve(&self.master)? else { return Ok(None) };
-        for block in self.blocks(None) {
+        for block in self.small_blocks(|_| false) {
             let is_shared =
                 block.helpers.is_empty() && own_rows.contains(&key(&self.image(&block.rows[0])));
             if !is_shared && let Some(point) = self.escape(&block, &anywhere)? {
@@ -100,6 +107,10 @@ impl<'a> Containment<'a> {
     pub fn better_point(&mut self, sign: f64) -> Result<Option<Vec<f64>>> {
         for column in self.integer_in_outer() {
             self.master.domains[column].integer = true;
+        }
+        match self.clone().better_point_by_parts(sign) {
+            Err(error) if !error.is_stop() => {}
+            settled => return settled,
         }
         let level = self.level_column();
         self.images.insert(level, self.inner.mip.objective.clone());
@@ -137,6 +148,15 @@ impl<'a> Containment<'a> {
         let rows: Vec<Linear> =
             inequalities(self.outer).chain(finite_bounds(self.outer)).chain(extra).collect();
         Block::group(&rows, |column| !self.images.contains_key(&column))
+    }
+
+    /// The blocks of the outer rows and bounds, without the helpers that go easily and are not kept.
+    fn small_blocks(&self, is_kept: impl Fn(u32) -> bool) -> Vec<Block> {
+        let may_go = |helper: u32| !self.outer_columns[helper as usize].integer && !is_kept(helper);
+        let mut blocks: Vec<Block> =
+            self.blocks(None).into_iter().flat_map(|block| block.split(may_go)).collect();
+        blocks.sort_by_key(|block| block.helpers.len());
+        blocks
     }
 
     /// A row over the compared outer columns, as one over the inner columns. Helpers are left out.
