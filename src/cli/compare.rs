@@ -14,7 +14,7 @@ use super::trials::Children;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Solver};
 use crate::base::text::joined;
-use crate::compare::{CompareOptions, Cost, Findings, MOST_VALUES, Program, SweepOptions};
+use crate::compare::{CompareOptions, Cost, Findings, MOST_VALUES, Program, Setting, SweepOptions};
 use crate::puzzles::{Method, Puzzle};
 
 #[derive(clap::Args)]
@@ -130,9 +130,7 @@ impl Args {
             (Some(_), _) => {
                 Err(Error::invalid("a puzzle is followed by its sizes alone, such as 4..9"))
             }
-            (None, Some((name, values))) => {
-                self.of_models(SweepOptions::new(name.trim(), values), context)
-            }
+            (None, Some((name, values))) => self.of_models(name.trim(), values, context),
             (None, None) => {
                 let puzzles = joined(Puzzle::all().map(Puzzle::name), ", ");
                 let error = Error::invalid(format!(
@@ -170,13 +168,14 @@ impl Args {
         if let Some(formula) = &self.conjecture {
             what = what.conjecture(formula);
         }
+        self.protect_inputs("n", sizes.clone().map(Setting::Size), context);
         let mut host = self.host(model.is_some(), context)?;
         let options = &host.context.options;
         let findings = puzzle.compare_on(&mut host, sizes, &what, self.against.clone(), options)?;
         self.reply(&findings, context)
     }
 
-    fn of_models(&self, what: SweepOptions, context: &mut Context) -> Result<Reply> {
+    fn of_models(&self, name: &str, values: &str, context: &mut Context) -> Result<Reply> {
         let PuzzleArgs { method, formulation, model, variants } = &self.of_a_puzzle;
         let of_variants = Puzzle::all().flat_map(|puzzle| puzzle.about().variants());
         let has_variant = of_variants
@@ -191,6 +190,16 @@ impl Args {
             );
         }
         let paths = &self.what[..self.what.len() - 1];
+        if let Some(second) =
+            paths.iter().find(|path| !path.exists() && path.to_string_lossy().contains('='))
+        {
+            let error = Error::invalid(format!(
+                "only one parameter takes several values, not `{}` too",
+                second.display()
+            ));
+            return Err(error.advise("give the others one each, with --set"));
+        }
+        let what = SweepOptions::new(name, values);
         let models =
             paths.iter().map(|path| context.files.source(path)).collect::<Result<Vec<_>>>()?;
         let mut what = what
@@ -201,16 +210,27 @@ impl Args {
             what = what.conjecture(formula);
         }
         let options = self.data.options(context);
+        self.protect_inputs(name, Setting::list(values)?, context);
         let mut host = self.host(models.len() > 1, context)?;
         let findings = what.run_on(&mut host, &models, self.against.clone(), &options)?;
         self.reply(&findings, context)
     }
 
-    /// The inputs must have been read.
-    fn host<'a>(&self, holds_a_model: bool, context: &'a mut Context) -> Result<Children<'a>> {
-        for word in self.against.iter().flat_map(|program| &program.words) {
+    /// Any word of the user's command may name a file that it needs.
+    fn protect_inputs(
+        &self,
+        parameter: &str,
+        settings: impl IntoIterator<Item = Setting>,
+        context: &mut Context,
+    ) {
+        let Some(program) = &self.against else { return };
+        for word in settings.into_iter().flat_map(|setting| program.words_at(parameter, &setting)) {
             context.files.protect(word.as_ref());
         }
+    }
+
+    /// The inputs must have been read.
+    fn host<'a>(&self, holds_a_model: bool, context: &'a mut Context) -> Result<Children<'a>> {
         let outputs = [&self.csv, &self.svg, &self.html];
         context.files.claim(&outputs)?;
         let has_question = holds_a_model || self.conjecture.is_some() || self.against.is_some();

@@ -172,20 +172,21 @@ pub fn discard_draft_without_waiting() {
     }
 }
 
-/// These signals still end the process, but take the draft along.
+/// These signals still end the process, but take the draft and a program of the user's along.
 #[cfg(unix)]
 pub fn discard_draft_on_termination() {
     use std::io::IsTerminal;
 
-    use signal_hook::consts::{SIGHUP, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
 
     // `nohup` takes the terminal away, and its wish to ignore a hang-up stands.
     let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
     if let Ok(mut signals) =
-        signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up))
+        signal_hook::iterator::Signals::new([SIGTERM, SIGQUIT].into_iter().chain(hang_up))
     {
         _ = std::thread::Builder::new().spawn(move || {
             if let Some(signal) = signals.forever().next() {
+                crate::process::program::end_running();
                 discard_draft();
                 _ = signal_hook::low_level::emulate_default_handler(signal);
             }

@@ -57,7 +57,7 @@ pub struct Args {
     fix: Vec<(String, f64)>,
     /// Stop once the bound is within this share of the best solution, such as 0.01
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
-    #[arg(allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true, conflicts_with = "optima")]
     gap: f64,
     /// Which engine to ask
     #[arg(long, value_enum, default_value_t)]

@@ -169,6 +169,19 @@ impl<C: Cost> Findings<C> {
         self.first(|heat| heat.program()?.note.clone())
     }
 
+    /// A model file or a program of the user's that was decided nowhere, and so held to nothing.
+    pub fn untested(&self) -> Option<&str> {
+        let is_tested = |is_it: &dyn Fn(&Run<C>) -> bool| {
+            self.runs().any(|(_, run)| is_it(run) && run.status.is_proved())
+        };
+        let names = self.subject.names.iter().filter(|_| self.subject.puzzle.is_none());
+        let mut models =
+            names.filter(|&name| !is_tested(&|run| run.formulation.as_ref() == Some(name)));
+        let is_silent =
+            self.first_unanswered().is_some() && !is_tested(&|run| run.method == Method::Program);
+        models.next().map(String::as_str).or(is_silent.then_some("your program"))
+    }
+
     /// Those of the first run that has any, for each model. The others are much the same.
     pub fn warnings(&self) -> Vec<Error> {
         let of_model = |name: &String| {

@@ -103,6 +103,12 @@ impl SweepOptions {
         if models.is_empty() {
             return Err(Error::invalid("there is no model to run"));
         }
+        if self.data.assignments.iter().any(|given| given.name == self.parameter) {
+            return Err(Error::invalid(format!(
+                "`{}` is given one value, and a list of them too",
+                self.parameter
+            )));
+        }
         let subject = Subject {
             puzzle: None,
             parameter: self.parameter.clone(),
@@ -200,8 +206,12 @@ impl Trial for ModelTrial {
     /// The time is that of loading and solving. The LP bound is found afterwards.
     fn run(&self, value: &str, options: &Options) -> Result<Run<f64>> {
         let started = Instant::now();
-        let data = self.data.clone().set_from(&self.parameter, &self.parameter, value);
+        let data = self.data.clone().set(&self.parameter, value);
         let document = Document::load(self.model.clone(), &data, options)?;
+        if !document.asks_to_solve() {
+            return Err(Error::invalid("it has no `minimize`, `maximize` or `solve;`")
+                .in_file(document.name()));
+        }
         let model = document.model();
         let rows = rows_of(model, options)?;
         let solved = solve_model(model, &rows, options)?.attempt.solved;
@@ -212,7 +222,12 @@ impl Trial for ModelTrial {
             nodes: Some(solved.nodes),
             note: solved.verdict.doubt().map(|doubt| format!("not proved: {doubt}")),
             maximises: model.objective.as_ref().is_some_and(|goal| goal.sense == Sense::Maximize),
-            warnings: document.warnings().iter().map(Error::one_line).collect(),
+            warnings: document
+                .warnings()
+                .iter()
+                .chain(&document.first_objective_only())
+                .map(Error::one_line)
+                .collect(),
             ..self.blank(options)
         };
         if let (Ok(mip), Some(_)) = (&rows, run.logic) {

@@ -23,7 +23,7 @@ pub enum Ending {
 }
 
 impl Program {
-    pub(super) fn words_at(&self, parameter: &str, setting: &Setting) -> Vec<String> {
+    pub fn words_at(&self, parameter: &str, setting: &Setting) -> Vec<String> {
         let value = setting.to_string();
         let filled =
             |word: &String| word.replace(&format!("{{{parameter}}}"), "{n}").replace("{n}", &value);

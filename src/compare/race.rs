@@ -1,6 +1,6 @@
 //! Runs each contender at each value, under a time limit of its own.
 //!
-//! Where the values are growing sizes, one that runs out of time is dropped from the larger ones.
+//! Where the values are growing sizes, one that gets no proof is dropped from the larger ones.
 
 use std::time::{Duration, Instant};
 
@@ -104,7 +104,9 @@ pub fn race<T: Trial>(
 fn conjectured(subject: &Subject, setting: &Setting, options: &Options) -> Result<Option<f64>> {
     let Some(formula) = &subject.conjecture else { return Ok(None) };
     let text = Source::new("the conjecture", formula);
-    Language::function_of(&text, &subject.parameter, setting.number(), options).map(Some)
+    Language::function_of(&text, &subject.parameter, setting.number(), options)
+        .map(Some)
+        .map_err(|error| error.during(&format!("at {}", subject.at(setting))))
 }
 
 impl<T: Trial> Race<'_, T> {
@@ -140,6 +142,21 @@ impl<T: Trial> Race<'_, T> {
                         .push(format!("{when}, `{}` is left out: {limit}.", contender.choice));
                     false
                 }
+                Err(error) if self.has_run_its_model(&contender, &runs) => {
+                    // A fault at the very first value is likely to come at each.
+                    let is_for_good = self.findings.heats.is_empty();
+                    let when =
+                        if is_for_good { format!("From {at} on") } else { format!("At {at}") };
+                    self.findings.notes.push(format!(
+                        "{when}, `{}` is left out: {}.",
+                        contender.choice,
+                        error.with_its_hint()
+                    ));
+                    if is_for_good {
+                        continue;
+                    }
+                    true
+                }
                 Err(error) => return Err(error.during(&format!("at {at}"))),
             };
             if goes_on || !grows {
@@ -147,6 +164,13 @@ impl<T: Trial> Race<'_, T> {
             }
         }
         Ok(runs)
+    }
+
+    /// If so, an error is one of this value or this engine, and must not cost the other runs.
+    fn has_run_its_model(&self, contender: &Contender<T>, now: &[Run<T::Cost>]) -> bool {
+        let mut runs = self.findings.runs().map(|(_, run)| run).chain(now);
+        self.findings.subject.puzzle.is_none()
+            && runs.any(|run| run.formulation == contender.blank.formulation)
     }
 
     /// A run that did not finish has a note.

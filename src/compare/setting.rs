@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::significant;
@@ -17,8 +17,14 @@ const DIGITS: usize = 13;
 pub enum Setting {
     /// Of a puzzle, where it may have more digits than a double.
     Size(u64),
-    Number(f64),
+    /// With its spelling, since `007` may be meant as text.
+    #[serde(serialize_with = "value_alone")]
+    Number(f64, String),
     Label(String),
+}
+
+fn value_alone<S: Serializer>(value: &f64, _: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    value.serialize(serializer)
 }
 
 impl Setting {
@@ -31,8 +37,9 @@ impl Setting {
                 }
                 None if item.is_empty() => return Err(Error::invalid("a value is missing")),
                 None => {
-                    settings
-                        .push(finite(item).map_or(Setting::Label(item.into()), Setting::Number));
+                    settings.push(finite(item).map_or(Setting::Label(item.into()), |value| {
+                        Setting::Number(value, item.into())
+                    }));
                 }
             }
             if settings.len() as u64 > MOST_VALUES {
@@ -45,7 +52,7 @@ impl Setting {
     pub fn number(&self) -> Option<f64> {
         match *self {
             Setting::Size(size) => Some(size as f64),
-            Setting::Number(number) => Some(number),
+            Setting::Number(number, _) => Some(number),
             Setting::Label(_) => None,
         }
     }
@@ -62,7 +69,7 @@ fn range(from: &str, rest: &str) -> Option<impl Iterator<Item = Setting>> {
     let steps = snapped(sum(to, -from) / step).floor();
     let value = move |taken: u64| {
         let rounded = significant(sum(from, taken as f64 * step), DIGITS);
-        Setting::Number(finite(&rounded).unwrap_or(from))
+        Setting::Number(finite(&rounded).unwrap_or(from), rounded)
     };
     (step > 0.0 && (0.0..MOST_VALUES as f64).contains(&steps))
         .then(|| (0..=steps as u64).map(value))
@@ -77,8 +84,7 @@ impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Setting::Size(size) => size.fmt(f),
-            Setting::Number(number) => number.fmt(f),
-            Setting::Label(label) => label.fmt(f),
+            Setting::Number(_, label) | Setting::Label(label) => label.fmt(f),
         }
     }
 }

@@ -65,7 +65,7 @@ impl Document {
         Ok(answer)
     }
 
-    pub(super) fn asks_to_solve(&self) -> bool {
+    pub(crate) fn asks_to_solve(&self) -> bool {
         self.program().is_none_or(|program| program.asks_to_solve())
     }
 

@@ -309,9 +309,9 @@ impl Model {
 /// `ship[Bern,3]`, for `ship['Bern', 3]` as it stands in a model.
 fn unquoted(name: &str) -> String {
     let mut plain = String::new();
-    for (position, piece) in name.split('\'').enumerate() {
+    for (position, piece) in name.replace("\\'", "\0").split('\'').enumerate() {
         let is_in_quotes = position % 2 == 1;
         plain += &if is_in_quotes { piece.to_owned() } else { piece.replace(' ', "") };
     }
-    spelling(&plain)
+    spelling(&plain.replace('\0', "'"))
 }

@@ -110,7 +110,10 @@ impl<C: Cost> Findings<C> {
             Some(run.optimum.as_ref().filter(|_| run.status == Status::Optimal)?.to_f64())
         });
         let strays = |&[x, y]: &[f64; 2]| {
-            optimum.points.iter().any(|&[at, best]| at == x && !best.is_near(y))
+            optimum
+                .points
+                .iter()
+                .any(|&[at, best]| at == x && (best - y).is_finite() && !best.is_near(y))
         };
         let mut extra: Vec<Series> =
             answers.into_iter().filter(|series| series.points.iter().any(strays)).collect();
@@ -121,7 +124,7 @@ impl<C: Cost> Findings<C> {
         );
         all.push(optimum);
         // A contender keeps its look, unless its LP bound has that.
-        let is_free = |look: &usize| all[*look].points.is_empty();
+        let is_free = |look: &usize| all[*look].is_empty();
         let spare = contenders.len()..;
         let extra = extra.into_iter().zip(spare).map(|(series, spare)| Series {
             look: series.look.filter(is_free).or(Some(spare)),
@@ -129,19 +132,19 @@ impl<C: Cost> Findings<C> {
         });
         let extra: Vec<Series> = extra.collect();
         all.extend(extra);
-        all.retain(|series| !series.points.is_empty());
+        all.retain(|series| series.look.is_none() || !series.is_empty());
         all
     }
 
     fn curve(&self, name: String, value: fn(&Heat<C>) -> Option<f64>) -> Series {
-        let points =
-            self.placed().into_iter().filter_map(|(place, heat)| Some([place, value(heat)?]));
-        Series { name, points: points.filter(is_plotted).collect(), look: None, open_ended: false }
+        let points = self.placed().into_iter().map(|(place, heat)| point(place, value(heat)));
+        Series { name, points: points.collect(), look: None, open_ended: false }
     }
 }
 
-fn is_plotted([_, value]: &[f64; 2]) -> bool {
-    value.abs() < LARGEST_PLOTTED
+/// A value that is missing leaves a gap in its line.
+fn point(place: f64, value: Option<f64>) -> [f64; 2] {
+    [place, value.filter(|value| value.abs() < LARGEST_PLOTTED).unwrap_or(f64::NAN)]
 }
 
 fn times<C>(contenders: &Contenders<C>) -> Vec<Series> {
@@ -158,8 +161,7 @@ fn times<C>(contenders: &Contenders<C>) -> Vec<Series> {
 fn series<C>(contenders: &Contenders<C>, value: fn(&Run<C>) -> Option<f64>) -> Vec<Series> {
     let mut all = Vec::new();
     for (look, (name, runs)) in contenders.iter().enumerate() {
-        let points =
-            runs.iter().filter_map(|&(place, run)| Some([place, value(run)?])).filter(is_plotted);
+        let points = runs.iter().map(|&(place, run)| point(place, value(run)));
         all.push(Series {
             name: name.clone(),
             points: points.collect(),

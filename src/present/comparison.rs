@@ -10,7 +10,7 @@ use crate::base::remedy::Wording;
 use crate::base::table::{padded, row};
 use crate::base::text::{joined, number, significant};
 use crate::compare::{Comparison, Cost, Findings, Heat, Setting, Subject, Sweep};
-use crate::puzzles::Run;
+use crate::puzzles::{Method, Run};
 
 /// Rows appear as they finish, so the widths are fixed beforehand.
 struct Column {
@@ -90,13 +90,14 @@ impl<C: Cost> Present for Findings<C> {
     }
 
     fn conclusion(&self) -> Conclusion {
-        let has_answered = |heat: &Heat<C>| heat.program().is_some_and(|run| run.note.is_none());
-        let is_untested = self.first_unanswered().is_some() && !self.heats.iter().any(has_answered);
         if self.first_dispute().is_some() {
             Conclusion::CheckFailed
         } else if self.first_difference().is_some() {
             Conclusion::No
-        } else if self.was_interrupted || self.first_undecided().is_some() || is_untested {
+        } else if self.was_interrupted
+            || self.first_undecided().is_some()
+            || self.untested().is_some()
+        {
             Conclusion::Undecided
         } else {
             Conclusion::Yes
@@ -108,7 +109,7 @@ impl<C: Cost> Present for Findings<C> {
 macro_rules! render_findings {
     ($($report:ty),*) => {$(
         impl $report {
-            /// The table as CSV, with all digits.
+            /// The table as CSV, with more digits.
             pub fn csv(&self) -> String {
                 self.findings.csv()
             }
@@ -168,6 +169,7 @@ impl<C: Cost> Findings<C> {
             let noun = if self.subject.puzzle.is_some() { "size" } else { "value" };
             let fate = match self.first_refutation() {
                 Some((setting, reason)) => format!("is false at {}: {reason}", at(setting)),
+                None if !self.heats.iter().any(Heat::is_decided) => "was not tested".to_owned(),
                 None => format!("holds at every {noun} that was decided, which does not prove it"),
             };
             lines.push(format!("The conjecture {formula} {fate}."));
@@ -182,6 +184,9 @@ impl<C: Cost> Findings<C> {
             let why = if self.was_interrupted { ": interrupted" } else { "" };
             lines.push(format!("No method decided {}{why}.", at(setting)));
         }
+        lines.extend(
+            self.untested().map(|name| format!("Nothing is known of {name}: it finished nowhere.")),
+        );
         lines.extend_from_slice(&self.notes);
         if lines.is_empty() {
             lines.push("Every value was decided.".to_owned());
@@ -191,7 +196,12 @@ impl<C: Cost> Findings<C> {
 
     fn on_the_methods(&self) -> Vec<String> {
         let is_puzzle = self.subject.puzzle.is_some();
-        let engines = |heat: &Heat<C>| heat.runs.len() - usize::from(heat.program().is_some());
+        let engines = |heat: &Heat<C>| {
+            heat.runs
+                .iter()
+                .filter(|run| run.method != Method::Program && run.status.is_proved())
+                .count()
+        };
         let has_rivals = self.heats.iter().any(|heat| engines(heat) > 1);
         let dispute = match self.first_dispute() {
             Some((setting, reason)) => {

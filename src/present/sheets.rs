@@ -34,7 +34,7 @@ impl Answer {
 }
 
 impl Sheets {
-    /// Tables that have an index of one name share its column.
+    /// Tables that have an index of one name share its column. A range without an end has none there.
     pub fn csv(&self) -> String {
         let mut columns = IndexSet::from(["name"]);
         columns.extend(self.sheets.iter().flat_map(|sheet| &sheet.indices).map(String::as_str));
@@ -47,7 +47,9 @@ impl Sheets {
             for (labels, figures) in &sheet.rows {
                 let mut row = vec![String::new(); columns.len()];
                 row[0].clone_from(&sheet.name);
-                let figures = figures.iter().map(|figure| (figure + 0.0).to_string());
+                let figures = figures.iter().map(|figure| {
+                    if figure.is_finite() { (figure + 0.0).to_string() } else { String::new() }
+                });
                 for (&place, cell) in
                     places.iter().zip(labels.iter().map(Label::to_string).chain(figures))
                 {

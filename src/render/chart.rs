@@ -28,6 +28,7 @@ const COLOURS: [Colour; 6] =
 
 pub struct Series {
     pub name: String,
+    /// Where y is NaN, the line has a gap.
     pub points: Vec<Xy>,
     /// Chooses colour and marker, so that a series looks the same in several charts. `None`
     /// is a reference line.
@@ -166,16 +167,24 @@ impl Chart {
         drawing
     }
 
+    fn values(&self, axis: usize) -> impl Iterator<Item = f64> + Clone {
+        let points = self.series.iter().flat_map(|series| &series.points);
+        points.map(move |point| point[axis]).filter(|value| !value.is_nan())
+    }
+
     /// Whole values get whole ticks.
     fn least_step(&self, axis: usize) -> f64 {
         let (least, greatest) = self.range(axis);
-        let mut points = self.series.iter().flat_map(|series| &series.points);
-        if least == greatest || points.all(|point| point[axis].fract() == 0.0) { 1.0 } else { 0.0 }
+        if least == greatest || self.values(axis).all(|value| value.fract() == 0.0) {
+            1.0
+        } else {
+            0.0
+        }
     }
 
     /// The least and the greatest coordinate along an axis, which is 0 for x and 1 for y.
     fn range(&self, axis: usize) -> (f64, f64) {
-        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
+        let values = self.values(axis);
         let least = values.clone().reduce(f64::min).unwrap_or(1.0);
         let greatest = values.reduce(f64::max).unwrap_or(1.0);
         (least, greatest)
@@ -183,6 +192,10 @@ impl Chart {
 }
 
 impl Series {
+    pub fn is_empty(&self) -> bool {
+        self.points.iter().all(|point| point[1].is_nan())
+    }
+
     fn colour(&self) -> Colour {
         self.look.map_or(Colour::INK, |look| COLOURS[look % COLOURS.len()])
     }
@@ -190,7 +203,9 @@ impl Series {
     fn plot(&self, drawing: &mut Drawing, x: &Scale, y: &Scale) {
         let points: Vec<Xy> =
             self.points.iter().map(|point| [x.pixel(point[0]), -y.pixel(point[1])]).collect();
-        self.draw(drawing, &points, &points);
+        for piece in points.split(|point| point[1].is_nan()).filter(|piece| !piece.is_empty()) {
+            self.draw(drawing, piece, piece);
+        }
         if self.open_ended
             && let Some(&last) = points.last()
         {

@@ -113,7 +113,7 @@ impl Writer<'_> {
                     limits.in_line()
                 ))
             }
-            (Role::Relation, None) => maths(&format!(
+            (Role::Relation, _) if !self.has_listed_members(id) => maths(&format!(
                 r"{statement} \subseteq \{{{} : {}\}}",
                 tuple(&places),
                 limits.in_line()
@@ -143,6 +143,17 @@ impl Writer<'_> {
         line
     }
 
+    /// A matrix of 0 and 1 is data, like any other table.
+    fn has_listed_members(&self, id: Id) -> bool {
+        match &self.script.declarations[id].definition {
+            Some(Definition::List(List::Dense(_))) => self.symbols.axes[id].len() <= 1,
+            Some(Definition::List(List::Keyed(entries))) => {
+                entries.iter().all(|entry| entry.value.is_none())
+            }
+            _ => false,
+        }
+    }
+
     /// What a declaration says of one entry, whose indices are in scope.
     fn statement(&mut self, id: Id) -> String {
         let declaration = &self.script.declarations[id];
@@ -158,14 +169,21 @@ impl Writer<'_> {
             }
             (Some(Definition::Formula(node)), _) => self.number(node, Level::Remainder),
             (Some(Definition::Range(ends)), _) => self.range(ends),
-            (Some(Definition::List(List::Dense(items))), _) if is_set => {
+            (Some(Definition::List(List::Dense(items))), _)
+                if is_set && self.has_listed_members(id) =>
+            {
                 elements(items.iter().map(literal).collect())
             }
             (Some(Definition::List(List::Keyed(entries))), _)
-                if is_set && entries.iter().all(|entry| entry.value.is_none()) =>
+                if is_set && self.has_listed_members(id) =>
             {
                 let key = |key: &[_]| tuple(&key.iter().map(literal).collect::<Vec<_>>());
                 elements(entries.iter().map(|entry| key(&entry.key)).collect())
+            }
+            (Some(Definition::List(List::Dense(items))), _)
+                if self.scope.is_empty() && items.len() == 1 =>
+            {
+                literal(&items[0])
             }
             _ => return entry,
         };
@@ -189,6 +207,9 @@ impl Writer<'_> {
         match (declaration.value_type, self.scope.last()) {
             (Type::Binary, _) if bounds.is_none() => format!(r"{entry} \in \{{0, 1\}}"),
             (Type::Binary, _) => format!(r"{range},\; \text{{binary}}"),
+            (Type::Integer, _) if range.ends_with(r"\mathbb{R}") => {
+                format!(r"{entry} \in \mathbb{{Z}}")
+            }
             (Type::Integer, _) => format!(r"{range},\; \text{{integer}}"),
             (Type::Distinct, Some(last)) => {
                 format!(r"{range},\; \text{{integer, all different over }} {last}")
