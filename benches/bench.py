@@ -220,11 +220,25 @@ def reach() -> None:
 
 
 def marking() -> None:
-    files = [scratch(f"student-{number}.lpl", instances.homework(number)) for number in range(100)]
-    (result,) = medians(partial(ours, "diff", MODELS / "homework.lpl", *files, "--on", "make"))
-    verdicts = Counter(mark["verdict"] for mark in result.report.get("results", []))
+    batches = [scratch(f"student-{number}.lpl", instances.homework(number)) for number in range(100)]
+    depots = [scratch(f"depots-{number}.lpl", instances.depots_answer(number)) for number in range(200)]
+    sizes = ((3, 6), (4, 8), (5, 12))
+    data = [scratch(f"depots-{d}.json", json.dumps(instances.facilities(d, d, c))) for d, c in sizes]
+    lots = [MODELS / "lots.lpl", MODELS / "lots-linear.lpl", "--time-limit=60"]
+    works: dict[str, list[object]] = {
+        "100 big-M models of 10 variables": [MODELS / "homework.lpl", *batches, "--on=make"],
+        "200 facility location models, on 3 data sets of up to 5 by 12": [
+            "classic/facility-weak",
+            *depots,
+            *(f"--instance={file}" for file in data),
+        ],
+        **{f"lot sizing with start-ups, {n} periods": [*lots, f"--set=n={n}"] for n in (8, 10, 12)},
+    }
     header("marking", "time", "verdicts")
-    row("100 models", result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+    for name, arguments in works.items():
+        (result,) = medians(partial(ours, "diff", *arguments))
+        verdicts = Counter(mark["verdict"] for mark in result.report.get("results", []))
+        row(name, result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
 
 
 SECTIONS = {

@@ -101,6 +101,29 @@ end
 """
 
 
+def depots_answer(seed: int) -> str:
+    """An answer to classic/facility-weak in a student's own names, with one of the usual slips in two of five."""
+    rng = random.Random(seed)
+    is_open, share = rng.choice([("open", "serve"), ("y", "x"), ("build", "assign")])
+    order = rng.choice(["d,c", "c,d"])
+    right = [f"{{d,c}}: {share} <= {is_open}", f"{{d}}: sum{{c}} {share} <= #c*{is_open}"]
+    parts = {"kind": "binary variable", "served": "= 1", "link": rng.choice(right), "rent": f"rent*{is_open}"}
+    slips = {
+        "kind": "integer variable",
+        "served": ">= 1",
+        "link": f"{{d}}: sum{{c}} {share} <= 8*{is_open}",
+        "rent": is_open,
+    }
+    parts |= {name: slip for name, slip in slips.items() if rng.random() < 0.12}
+    return f"""model answer;
+  set d; c;  parameter rent{{d}}; dx{{d}}; dy{{d}}; cx{{c}}; cy{{c}};
+  {parts["kind"]} {is_open}{{d}};  variable {share}{{{order}}} [0..1];
+  constraint All{{c}}: sum{{d}} {share} {parts["served"]};  Link{parts["link"]};
+  minimize Z: sum{{d}} {parts["rent"]} + sum{{d,c}} (Abs(dx - cx) + Abs(dy - cy))*{share};
+end
+"""
+
+
 def coin_grid(n: int) -> tuple[list[Cell], list[Cell], list[list[Cell]]]:
     """The cells, the coins at the start, and the placements of models/coins.lpl."""
     side = 5 * n

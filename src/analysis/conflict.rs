@@ -4,6 +4,7 @@
 //! subset is reformulated afresh, since an M may rest on a constraint that has gone.
 
 use super::decide_model;
+use super::epsilon::reformulate_with_any_epsilon;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::model::{Domain, Model};
@@ -73,7 +74,12 @@ impl Conflict {
                 }
                 Err(error) if cannot_be_reformulated(&error) => {
                     if block == 1 && !has_moderate_solution(&subset, options) {
-                        self.for_bounds.push(self.constraints[start]);
+                        match error.kind() {
+                            ErrorKind::MissingBound => {
+                                self.for_bounds.push(self.constraints[start]);
+                            }
+                            _ => self.minimal = false,
+                        }
                     }
                 }
                 Err(error) => return Err(error),
@@ -88,13 +94,14 @@ fn cannot_be_reformulated(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::MissingBound | ErrorKind::NeedsEpsilon)
 }
 
-/// A solution within bounds of our own choosing is a solution all the same. Finding none proves
-/// nothing.
+/// A solution within bounds and an epsilon of our own choosing is a solution all the same. Finding
+/// none proves nothing.
 fn has_moderate_solution(model: &Model, options: &Options) -> bool {
     let mut boxed = model.clone();
     for domain in &mut boxed.domains {
         domain.lower = domain.lower.max(-MODERATE);
         domain.upper = domain.upper.min(MODERATE);
     }
-    matches!(decide_model(&boxed, options), Ok(Outcome::Optimal(_)))
+    reformulate_with_any_epsilon(&boxed, options)
+        .is_ok_and(|(_, options)| matches!(decide_model(&boxed, &options), Ok(Outcome::Optimal(_))))
 }

@@ -136,6 +136,13 @@ impl Request<'_> {
             return Ok(Listing::of(first));
         }
         let mip = self.rows.as_ref().map_err(Error::clone)?;
+        let mut listing = self.on_these_rows(mip, first, options)?;
+        // Where the rows read `<` as `<=`, that is the likely cause of any doubt.
+        listing.doubt = listing.doubt.map(|doubt| mip.trace.closed_for.clone().unwrap_or(doubt));
+        Ok(listing)
+    }
+
+    fn on_these_rows(&self, mip: &Mip, first: &Solution, options: &Options) -> Result<Listing> {
         // The CP engine's solution has no values for the helper columns.
         let start = if first.values.len() == mip.columns.len() {
             first.clone()

@@ -32,7 +32,8 @@ const TIME_FOR_EACH: Duration = Duration::from_secs(20);
 pub struct Args {
     #[command(flatten)]
     reference: ModelArgs,
-    /// The models to hold against it, or folders of them; each has 20 s unless --time-limit says otherwise
+    /// The models to hold against it, or folders of them; each has 20 s unless --time-limit says
+    /// otherwise
     #[arg(required = true, value_name = "CANDIDATE")]
     candidates: Vec<PathBuf>,
     /// Compare only these variables; all others are helpers

@@ -16,6 +16,7 @@ mod division;
 mod helpers;
 mod lookup;
 mod membership;
+mod parabola;
 mod piecewise;
 mod product;
 mod rewriter;

@@ -1,22 +1,17 @@
 //! A product, by the binary digits of the whole factor that has fewer values. Where both factors
-//! depend on one integer, it is a parabola, and is tabulated.
+//! depend on one integer, it is a `parabola`.
 //!
 //! ```text
-//! before   w*h, for w in 1..4                     a^2, for a in 0..3, if it is minimised
-//! after    h + if(b₀, h, 0) + 2 if(b₁, h, 0),     max(a, 3 a - 2, 5 a - 6)
-//!          where w = 1 + b₀ + 2 b₁
+//! before   w*h, for w in 1..4
+//! after    h + if(b₀, h, 0) + 2 if(b₁, h, 0),  where w = 1 + b₀ + 2 b₁
 //! ```
 
+use super::Style;
 use super::helpers::{Argument, Helpers};
-use super::{lookup, piecewise};
+use super::parabola::Parabola;
 use crate::base::error::Result;
 use crate::base::tolerance::is_whole;
-use crate::model::{Curve, Domain, Estimate, Expr, Var};
-
-/// A parabola gets a chord between each two neighbouring values, up to this many.
-const MOST_CHORDS: f64 = 4096.0;
-/// Where its use is not convex, it gets a binary for each of up to this many values.
-const MOST_CASES: f64 = 256.0;
+use crate::model::{Domain, Estimate, Expr, Var};
 
 pub fn decompose(
     factors: [&Argument; 2],
@@ -33,10 +28,12 @@ pub fn decompose(
     let factor = helpers.in_one_variable(whole);
     let [(var, scale)] = factor.terms[..] else { return Ok(factor * &other.expr) };
 
-    if let Some(second) = in_terms_of(&factor, &whole.expr, &other.expr)
-        && let Some(parabola) = parabola(var, [&factor, &second], estimate, helpers)?
+    let parabola = in_terms_of(&factor, &whole.expr, &other.expr)
+        .and_then(|second| Parabola::new(var, [&factor, &second], helpers));
+    if let Some(parabola) = &parabola
+        && let Some(table) = parabola.tabulated(estimate, helpers)?
     {
-        return Ok(parabola);
+        return Ok(table);
     }
 
     helpers.note("product: the binary digits of one factor, each of which switches the other on");
@@ -46,6 +43,9 @@ pub fn decompose(
     let mut product = at_least * other.expr.clone();
     for (place, digit) in (0..).zip(digits) {
         product += scale * 2f64.powi(place) * (digit * &other.expr);
+    }
+    if let Some(parabola) = parabola.filter(|_| helpers.style == Style::Rows) {
+        parabola.support(&product, helpers);
     }
     Ok(product)
 }
@@ -59,35 +59,6 @@ fn in_terms_of(factor: &Expr, first: &Expr, second: &Expr) -> Option<Expr> {
     }
     let are_parallel = first.terms == second.terms && first.functions == second.functions;
     are_parallel.then(|| factor.clone() + (second.constant - first.constant))
-}
-
-/// None if the variable has too many values.
-fn parabola(
-    var: Var,
-    [first, second]: [&Expr; 2],
-    estimate: Estimate,
-    helpers: &mut Helpers,
-) -> Result<Option<Expr>> {
-    let Domain { lower, upper, .. } = helpers.domains[var.index()];
-    if upper - lower > MOST_CHORDS {
-        return Ok(None);
-    }
-    let at = |line: &Expr, x: f64| line.constant + line.terms[0].1 * x;
-    let values = (lower as i64..=upper as i64).map(|x| x as f64);
-    let points: Vec<[f64; 2]> = values.map(|x| [x, at(first, x) * at(second, x)]).collect();
-    helpers.spend(points.len())?;
-    let Ok(curve) = Curve::through(points) else { return Ok(None) };
-    if let Some(envelope) = piecewise::envelope(&curve, &var.into(), estimate) {
-        helpers.note("square: its use is convex, so it lies beyond each chord and needs no binary");
-        return Ok(Some(envelope));
-    }
-    if upper - lower > MOST_CASES {
-        return Ok(None);
-    }
-    helpers.note("square: each of its values times the binary that picks it");
-    helpers.enumerated.push(var);
-    let cases = curve.points().iter().map(|&[x, y]| (var.equals(x), y));
-    Ok(Some(lookup::number_by_case(cases.collect(), estimate, helpers.style)))
 }
 
 /// The lowest first. Products with one factor share them.

@@ -76,7 +76,8 @@ impl Reference {
 }
 
 impl Mark {
-    /// The first data set that it fails on; or else the first that leaves a doubt; or else the first.
+    /// The first data set that it fails on; or else the first that leaves a doubt; or else the
+    /// first.
     pub fn of(
         file: String,
         references: &[Reference],

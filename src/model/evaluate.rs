@@ -93,7 +93,7 @@ impl<'a> Point<'a> {
         self.holds(constraint) && self.is_on_its_curves(Operand::Truth(constraint))
     }
 
-    fn is_on_its_curves(&mut self, operand: Operand) -> bool {
+    pub fn is_on_its_curves(&mut self, operand: Operand) -> bool {
         !operand.has_construct() || operand.curve_ranges().iter().all(|range| self.holds(range))
     }
 

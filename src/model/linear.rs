@@ -15,8 +15,12 @@ impl Formula {
     /// A comparison of sums, a binary's value, or a chain of those.
     pub(crate) fn is_linear(&self) -> bool {
         let is_a_row = |formula: &Formula| match &formula.0 {
-            Node::Compound(node, sign) => matches!(&**node, Compound::Compare(comparison)
-                if comparison.left.is_linear() && comparison.relation.signed(*sign) != Relation::Ne),
+            Node::Compound(node, sign) => match &**node {
+                Compound::Compare(comparison) => {
+                    comparison.left.is_linear() && comparison.relation.signed(*sign) != Relation::Ne
+                }
+                _ => false,
+            },
             Node::Constant(_) | Node::Literal(..) => true,
         };
         match &self.0 {

@@ -13,8 +13,8 @@ use crate::document::marks::{Mark, Marks};
 const MOST_SHOWN: usize = 12;
 const MOST_NONZEROS: usize = 40;
 /// The reference's constraints follow these.
-const COLUMNS: &str = "file verdict broken lp_bound reference_lp_bound explanation instance optimum \
-    reference_optimum cuts_off matched objective integrality bounds";
+const COLUMNS: &str = "file verdict broken lp_bound reference_lp_bound explanation instance \
+    optimum reference_optimum cuts_off matched objective integrality bounds";
 
 impl Present for Difference {
     fn text(&self, wording: Wording) -> String {

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::Conclusion;
 use super::pages::{listing, page, table};
+use super::remarks::Remark;
 use crate::analysis::diff::Point;
 use crate::base::remedy::Wording;
 use crate::base::table::row;
@@ -35,7 +36,7 @@ impl Mark {
                     h2 { "What was found" }
                     @for remark in self.remarks(wording) {
                         @if let Some(point) = remark.point {
-                            p { (remark.before.trim_end_matches(" point")) " " (noun(&remark.before)) (remark.after) }
+                            p { (pointing_down(&remark)) }
                             (tables(point))
                         } @else {
                             p { (remark.before) }
@@ -53,8 +54,10 @@ impl Mark {
     }
 }
 
-fn noun(before: &str) -> &'static str {
-    if before.ends_with(" point") { "point below" } else { "the point below" }
+/// The sentence, for a page on which its point follows as a table.
+fn pointing_down(Remark { before, after, .. }: &Remark) -> String {
+    let noun = if before.ends_with(" point") { "" } else { " the point" };
+    format!("{before}{noun} below{after}")
 }
 
 fn headline(verdict: &str) -> &'static str {
@@ -63,7 +66,7 @@ fn headline(verdict: &str) -> &'static str {
         "too_loose" => "Too loose: your model allows something that the task does not.",
         "too_tight" => "Too tight: your model forbids something that the task allows.",
         "different" => {
-            "Different: your model allows something that it should not, and forbids something legal."
+            "Different: your model allows what the task does not, and forbids what it allows."
         }
         "objective_differs" => "The constraints are right, but the objective is not.",
         "not_linear" => "Not linear: the task asks for linear constraints only.",

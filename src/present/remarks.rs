@@ -1,5 +1,5 @@
-//! A difference in, remarks for the candidate's author out: what is wrong, in plain words, each with
-//! the point that shows it. They name the reference's constraints, and never quote them.
+//! A difference in, remarks for the candidate's author out: what is wrong, in plain words, each
+//! with the point that shows it. They name the reference's constraints, and never quote them.
 
 use crate::analysis::diff::{
     Agreement, Counterexample, CutOff, Enforcement, Equivalence, Optimum, Point,
@@ -82,7 +82,7 @@ impl Difference {
         let (sentence, lost) = match &review.cut_off {
             None => return remarks,
             Some(CutOff::NoOptimum) => (
-                "It cuts off only points that are not optimal with these data, as a tight M or bound does.",
+                "It cuts off only points that are not optimal with these data, as a tight M does.",
                 None,
             ),
             Some(CutOff::SomeOptima(lost)) => ("It keeps an optimum, but not each.", Some(lost)),
@@ -161,7 +161,8 @@ impl Difference {
             .collect();
         if !self.0.would_fit.is_empty() {
             let remedy = wording.remedy(&Remedy::MapVariables(self.0.would_fit.clone()));
-            sentences.insert(0, format!("With its indices in another order it is equivalent. If that is meant, {remedy}."));
+            let finding = "With its indices in another order it is equivalent";
+            sentences.insert(0, format!("{finding}. If that is meant, {remedy}."));
         } else if !sentences.is_empty() && !self.is_equivalent() {
             let remedy = wording.remedy(&Remedy::NameComparedVariables);
             sentences.insert(

@@ -34,7 +34,8 @@ impl Answer {
 }
 
 impl Sheets {
-    /// Tables that have an index of one name share its column. A range without an end has none there.
+    /// Tables that have an index of one name share its column. A range without an end has none
+    /// there.
     pub fn csv(&self) -> String {
         let mut columns = IndexSet::from(["name"]);
         columns.extend(self.sheets.iter().flat_map(|sheet| &sheet.indices).map(String::as_str));

@@ -127,7 +127,7 @@ impl Rules for Frog {
 
 mod tests {
     use super::FROG;
-    use crate::compare::CompareOptions;
+    use crate::puzzle::CompareOptions;
     use crate::puzzles::game::Turn;
     use crate::puzzles::{Method, Request};
     use crate::{ErrorKind, Options, Source};

@@ -41,7 +41,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::gap::Gap;
 use crate::base::options::{Options, Solver};
 use crate::model::Model;
-use crate::reformulate::{Mip, reformulate, reformulate_or_close};
+use crate::reformulate::{Mip, reformulate_or_close};
 use crate::translate::translate;
 
 /// An engine's answer, and what came of confirming it, if that was asked for.
@@ -102,12 +102,7 @@ fn by_any_engine(model: &Model, rows: &Result<Mip>, options: &Options) -> Result
     let by_rows = |options: &Options| {
         let mip = rows.as_ref().map_err(Error::clone)?;
         let (solved, dropped) = solve_plainly(model, mip, options)?;
-        // Rows that allow the border may have their optimum there, or a ray.
-        if let Some(lack_of_epsilon) = &mip.trace.closed_for
-            && (solved.verdict.doubt().is_some() || solved.verdict.status() == Status::Unbounded)
-        {
-            return Err(lack_of_epsilon.clone());
-        }
+        check_closure(mip, &solved)?;
         Ok(Attempt { dropped, ..Attempt::of_rows(solved, options) })
     };
     // The CP engine reads `<` exactly, which is another question than the one with an epsilon.
@@ -124,6 +119,15 @@ fn by_any_engine(model: &Model, rows: &Result<Mip>, options: &Options) -> Result
     Ok(Answered { attempt, confirmation, last_stage: None })
 }
 
+/// Rows that read `<` as `<=` may have their optimum on the border, or a ray along it.
+fn check_closure(mip: &Mip, solved: &Solved) -> Result<()> {
+    let is_open = solved.verdict.doubt().is_some() || solved.verdict.status() == Status::Unbounded;
+    match &mip.trace.closed_for {
+        Some(lack_of_epsilon) if is_open => Err(lack_of_epsilon.clone()),
+        _ => Ok(()),
+    }
+}
+
 /// For a model that a question has derived from the user's, and that a named CP engine might not
 /// take. Its rows are made only if they are needed.
 pub fn solve_derived(
@@ -132,7 +136,10 @@ pub fn solve_derived(
     options: &Options,
 ) -> Result<Verdict> {
     let by_rows = |options: &Options| {
-        Ok(Attempt::of_rows(solve_rows(model, &reformulate(model, options)?, options)?, options))
+        let mip = reformulate_or_close(model, options)?;
+        let solved = solve_rows(model, &mip, options)?;
+        check_closure(&mip, &solved)?;
+        Ok(Attempt::of_rows(solved, options))
     };
     let is_named = options.settings.solver == Solver::Cp;
     let options = if is_named { options.clone().solver(Solver::Auto) } else { options.clone() };

@@ -7,7 +7,7 @@
 use super::{Answered, Proof, Solution, Solved, Verdict, rows_of, solve_for_first};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::tolerance::HELD_OBJECTIVE;
+use crate::base::tolerance::{ABSOLUTE, HELD_OBJECTIVE, ROUNDING};
 use crate::model::{Estimate, Formula, Model, Point};
 
 /// `so_far` answers the first objective. The result is valued by that one too.
@@ -44,7 +44,8 @@ pub fn continued(model: &Model, mut so_far: Answered, options: &Options) -> Resu
 /// The value that was reached is rounded, and may lie just beyond the true one. So if nothing
 /// reaches it again, it is held a little more loosely.
 fn next_stage(stage: &Model, best: &Solution, options: &Options) -> Result<(Model, Answered)> {
-    for slack in [0.0, HELD_OBJECTIVE * best.objective.abs().max(1.0)] {
+    let rounding = ROUNDING * best.objective.abs();
+    for slack in [0.0, rounding + HELD_OBJECTIVE, 2.0 * rounding + ABSOLUTE] {
         options.control.check("solving")?;
         let next = holding(stage, best.objective, slack);
         let answered = solve_for_first(&next, &rows_of(&next, options)?, options)?;

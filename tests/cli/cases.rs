@@ -152,5 +152,6 @@ topics!(
     teaching,
     engines,
     constructs,
-    experiments
+    experiments,
+    marking
 );

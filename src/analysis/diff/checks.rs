@@ -1,5 +1,5 @@
-//! Which of one model's constraints the other enforces: for each, a point that breaks it, or a proof
-//! that there is none.
+//! Which of one model's constraints the other enforces: for each, a point that breaks it, or a
+//! proof that there is none.
 //!
 //! A constraint over the compared variables alone is negated and added to the other model. Those
 //! that share helpers say something only together, and are tested as a model of their own.
@@ -15,7 +15,8 @@ use crate::base::error::Result;
 use crate::model::{Compound, Domain, Formula, Model, Node, Operand, Point, Relation, Var};
 use crate::reformulate::Ranges;
 
-/// Where a variable lacks a bound that a negation needs, a counterexample is looked for within this.
+/// Where a variable lacks a bound that a negation needs, a counterexample is looked for within
+/// this.
 const MODERATE: f64 = 1e5;
 /// A counterexample is easier to read if it is off by this much.
 const CLEARLY: f64 = 1.0;
@@ -53,7 +54,10 @@ impl Checker<'_> {
             };
             for family in group {
                 let name = families.get_index(family).map_or("", |(name, _)| name);
-                let is_its = |broken: &Broken| matches!(broken, Broken::Constraint(entry) if entry.name() == name);
+                let is_its = |broken: &Broken| match broken {
+                    Broken::Constraint(entry) => entry.name() == name,
+                    _ => false,
+                };
                 let breaking_it = |example: &Counterexample| {
                     let broken: Vec<Broken> =
                         example.broken.iter().filter(|broken| is_its(broken)).cloned().collect();

@@ -65,7 +65,7 @@ pub fn diff(
         Pair::new(theirs, (&aligned.model, &aligned.counterparts), &options)
             .is_ok_and(|pair| pair.is_equivalent())
     };
-    if matching.plans() > 1 {
+    if matching.is_in_doubt() {
         return Err(ambiguity(&matching, fits));
     }
     let judged = |aligned: Aligned| -> Result<Finding> {
@@ -97,8 +97,12 @@ fn ambiguity(matching: &Matching, fits: impl Fn(&Aligned) -> bool) -> Error {
         let maps = matching.alignments(plan).next().map(|aligned| aligned.maps).unwrap_or_default();
         joined(maps.iter().map(|(ours, theirs)| format!("{theirs} as {ours}")), " and ")
     };
-    let message =
-        format!("its variables can be read in more than one way: {}, or {}", spelt(0), spelt(1));
+    let message = match matching.plans() {
+        1 => format!("it names its variables otherwise, and nothing confirms {}", spelt(0)),
+        _ => {
+            format!("its variables can be read in more than one way: {}, or {}", spelt(0), spelt(1))
+        }
+    };
     let (advice, maps) = match readings().find(fits) {
         Some(aligned) => ("under the following reading it is equivalent", aligned.maps),
         None => (

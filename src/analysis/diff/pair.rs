@@ -136,7 +136,8 @@ impl<'a> Pair<'a> {
     fn reason(&self, error: Error) -> Error {
         let error = if error.is_stop() {
             let advice = if self.sides().any(Side::has_helpers) {
-                "smaller data would help, and so would comparing the helpers too, if both models have them"
+                "smaller data would help, and so would comparing the helpers too, if both models \
+                 have them"
             } else {
                 "smaller data would help"
             };

@@ -1,5 +1,5 @@
-//! Where the compared variables are integers with few points, each point can simply be tried in both
-//! models. That takes a solve for each, however the helpers are linked.
+//! Where the compared variables are integers with few points, each point can simply be tried in
+//! both models. That takes a solve for each, however the helpers are linked.
 
 use super::Side;
 use crate::base::error::Result;

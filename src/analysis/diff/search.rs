@@ -1,5 +1,5 @@
-//! Looks for a point at which two models differ, by the method that suits them. Whatever is found is
-//! confirmed here on the original models before it is reported.
+//! Looks for a point at which two models differ, by the method that suits them. Whatever is found
+//! is confirmed here on the original models before it is reported.
 
 use super::containment::Containment;
 use super::points::Points;

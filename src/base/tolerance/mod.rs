@@ -90,7 +90,8 @@ pub const DRIFT: f64 = 1e-4;
 
 // Other questions
 
-/// An objective of higher priority may lose this share, if rounding leaves no point at its optimum.
+/// What an objective of higher priority first gives up beside its rounding error, if no point has
+/// its optimum.
 pub const HELD_OBJECTIVE: f64 = 1e-9;
 /// `diff` looks for points that break a row over continuous variables by this much: clear of
 /// [`ABSOLUTE`].

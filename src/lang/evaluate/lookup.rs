@@ -10,6 +10,7 @@ use crate::base::remedy::Remedy;
 use crate::base::source::Span;
 use crate::lang::syntax::{Id, Kind, Node, Role};
 use crate::lang::tables::{Entries, Key, Set, Shape, Table, whole};
+use crate::model::Operand;
 
 impl<'a> Evaluator<'a> {
     pub fn set(&self, id: Id) -> &'a Arc<Set> {
@@ -124,7 +125,13 @@ impl<'a> Evaluator<'a> {
             (Entries::Members, _) => 1.0,
             (Entries::Numbers(numbers), _) => numbers[entry],
             (Entries::Variables(first), Some((values, _))) => values[first + entry],
-            (Entries::Expressions(exprs), Some((_, point))) => point.value(&exprs[entry]),
+            (Entries::Expressions(exprs), Some((_, point))) => {
+                if !point.is_on_its_curves(Operand::Number(&exprs[entry])) {
+                    let message = "at this solution, a Piecewise in it is beyond its points";
+                    return Err(self.fault(span, message));
+                }
+                point.value(&exprs[entry])
+            }
             (Entries::Expressions(exprs), None) if exprs[entry].as_constant().is_some() => {
                 exprs[entry].constant
             }

@@ -33,7 +33,7 @@ impl<'a> Evaluator<'a> {
                     return Ok(());
                 }
                 _ => {
-                    let value = self.divisor(node)?;
+                    let value = self.divisor(*operator, node)?;
                     scale = self.multiply(scale, *operator, value, node.span)?;
                 }
             }
@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
                 product = self.times(product, next, span)?;
                 continue;
             }
-            let divisor = self.divisor(node)?;
+            let divisor = self.divisor(*operator, node)?;
             let over_data = self.multiply(product.constant, *operator, divisor, node.span)?;
             product = match operator {
                 _ if product.as_constant().is_some() => over_data.into(),
@@ -89,10 +89,12 @@ impl<'a> Evaluator<'a> {
         let advice = "tabulate the powers, and subscript that table by the variable";
         let exponent = snapped(self.as_data(exponent, node.span, advice)?);
         let base = self.expr(base)?.merged();
-        if base.as_constant().is_some()
-            || exponent.fract() != 0.0
-            || !(0.0..=HIGHEST_POWER).contains(&exponent)
+        if let Some(value) = base.as_constant().map(|base| base.powf(exponent))
+            && value.is_finite()
         {
+            return Ok(value.into());
+        }
+        if exponent.fract() != 0.0 || !(0.0..=HIGHEST_POWER).contains(&exponent) {
             return self.constant(node).map(Expr::from);
         }
         let mut power = Expr::from(1);
@@ -110,8 +112,14 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn divisor(&mut self, node: &'a Node) -> Result<f64> {
-        self.as_data(node, node.span, "a divisor must be data; multiply both sides by it instead")
+    fn divisor(&mut self, operator: Factor, node: &'a Node) -> Result<f64> {
+        let advice = match operator {
+            Factor::Modulo => {
+                "a divisor must be data; else write `a = b*q + r` and `r < b`, for integers q and r"
+            }
+            _ => "a divisor must be data; multiply both sides by it instead",
+        };
+        self.as_data(node, node.span, advice)
     }
 
     /// The value of a node that has no meaning over variables.
@@ -144,8 +152,8 @@ impl<'a> Evaluator<'a> {
             || self.fault(span, &format!("`{}` {}", self.quoted(span), flaw.words()));
         match flaw {
             Flaw::Product => self.not_linear(span).advise(
-                "in a product one factor must be binary, or an integer with bounds; \
-                 Piecewise can stand in for a square",
+                "in a product one factor must be binary, or made of integers with bounds and \
+                 simple fractions; Piecewise can stand in for a square",
             ),
             Flaw::Dividend => self.not_linear(span).advise(
                 "only integer variables with simple fractions can be rounded or leave a remainder; \

@@ -2,8 +2,11 @@
 //!
 //! That is a condition on the whole model, wherever the function stands in it.
 
+use dashu_ratio::RBig;
+
 use super::{Flaw, Operation};
-use crate::base::tolerance::{Measured, sum};
+use crate::base::fraction::{read, to_double};
+use crate::base::tolerance::{Measured, difference, is_whole, sum};
 use crate::model::{Expr, Formula, Function, Operand, Visited};
 
 /// At least one point, by rising x.
@@ -47,7 +50,7 @@ impl Curve {
     pub fn through(points: Vec<[f64; 2]>) -> Result<Self, Flaw> {
         let is_sound = !points.is_empty()
             && points.as_flattened().iter().all(|number| number.is_finite())
-            && points.is_sorted_by(|a, b| a[0] < b[0]);
+            && points.is_sorted_by(|a, b| difference(a[0], b[0]) < 0.0);
         if is_sound { Ok(Self { points }) } else { Err(Flaw::Points) }
     }
 
@@ -99,14 +102,25 @@ impl Segment {
     }
 
     pub fn slope(self) -> f64 {
-        sum(self.to[1], -self.from[1]) / self.length()
+        to_double(&self.exact_slope())
     }
 
-    /// The whole line, at a value.
+    /// The whole line, at a value. Its numbers are rounded once, after all cancellation.
     pub fn line(self, at: &Expr) -> Expr {
-        // With one division, a simple fraction stays one.
-        let intercept = sum(self.from[1] * self.to[0], -self.to[1] * self.from[0]) / self.length();
-        (self.slope() * at.clone() + intercept).merged()
+        let [x, y] = self.from;
+        let slope = self.slope();
+        if [slope, x, y].into_iter().all(is_whole) {
+            // An expression keeps a whole constant exact at any size.
+            return (slope * (at.clone() - x) + y).merged();
+        }
+        let intercept = read(y).value - self.exact_slope() * read(x).value;
+        (slope * at.clone() + to_double(&intercept)).merged()
+    }
+
+    fn exact_slope(self) -> RBig {
+        let [run, rise] =
+            [0, 1].map(|axis| read(self.to[axis]).value - read(self.from[axis]).value);
+        if run.is_zero() { RBig::ZERO } else { rise / run }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A [`Mip`] in fractions, to be minimised.
 //!
 //! Where a number is in doubt, its row can be loosened by that much. So `√2 x = √8` holds together
-//! with `x = 2`. A row is moved and never tilted, since a tilt would open rays that the model does
-//! not have.
+//! with `x = 2`. A row is moved, and tilted only along a bounded variable: another tilt would open
+//! rays that the model does not have.
 
 use std::collections::BTreeMap;
 
@@ -116,8 +116,11 @@ impl Problem {
             row.add_term(column, value);
             if !doubt.is_zero() {
                 let Domain { lower, upper, .. } = mip.columns[column as usize];
-                let reach = lower.abs().max(upper.abs()).min(self.scale);
-                error.constant += doubt * exactly(reach.ceil());
+                let reach = lower.abs().max(upper.abs());
+                error.constant += &doubt * exactly(reach.min(self.scale).ceil());
+                if reach > self.scale && reach.is_finite() && lower >= 0.0 {
+                    error.add_term(column, doubt);
+                }
             }
         }
         for (factor, switch) in switched {

@@ -150,7 +150,8 @@ impl<'a> Containment<'a> {
         Block::group(&rows, |column| !self.images.contains_key(&column))
     }
 
-    /// The blocks of the outer rows and bounds, without the helpers that go easily and are not kept.
+    /// The blocks of the outer rows and bounds, without the helpers that go easily and are not
+    /// kept.
     fn small_blocks(&self, is_kept: impl Fn(u32) -> bool) -> Vec<Block> {
         let may_go = |helper: u32| !self.outer_columns[helper as usize].integer && !is_kept(helper);
         let mut blocks: Vec<Block> =

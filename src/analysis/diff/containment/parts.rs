@@ -1,4 +1,5 @@
-//! Compares objectives that are sums over many small blocks, such as a fixed charge for each period.
+//! Compares objectives that are sums over many small blocks, such as a fixed charge for each
+//! period.
 //!
 //! Taken as one block, twelve periods of two cases each have 4,096 regions. Apart, they have 24.
 //! So each block b gets a variable v for its cost, with a cut for each region that is known:

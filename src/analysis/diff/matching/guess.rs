@@ -34,6 +34,12 @@ pub enum Ground {
     Sets,
 }
 
+impl Ground {
+    pub fn is_by_shape(self) -> bool {
+        matches!(self, Ground::Shape | Ground::Sets)
+    }
+}
+
 impl Reading {
     /// The two sides of a map that says this. `indices` are those of the reference.
     pub fn as_map(

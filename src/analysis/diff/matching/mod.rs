@@ -1,7 +1,7 @@
 //! Which of the reference's variables are compared, and what they are in a candidate.
 //!
-//! `groups` reads the candidate's names, `readings` pairs the entries of two families, and `options`
-//! says which families may be paired. This file makes whole plans of those.
+//! `groups` reads the candidate's names, `readings` pairs the entries of two families, and
+//! `options` says which families may be paired. This file makes whole plans of those.
 
 mod groups;
 mod guess;
@@ -157,6 +157,21 @@ impl<'a> Matching<'a> {
         Ok(Self { finder, compared, families, plans })
     }
 
+    /// A variable without indices has no sets to know it by. To be the one left over of several
+    /// like it is too little.
+    pub fn is_in_doubt(&self) -> bool {
+        let domains = &self.finder.reference.model.domains;
+        let kind = |family: &Family| {
+            let domain = domains[family.variables[0]];
+            (family.arity(), domain.integer, domain.is_zero_one())
+        };
+        let is_left_over = |(family, choice): (&Family, &Choice)| {
+            let alike = self.families.iter().filter(|other| kind(other) == kind(family));
+            family.arity() == 0 && choice.ground.is_by_shape() && alike.count() > 1
+        };
+        self.plans.len() > 1 || self.families.iter().zip(&self.plans[0]).any(is_left_over)
+    }
+
     pub fn plans(&self) -> usize {
         self.plans.len()
     }
@@ -191,7 +206,7 @@ impl<'a> Matching<'a> {
             let other = choice.readings.get(usize::from(pick == 0));
             let indices = reference.indices_of(&family.name);
             aligned.guesses.extend(reading.guess(family, indices, choice.ground, other));
-            if pick > 0 || matches!(choice.ground, Ground::Shape | Ground::Sets) {
+            if pick > 0 || choice.ground.is_by_shape() {
                 aligned.maps.push(reading.as_map(family, indices, pick > 0));
             }
             let has_declared_order = choice.ground == Ground::Spelling
@@ -232,11 +247,7 @@ impl<'a> Matching<'a> {
 /// Each way to take one option for each family, so that no two share a variable.
 fn plans(options: &[Vec<Choice>]) -> Vec<Vec<Choice>> {
     let open: Vec<usize> = (0..options.len())
-        .filter(|&family| {
-            options[family]
-                .first()
-                .is_none_or(|choice| matches!(choice.ground, Ground::Shape | Ground::Sets))
-        })
+        .filter(|&family| options[family].first().is_none_or(|choice| choice.ground.is_by_shape()))
         .collect();
     let mut plans = Vec::new();
     // The picks so far, for the open families, and the variables that those take.
@@ -270,10 +281,7 @@ fn lacking(families: &[Family], options: &[Vec<Choice>]) -> Error {
     let message = if options.iter().any(Vec::is_empty) {
         format!("it has no variable {}", named(<[Choice]>::is_empty))
     } else {
-        format!(
-            "it has too few variables for {}",
-            named(|options| matches!(options[0].ground, Ground::Shape | Ground::Sets))
-        )
+        format!("it has too few variables for {}", named(|options| options[0].ground.is_by_shape()))
     };
     Error::invalid(message).with_remedy(Remedy::NameComparedVariables)
 }
