@@ -87,13 +87,15 @@ impl Homework {
     fn written(&self, hand: &Hand) -> Document {
         let Self { weight, room, need, rent, most, has } = self;
         let Hand { ship, open, .. } = hand;
-        let (indices, first, last) = match hand.is_transposed {
-            true => ("j,i", format!("{ship}[1,1]"), format!("{ship}[3,2]")),
-            false => ("i,j", format!("{ship}[1,1]"), format!("{ship}[2,3]")),
+        let (indices, first, last) = if hand.is_transposed {
+            ("j,i", format!("{ship}[1,1]"), format!("{ship}[3,2]"))
+        } else {
+            ("i,j", format!("{ship}[1,1]"), format!("{ship}[2,3]"))
         };
-        let (helper, apart) = match hand.is_linear {
-            true => ("pick;", format!("{first} <= 9*pick; Apart2: {last} <= 9 - 9*pick")),
-            false => ("", format!("{first} = 0 or {last} = 0")),
+        let (helper, apart) = if hand.is_linear {
+            ("pick;", format!("{first} <= 9*pick; Apart2: {last} <= 9 - 9*pick"))
+        } else {
+            ("", format!("{first} = 0 or {last} = 0"))
         };
         let rules = [
             format!("Room{{i}}: sum{{j}} weight*{ship} <= room*{open};"),

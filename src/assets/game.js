@@ -1,12 +1,16 @@
 // Plays a puzzle. This script knows no rules: it sends the moves, and shows what the server makes of them.
+//
+// A position counts only once the server has drawn it. The controls are then set from it, also after
+// a failure, so that they never disagree with the board.
 
-import { element, post, showPicture } from "./shared.js";
+import { Board } from "./board.js";
+import { create, element, messageOf, onClick, post, storage } from "./shared.js";
 
-/** @typedef {{name: string, centre: number[], size: number[], content: string, only: string | null}} Spot */
 /**
  * @typedef {object} View
+ * @property {string} rules
  * @property {string} picture
- * @property {Spot[]} spots
+ * @property {import("./board.js").Spot[]} spots
  * @property {number} length
  * @property {number | null} optimum
  * @property {boolean} solved
@@ -14,45 +18,65 @@ import { element, post, showPicture } from "./shared.js";
  * @property {string | null} hint
  * @property {{message: string}} [error]
  */
-/** @typedef {{name: string, rules: string, unit: string, n: number, variants: Record<string, string[]>}} Listed */
-/** @typedef {Listed & {moves: string[], chosen: Record<string, string>}} Game */
+/** @typedef {"slid" | "placed" | "stacked"} Handling */
+/** @typedef {{name: string, unit: string, n: number, handling: Handling, variants: Record<string, string[]>}} Game */
+/** @typedef {{n: number, chosen: Record<string, string>, moves: string[]}} Position */
 
-/** @type {Listed[]} */
-const listed = await (await fetch("api/games")).json();
-/** @type {Record<string, Game>} */
-const GAMES = Object.fromEntries(listed.map((game) => [game.name, { ...game, moves: [], chosen: {} }]));
+const SIZES = [2, 3, 4, 5, 6, 7, 8];
+/** @type {Record<Handling, string>} */
+const HANDLING = {
+  slid: "Click a piece to slide it.",
+  placed: "Click a piece and then a free place, or drag it there.",
+  stacked: "Click a place and then another, or drag from one to the other.",
+};
 
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Game[]} */
+const GAMES = await (await fetch("api/games")).json();
 
-const board = element("board", HTMLElement);
-const size = element("size", HTMLSelectElement);
-const message = element("message", HTMLElement);
+const screen = element("#game", HTMLElement);
+const size = element("#size", HTMLSelectElement);
+const variants = element("#variants", HTMLElement);
+const message = element("#message", HTMLElement);
+const board = new Board(
+  (name) => enqueue(() => choose(name)),
+  (from, to) => enqueue(() => move(from, to)),
+);
 
-let kind = listed[0].name;
-/** @type {Map<string, {spot: Spot, shape: SVGElement}>} */
-let targets = new Map();
+let game = GAMES[0];
+let position = stored(game);
+/** @type {View | null} */
+let view = null;
 /** @type {string | null} */
 let picked = null;
-let focused = "";
+/** Where a piece has just slid to by one click. @type {string | null} */
+let arrived = null;
 // Each step waits for the one before it, so that quick clicks keep their order.
 let queue = Promise.resolve();
 
 /** @param {string} name */
 export function isPuzzle(name) {
-  return Object.hasOwn(GAMES, name);
+  return GAMES.some((other) => other.name === name);
 }
 
 /** @param {string} name */
 export function openGame(name) {
   enqueue(() => {
-    kind = name;
-    element("rules", HTMLElement).textContent = GAMES[kind].rules;
-    element("unit", HTMLElement).textContent = GAMES[kind].unit;
-    element("variants", HTMLElement).replaceChildren(...Object.keys(GAMES[kind].variants).map(variantControl));
-    size.value = String(GAMES[kind].n);
-    return send(GAMES[kind].moves);
+    game = GAMES.find((other) => other.name === name) ?? game;
+    position = stored(game);
+    view = null;
+    board.clear();
+    variants.replaceChildren(...Object.keys(game.variants).map(variantControl));
+    showControls();
+    return send(position);
   });
+}
+
+/**
+ * @param {Game} game
+ * @returns {Position}
+ */
+function stored({ name, n }) {
+  return { n, chosen: {}, moves: [], ...storage.object(`game:${name}`) };
 }
 
 /** @param {string} word */
@@ -62,22 +86,35 @@ function capitalised(word) {
 
 /** @param {string} name */
 function variantControl(name) {
-  const game = GAMES[kind];
-  const select = Object.assign(document.createElement("select"), { id: name });
+  const select = create("select", { id: name });
   select.append(...game.variants[name].map((value) => new Option(value)));
-  select.value = game.chosen[name] ?? select.value;
   select.addEventListener("change", () => {
-    game.chosen[name] = select.value;
-    restart();
+    const { value } = select;
+    enqueue(() => send({ ...position, chosen: { ...position.chosen, [name]: value }, moves: [] }));
   });
-  const label = document.createElement("label");
+  const label = create("label");
   label.append(`${capitalised(name)} `, select);
   return label;
 }
 
+function showControls() {
+  const score = view ? `Moves: ${view.length}. The optimum is ${view.optimum}.` : "";
+  const words = { rules: view?.rules ?? "", score, unit: game.unit, handling: HANDLING[game.handling] };
+  for (const [id, text] of Object.entries(words)) element(`#${id}`, HTMLElement).textContent = text;
+  size.value = String(position.n);
+  for (const select of variants.querySelectorAll("select")) {
+    select.value = position.chosen[select.id] ?? game.variants[select.id][0];
+  }
+  element("#undo", HTMLButtonElement).disabled = !view?.length;
+  element("#hint", HTMLButtonElement).disabled = view?.solved ?? false;
+}
+
 /** @param {() => Promise<void> | void} step */
 function enqueue(step) {
-  queue = queue.then(step).catch((error) => say(error.message, "refused"));
+  queue = queue
+    .then(step)
+    .catch((error) => say(messageOf(error), "refused"))
+    .then(showControls);
 }
 
 /**
@@ -90,107 +127,99 @@ function say(words, tone = "") {
 }
 
 /**
- * @param {string[]} moves
+ * @param {Position} wanted
  * @param {boolean} [hint]
  */
-async function send(moves, hint = false) {
-  const game = GAMES[kind];
-  const view = /** @type {View} */ (await post("api/play", { kind, n: game.n, ...game.chosen, moves, hint }));
-  if (view.error) throw new Error(view.error.message);
-  game.moves = moves.slice(0, view.length);
-  picked = null;
+async function send(wanted, hint = false) {
+  const { n, chosen, moves } = wanted;
+  pick(null);
+  const reply = /** @type {View} */ (await post("api/play", { kind: game.name, n, ...chosen, moves, hint }));
+  if (reply.error) throw new Error(reply.error.message);
+  if (n !== position.n) board.clear();
+  view = reply;
+  position = { n, chosen, moves: moves.slice(0, view.length) };
+  arrived = null;
+  storage.set(`game:${game.name}`, JSON.stringify(position));
   draw(view);
-  element("score", HTMLElement).textContent = `Moves: ${view.length}. The optimum is ${view.optimum}.`;
-  element("undo", HTMLButtonElement).disabled = view.length === 0;
   if (view.refused) say(`Not allowed: ${view.refused}.`, "refused");
-  else if (view.solved) say(view.length === view.optimum ? "Solved, in the fewest moves there are." : "Solved. It can be done in fewer moves.", "solved");
-  else say(view.hint ? `Hint: ${view.hint.replace(" ", " → ")}` : "");
+  else if (!view.solved) say(view.hint ? hintInWords(view.hint) : "");
+  else if (view.length === view.optimum) say("Solved, in the fewest moves there are.", "solved");
+  else say("Solved. It can be done in fewer moves.", "solved");
 }
 
 /** @param {View} view */
-function draw(view) {
-  const hadFocus = board.contains(document.activeElement);
-  showPicture(board, view.picture);
-  targets = new Map(view.spots.map((spot) => [spot.name, { spot, shape: shapeOf(spot) }]));
-  for (const { shape } of targets.values()) board.firstElementChild?.append(shape);
-  for (const name of view.hint?.split(" ") ?? []) targets.get(name)?.shape.classList.add("hinted");
-  const first = view.spots.find((spot) => spot.content !== "empty") ?? view.spots[0];
-  focus(targets.has(focused) ? focused : first?.name, hadFocus);
+function draw({ picture, spots, solved, hint }) {
+  board.draw(picture, spots, (spot) => !solved && (game.handling === "slid" ? !!spot.only : spot.has_piece));
+  board.hint(hint?.split(" ") ?? []);
+  if (solved) board.freeze();
 }
 
-/** @param {Spot} spot */
-function shapeOf(spot) {
-  const shape = document.createElementNS("http://www.w3.org/2000/svg", "rect");
-  const [[x, y], [width, height]] = [spot.centre, spot.size];
-  const place = { x: x - width / 2, y: y - height / 2, width, height, rx: 6 };
-  const meaning = { class: "spot", role: "button", tabindex: -1, "data-name": spot.name, "aria-label": `${spot.name}: ${spot.content}` };
-  for (const [name, value] of Object.entries({ ...place, ...meaning })) shape.setAttribute(name, String(value));
-  shape.addEventListener("click", () => choose(spot.name));
-  return shape;
-}
-
-/**
- * @param {string} name
- * @param {boolean} takeFocus
- */
-function focus(name, takeFocus) {
-  focused = name;
-  for (const [other, { shape }] of targets) shape.setAttribute("tabindex", other === name ? "0" : "-1");
-  if (takeFocus) targets.get(name)?.shape.focus({ preventScroll: true });
+/** @param {string} hint */
+function hintInWords(hint) {
+  const [from, to] = hint.split(" ");
+  const [start, end] = [from, to].map((name) => board.spot(name)?.centre ?? [0, 0]);
+  const vertical = ["up", "", "down"][1 + Math.sign(Math.round(end[1] - start[1]))];
+  const horizontal = ["left", "", "right"][1 + Math.sign(Math.round(end[0] - start[0]))];
+  return `Hint: move ${[vertical, horizontal].filter(Boolean).join(" and ")}, from ${from} to ${to}.`;
 }
 
 /** @param {string | null} name */
 function pick(name) {
   picked = name;
-  for (const [other, { shape }] of targets) shape.classList.toggle("picked", other === name);
+  board.press(name);
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+function move(from, to) {
+  return send({ ...position, moves: [...position.moves, `${from} ${to}`] });
 }
 
 /** @param {string} name */
-function choose(name) {
-  focus(name, true);
-  enqueue(() => {
-    const only = targets.get(name)?.spot.only;
-    if (picked === null && !only) return pick(name);
-    if (picked === name) return pick(null);
-    return send([...GAMES[kind].moves, picked === null ? `${name} ${only}` : `${picked} ${name}`]);
-  });
+async function choose(name) {
+  const spot = board.spot(name);
+  if (!spot || view?.solved) return;
+  if (game.handling === "slid") return slide(spot);
+  if (picked === name) return pick(null);
+  if (picked !== null && !(spot.has_piece && game.handling === "placed")) return move(picked, name);
+  if (!spot.has_piece) return say(`${name} is ${spot.content}: first pick what is to move.`);
+  say("");
+  pick(name);
 }
 
-/** @param {number[]} direction */
-function moveFocus([dx, dy]) {
-  const from = targets.get(focused)?.spot.centre ?? [0, 0];
-  const ahead = [...targets.values()].flatMap(({ spot }) => {
-    const [x, y] = [spot.centre[0] - from[0], spot.centre[1] - from[1]];
-    const [along, aside] = [x * dx + y * dy, Math.abs(x * dy + y * dx)];
-    return along > 1 ? [{ name: spot.name, distance: along + 2 * aside }] : [];
-  });
-  const nearest = ahead.sort((a, b) => a.distance - b.distance)[0];
-  if (nearest) focus(nearest.name, true);
+/** @param {import("./board.js").Spot} spot */
+async function slide({ name, content, has_piece, only }) {
+  // Many click the piece and then the gap, where the piece is by then.
+  if (name === arrived) {
+    arrived = null;
+    return say("");
+  }
+  if (!has_piece) return say(`${name} is ${content}: click a piece next to it.`);
+  if (!only) return say(`The ${content} at ${name} has no gap next to it.`, "refused");
+  await move(name, only);
+  arrived = only;
 }
 
-const undo = () => enqueue(() => send(GAMES[kind].moves.slice(0, -1)));
-const hint = () => enqueue(() => send(GAMES[kind].moves, true));
+const undo = () => enqueue(() => send({ ...position, moves: position.moves.slice(0, -1) }));
+const hint = () => enqueue(() => send(position, true));
 
-function restart() {
-  enqueue(() => {
-    GAMES[kind].n = Number(size.value);
-    return send([]);
-  });
+size.append(...SIZES.map((n) => new Option(String(n))));
+size.addEventListener("change", () => {
+  const n = Number(size.value);
+  enqueue(() => send({ ...position, n, moves: [] }));
+});
+for (const { name } of GAMES) {
+  element("#tabs", HTMLElement).append(" ", create("a", { href: `#${name}`, textContent: capitalised(name) }));
 }
-
-size.append(...[2, 3, 4, 5, 6, 7, 8].map((n) => new Option(String(n))));
-size.addEventListener("change", restart);
-for (const { name } of listed) {
-  const link = Object.assign(document.createElement("a"), { href: `#${name}`, textContent: capitalised(name) });
-  element("tabs", HTMLElement).append(" ", link);
-}
-for (const [id, action] of Object.entries({ undo, hint, restart })) element(id, HTMLElement).addEventListener("click", action);
-element("game", HTMLElement).addEventListener("keydown", (event) => {
-  const onBoard = event.target instanceof SVGElement;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
-  if (onBoard && Object.hasOwn(ARROWS, event.key)) moveFocus(ARROWS[event.key]);
-  else if (onBoard && ["Enter", " "].includes(event.key)) choose(focused);
-  else if (event.key === "Escape") pick(null);
+onClick("#undo", undo);
+onClick("#hint", hint);
+onClick("#restart", () => enqueue(() => send({ ...position, moves: [] })));
+addEventListener("pageshow", () => enqueue(() => {}));
+addEventListener("keydown", (event) => {
+  if (screen.hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") pick(null);
   else if (event.key.toLowerCase() === "u") undo();
   else if (event.key.toLowerCase() === "h") hint();
   else return;

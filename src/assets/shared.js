@@ -1,55 +1,99 @@
-// What the workbench's scripts share: elements, requests and storage.
+// What the workbench's scripts share: elements, requests, files and storage.
 
 /**
  * @template {Element} T
- * @param {string} id
+ * @param {string} selector
  * @param {new () => T} type
+ * @param {ParentNode} [within]
  * @returns {T}
  */
-export function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
+export function element(selector, type, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
   return found;
 }
 
 /**
- * Posts JSON. A failure throws an error with words for the user.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} [properties]
+ */
+export function create(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+/**
+ * @param {string} selector
+ * @param {() => unknown} action
+ */
+export function onClick(selector, action) {
+  element(selector, HTMLElement).addEventListener("click", action);
+}
+
+/**
+ * Says something at the top of the page. No words take it away.
+ * @param {string} words
+ */
+export function notify(words) {
+  Object.assign(element("#notice", HTMLElement), { textContent: words, hidden: words === "" });
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * Posts a file as it is, and anything else as JSON. A failure throws an error with words for the user.
  * @param {string} path
  * @param {object} request
  * @param {AbortSignal} [signal]
  * @returns {Promise<unknown>}
  */
 export async function post(path, request, signal) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request), signal };
-  const response = await fetch(path, options).catch(() => {
-    throw new Error(signal?.aborted ? "Stopped." : "The workbench does not answer. Is `puzzlemip serve` still running?");
+  const body = request instanceof Blob ? request : JSON.stringify(request);
+  const tooLarge = new Error("This is over the workbench's limit of 1 MB. The command line takes more.");
+  if (new Blob([body]).size > 2 ** 20) throw tooLarge;
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(path, { method: "POST", headers, body, signal }).catch(() => {
+    throw new Error("The workbench does not answer. Is `puzzlemip serve` still running?");
   });
-  if (response.status === 413) throw new Error("This is over the workbench's limit of 1 MB. The command line takes more.");
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
 
 /**
- * Shows SVG that the server has made, with the user's text already escaped.
- * @param {Element} figure
- * @param {string | null | undefined} svg
+ * @param {string} name
+ * @param {BlobPart} content
  */
-export function showPicture(figure, svg) {
-  figure.replaceChildren(...(svg ? [new DOMParser().parseFromString(svg, "image/svg+xml").documentElement] : []));
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Storage may be full or switched off; then nothing outlasts the page. */
-export const storage = {
-  /** @type {Map<string, string | null>} */
-  session: new Map(),
+/**
+ * `plan.lpl`, or else `plan 2.lpl`, and so on.
+ * @param {string} wanted
+ * @param {string[]} taken
+ */
+export function freeName(wanted, taken) {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) {
+    name = wanted.replace(/(\.\w+)?$/, ` ${number}$1`);
+  }
+  return name;
+}
 
-  /**
-   * @param {string} key
-   * @returns {string | null}
-   */
+/** What the browser has refused to store. It lasts as long as the page. @type {Map<string, string | null>} */
+const unstored = new Map();
+
+/** `localStorage`, which may be full or switched off. */
+export const storage = {
+  /** @param {string} key */
   get(key) {
     try {
-      return this.session.has(key) ? (this.session.get(key) ?? null) : localStorage.getItem(key);
+      return unstored.has(key) ? (unstored.get(key) ?? null) : localStorage.getItem(key);
     } catch {
       return null;
     }
@@ -61,13 +105,43 @@ export const storage = {
    * @returns {boolean} whether it will survive a reload
    */
   set(key, value) {
-    this.session.set(key, value);
     try {
       if (value === null) localStorage.removeItem(key);
       else localStorage.setItem(key, value);
+      unstored.delete(key);
       return true;
     } catch {
+      unstored.set(key, value);
       return false;
     }
+  },
+
+  /**
+   * The object that is stored as JSON, or an empty one.
+   * @param {string} key
+   * @returns {Record<string, unknown>}
+   */
+  object(key) {
+    try {
+      return { ...JSON.parse(this.get(key) ?? "{}") };
+    } catch {
+      return {};
+    }
+  },
+
+  /** @param {string} prefix */
+  keys(prefix) {
+    const keys = new Set(unstored.keys());
+    try {
+      for (const key of Object.keys(localStorage)) keys.add(key);
+    } catch {
+      // Then there are no others.
+    }
+    return [...keys].filter((key) => key.startsWith(prefix) && this.get(key) !== null);
+  },
+
+  /** @param {string} prefix */
+  hasUnstored(prefix) {
+    return [...unstored].some(([key, value]) => key.startsWith(prefix) && value !== null);
   },
 };

@@ -76,6 +76,20 @@ pub fn did_you_mean(
     is_close.then(|| format!("did you mean `{name}`?"))
 }
 
+/// Splits at the commas that are not inside subscripts.
+pub fn split_names(list: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = |character: char| {
+        match character {
+            '[' | '(' => depth += 1,
+            ']' | ')' => depth -= 1,
+            _ => {}
+        }
+        character == ',' && depth == 0
+    };
+    list.split(is_separator).map(str::trim).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,7 +35,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::abridged;
 use crate::compare::{ModelTrial, PuzzleTrial, Trial};
 use crate::process::child::{self, Task};
-use crate::web::BenchTask;
+use crate::web::{BenchTask, CONTROLS};
 use context::{Context, GlobalArgs};
 use reply::{Form, Reply};
 use trials::TrialTask;
@@ -176,7 +176,7 @@ fn work(task: &str) -> Result<Reply> {
         diff::DiffTask::NAME => child::serve::<diff::DiffTask>(FLAGS),
         PuzzleTrial::NAME => child::serve::<TrialTask<PuzzleTrial>>(FLAGS),
         ModelTrial::NAME => child::serve::<TrialTask<ModelTrial>>(FLAGS),
-        BenchTask::NAME => child::serve::<BenchTask>(FLAGS),
+        BenchTask::NAME => child::serve::<BenchTask>(CONTROLS),
         _ => Err(Error::invalid(format!("there is no task `{task}`"))),
     }
 }

@@ -9,6 +9,7 @@ use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
 use crate::document::Document;
 use crate::lang::Data;
+use crate::present::Inputs;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -42,6 +43,13 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
+fn table_and_file(argument: &str) -> (Option<&str>, &str) {
+    match argument.split_once('=') {
+        Some((table, file)) if !Path::new(argument).exists() => (Some(table), file),
+        _ => (None, argument),
+    }
+}
+
 impl DataArgs {
     pub fn is_given(&self) -> bool {
         !self.set.is_empty() || !self.data.is_empty() || self.epsilon.is_some() || self.strict
@@ -60,11 +68,11 @@ impl DataArgs {
             data = data.set_from(&format!("--set {name}"), name, value);
         }
         for argument in &self.data {
-            data = match argument.split_once('=') {
-                Some((table, file)) if !Path::new(argument).exists() => {
-                    data.table_bytes(table, file, files.bytes(Path::new(file))?)
-                }
-                _ => data.bytes(argument, files.bytes(Path::new(argument))?),
+            let (table, file) = table_and_file(argument);
+            let bytes = files.bytes(Path::new(file))?;
+            data = match table {
+                Some(table) => data.table_bytes(table, file, bytes),
+                None => data.bytes(file, bytes),
             };
         }
         Ok(data)
@@ -81,6 +89,18 @@ impl ModelArgs {
         Ok((files.source(&self.model)?, self.data.read(files)?))
     }
 
+    /// The flags that change the model, for a page to show.
+    pub fn inputs(&self, document: &Document) -> Inputs {
+        let mut inputs = Inputs::default();
+        for argument in &self.data.data {
+            inputs.add_file(&format!("--data {argument}"), table_and_file(argument).1, document);
+        }
+        let set = self.data.set.iter().map(|(name, value)| format!("--set {name}={value}"));
+        inputs.given.extend(set);
+        inputs.given.extend((self.logic != Logic::Auto).then(|| format!("--logic {}", self.logic)));
+        inputs
+    }
+
     /// The outputs are checked between the reading and the work.
     pub fn load(&self, context: &mut Context, outputs: &[&Option<PathBuf>]) -> Result<Document> {
         let (source, data) = self.read(&mut context.files)?;
@@ -90,18 +110,4 @@ impl ModelArgs {
         std::mem::forget(document.clone());
         Ok(document)
     }
-}
-
-/// Splits at the commas that are not inside subscripts.
-pub fn split_names(list: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let is_separator = |character: char| {
-        match character {
-            '[' | '(' => depth += 1,
-            ']' | ')' => depth -= 1,
-            _ => {}
-        }
-        character == ',' && depth == 0
-    };
-    list.split(is_separator).map(str::trim).collect()
 }

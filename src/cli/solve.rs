@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use super::context::Context;
-use super::model_args::{ModelArgs, split_names};
+use super::model_args::ModelArgs;
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
+use crate::base::text::split_names;
+use crate::document::Document;
 use crate::document::all::AllOptions;
 use crate::document::inquiry::{Inquiry, Questions};
+use crate::present::Inputs;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("optima").args(["all", "count"]).multiple(true))]
@@ -100,10 +103,7 @@ impl Args {
         let inquiry = document.inquire(&self.questions(), &options, context.started, disarm)?;
 
         let mut warnings = [document.warnings(), &inquiry.warnings()].concat();
-        if self.solver == Solver::Cp && (self.relax || self.duals) {
-            warnings.push(Error::invalid("the CP engine has no LP, so HiGHS answered"));
-        }
-        warnings.extend(document.first_objective_only().filter(|_| self.relax));
+        warnings.extend(document.caveats(&self.questions(), self.solver));
         warnings.extend(self.write_tables(&inquiry, context)?);
         match (&self.svg, &inquiry.main.output().picture) {
             (Some(path), None) => {
@@ -116,15 +116,22 @@ impl Args {
             (None, None) => {}
         }
         if let Some(source) = document.source() {
-            context
-                .files
-                .write_text(self.html.as_ref(), || Ok(inquiry.html(source, options.wording)))?;
+            context.files.write_text(self.html.as_ref(), || {
+                Ok(inquiry.html(source, &self.inputs(&document, &warnings), options.wording))
+            })?;
         }
         let mut reply = context.form.reply(&inquiry, &warnings);
         if self.quiet {
             reply.hush(inquiry.own_text());
         }
         Ok(reply)
+    }
+
+    fn inputs(&self, document: &Document, warnings: &[Error]) -> Inputs {
+        let mut inputs = Inputs { warnings: warnings.to_vec(), ..self.model.inputs(document) };
+        inputs.given.extend(self.fix.iter().map(|(name, value)| format!("--fix {name}={value}")));
+        inputs.given.extend((self.gap > 0.0).then(|| format!("--gap {}", self.gap)));
+        inputs
     }
 
     /// Returns a warning for each file that is not written.

@@ -14,7 +14,7 @@ use super::why::Conflict;
 use super::workings::Output;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::base::options::{Options, Solver};
 use crate::model::Values;
 use crate::reformulate::Mip;
 use crate::solve::{Solution, Status, rows_of};
@@ -71,6 +71,14 @@ impl Document {
         };
         workings.seconds = started.elapsed().as_secs_f64();
         Ok(inquiry)
+    }
+
+    /// Where the answer is not quite to what was asked.
+    pub(crate) fn caveats(&self, questions: &Questions, solver: Solver) -> Vec<Error> {
+        let lacks_an_lp = solver == Solver::Cp && (questions.relax || questions.duals);
+        let engine =
+            lacks_an_lp.then(|| Error::invalid("the CP engine has no LP, so HiGHS answered"));
+        engine.into_iter().chain(self.first_objective_only().filter(|_| questions.relax)).collect()
     }
 
     fn ask(

@@ -182,6 +182,11 @@ impl Document {
         self.model().source.as_deref()
     }
 
+    /// What a file or a value of the data fills, by its name.
+    pub(crate) fn filled_by(&self, file: &str) -> &[String] {
+        self.program().and_then(|program| program.filled.get(file)).map_or(&[], Vec::as_slice)
+    }
+
     /// For a question about rows, which have room for one objective.
     pub(crate) fn first_objective_only(&self) -> Option<Error> {
         let model = self.model();

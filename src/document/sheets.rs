@@ -105,10 +105,13 @@ impl Document {
         sheets.into_values().collect()
     }
 
+    pub(crate) fn declared_indices(&self, table: &str) -> Vec<&str> {
+        self.program().map(|program| program.index_names(table)).unwrap_or_default()
+    }
+
     /// As they are declared, where they are. None is the heading of another column.
     fn index_names(&self, entry: &Entry) -> Vec<String> {
-        let declared =
-            self.program().map(|program| program.index_names(entry.name())).unwrap_or_default();
+        let declared = self.declared_indices(entry.name());
         let name = |place: usize| match declared.get(place) {
             Some(name) if ["name", "solution", "value", "cost", "dual"].contains(name) => {
                 format!("index {name}")

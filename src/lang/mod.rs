@@ -26,8 +26,12 @@ mod tables;
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 pub use data::Data;
 pub use latex::latex;
+#[cfg(feature = "cli")]
+pub use {data::is_workbook, parse::words::keywords};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -42,11 +46,20 @@ use tables::{Entries, Table};
 pub struct Program {
     pub model: Model,
     pub warnings: Vec<Error>,
+    /// For each file or value of the data that is used: the sets and tables that it fills.
+    pub filled: IndexMap<String, Vec<String>>,
     source: Arc<Source>,
     script: Script,
     symbols: Symbols,
     order: Order,
     tables: Vec<Table>,
+}
+
+/// The sets and tables that data can fill.
+pub fn data_names(source: &Source, options: &Options) -> Result<Vec<String>> {
+    let script = parse::script(source, &options.settings.limits)?;
+    let fillable = script.declarations.iter().filter(|declaration| declaration.role.takes_data());
+    Ok(fillable.map(|declaration| declaration.name.text.to_string()).collect())
 }
 
 impl Program {
@@ -58,12 +71,21 @@ impl Program {
         let order = resolve::script(&source, &symbols, &mut script, &mut work.warnings)?;
         let supplied =
             data::read(data, &script, &symbols, &options.settings.limits, &mut work.warnings)?;
+        let mut filled = IndexMap::<String, Vec<String>>::new();
+        for (declaration, given) in script.declarations.iter().zip(&supplied) {
+            if let Some(given) = given {
+                filled
+                    .entry(given.file.clone())
+                    .or_default()
+                    .push(declaration.name.text.to_string());
+            }
+        }
         let source = Arc::new(source);
         let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
         let tables = script.declarations.iter().map(|_| Table::Pending).collect();
         let mut program =
-            Self { model, warnings: Vec::new(), source, script, symbols, order, tables };
+            Self { model, warnings: Vec::new(), filled, source, script, symbols, order, tables };
         for id in program.order.ids.clone() {
             program.ground(id, supplied[id].as_ref(), &mut work, options)?;
         }

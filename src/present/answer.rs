@@ -29,7 +29,7 @@ impl Present for Answer {
 
 impl Present for Relaxation {
     fn text(&self, wording: Wording) -> String {
-        self.head(wording) + &work(&self.workings, wording)
+        self.head() + &self.body(wording) + &work(&self.workings, wording)
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -39,18 +39,12 @@ impl Present for Relaxation {
 
 impl Present for Inquiry {
     fn text(&self, wording: Wording) -> String {
-        let (head, foot) = match &self.main {
-            Main::Solved(answer) => {
-                // The list has each solution's output, and a count asks for none.
-                let is_listed = self.optima.as_ref().is_some_and(Optima::has_output);
-                let body = if is_listed || self.tally.is_some() {
-                    String::new()
-                } else {
-                    answer.body(wording)
-                };
-                (answer.head(self.conflict.is_some(), wording) + &body, answer.foot(wording))
-            }
-            Main::Relaxed(lp) => (lp.head(wording), work(&lp.workings, wording)),
+        // The list has each solution's output, and a count asks for none.
+        let is_listed = self.optima.as_ref().is_some_and(Optima::has_output);
+        let body = match &self.main {
+            Main::Solved(_) if is_listed || self.tally.is_some() => String::new(),
+            Main::Solved(answer) => answer.body(wording),
+            Main::Relaxed(lp) => lp.body(wording),
         };
         let follow_ups = [
             self.found_duals().map(|duals| duals.text(wording)),
@@ -58,7 +52,8 @@ impl Present for Inquiry {
             self.tally.as_ref().filter(|_| self.optima.is_none()).map(|tally| tally.text(wording)),
             self.conflict.as_ref().map(|conflict| conflict.text(wording)),
         ];
-        head + &follow_ups.into_iter().flatten().collect::<String>() + &foot
+        let follow_ups: String = follow_ups.into_iter().flatten().collect();
+        self.head(wording) + &body + &follow_ups + &self.foot(wording)
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -68,6 +63,22 @@ impl Present for Inquiry {
         match &self.main {
             Main::Solved(answer) => answer.conclusion(),
             Main::Relaxed(relaxation) => relaxation.conclusion(),
+        }
+    }
+}
+
+impl Inquiry {
+    pub(super) fn head(&self, wording: Wording) -> String {
+        match &self.main {
+            Main::Solved(answer) => answer.head(self.conflict.is_some(), wording),
+            Main::Relaxed(lp) => lp.head(),
+        }
+    }
+
+    pub(super) fn foot(&self, wording: Wording) -> String {
+        match &self.main {
+            Main::Solved(answer) => answer.foot(wording),
+            Main::Relaxed(lp) => work(&lp.workings, wording),
         }
     }
 }
@@ -140,7 +151,7 @@ impl Answer {
 }
 
 impl Relaxation {
-    fn head(&self, wording: Wording) -> String {
+    fn head(&self) -> String {
         let model = self.document.model();
         let headline = match &self.outcome {
             Decided::Optimal(point) => {
@@ -149,8 +160,11 @@ impl Relaxation {
             Decided::Infeasible => INFEASIBLE.to_owned(),
             Decided::Unbounded => unbounded(model),
         };
-        let body = body(self.point().map(LpPoint::values), &self.output, wording);
-        format!("{headline}{}\n{body}", for_epsilon(&self.workings))
+        format!("{headline}{}\n", for_epsilon(&self.workings))
+    }
+
+    fn body(&self, wording: Wording) -> String {
+        body(self.point().map(LpPoint::values), &self.output, wording)
     }
 }
 

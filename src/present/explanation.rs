@@ -16,30 +16,34 @@ const CLOSED: &str = "Without an epsilon, these rows read `<` as `<=`. \
 
 /// How much of an example is shown.
 #[derive(Clone, Copy)]
-struct Detail {
+pub(super) struct Detail {
     rows_for_each_rule: usize,
     terms_for_each_row: usize,
 }
 
-const BRIEF: Detail = Detail { rows_for_each_rule: 2, terms_for_each_row: 6 };
-const FULL: Detail = Detail { rows_for_each_rule: 40, terms_for_each_row: 14 };
+impl Detail {
+    const BRIEF: Self = Self { rows_for_each_rule: 2, terms_for_each_row: 6 };
+    pub const ON_A_PAGE: Self = Self { rows_for_each_rule: 6, terms_for_each_row: 14 };
+    const FULL: Self = Self { rows_for_each_rule: 40, terms_for_each_row: 14 };
+}
+
+/// A family of constraints, by one of its entries.
+pub(super) struct Example<'a> {
+    pub written: &'a str,
+    pub summary: String,
+    pub rules: String,
+}
 
 impl Present for Explanation {
     fn text(&self, wording: Wording) -> String {
+        let detail = if self.is_of_one_constraint { Detail::FULL } else { Detail::BRIEF };
         let mut text = String::new();
         for (name, family) in &self.families {
-            text += &self.family_text(name, family);
+            if let Some(Example { written, summary, rules }) = self.example(name, family, detail) {
+                text += &format!("{}\n  {summary}\n{rules}\n", abridged(written, MOST_CHARACTERS));
+            }
         }
-        for alike in self.oversized().chunk_by(|a, b| a.source.name() == b.source.name()) {
-            text += &oversized_text(&alike[0], alike.len() - 1);
-        }
-        if self.mip.trace.closed_for.is_some() {
-            text += CLOSED;
-        }
-        let mut table =
-            vec![row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"]];
-        table.extend(self.linearisations().iter().map(linearisation_row));
-        text + &aligned(&table)
+        text + &self.remarks() + &aligned(&self.bounds_table(wording))
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -48,13 +52,32 @@ impl Present for Explanation {
 }
 
 impl Explanation {
-    /// A family, by its first entry with the most rows.
-    fn family_text(&self, name: &str, family: &Family) -> String {
+    pub(super) fn remarks(&self) -> String {
+        let mut text = String::new();
+        for alike in self.oversized().chunk_by(|a, b| a.source.name() == b.source.name()) {
+            text += &oversized_text(&alike[0], alike.len() - 1);
+        }
+        if self.mip.trace.closed_for.is_some() {
+            text += CLOSED;
+        }
+        text
+    }
+
+    pub(super) fn bounds_table(&self, wording: Wording) -> Vec<Vec<String>> {
+        let head = row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"];
+        [head].into_iter().chain(self.linearisations().iter().map(linearisation_row)).collect()
+    }
+
+    /// By the first entry with the most rows.
+    pub(super) fn example<'a>(
+        &'a self,
+        name: &'a str,
+        family: &Family,
+        detail: Detail,
+    ) -> Option<Example<'a>> {
         let model = self.document.model();
-        let Some((&example, rows)) = family.iter().rev().max_by_key(|(_, rows)| rows.len()) else {
-            return String::new();
-        };
-        let written = abridged(model.part_text(example).unwrap_or(name), MOST_CHARACTERS);
+        let (&example, rows) = family.iter().rev().max_by_key(|(_, rows)| rows.len())?;
+        let written = model.part_text(example).unwrap_or(name);
         let total = counted(family.values().map(Vec::len).sum::<usize>(), "row");
         let summary = if rows.is_empty() {
             "needs no row".to_owned()
@@ -75,17 +98,16 @@ impl Explanation {
         for method in self.mip.trace.methods.iter().filter(|method| method.part == example) {
             rules += &format!("    -- {}\n", method.words);
             if let Some(rows) = by_rule.shift_remove(&Rule::from(method.construct)) {
-                rules += &self.rule_text(method.construct.into(), &rows);
+                rules += &self.rule_text(method.construct.into(), &rows, detail);
             }
         }
         for (&rule, rows) in &by_rule {
-            rules += &self.rule_text(rule, rows);
+            rules += &self.rule_text(rule, rows, detail);
         }
-        format!("{written}\n  {summary}\n{rules}\n")
+        Some(Example { written, summary, rules })
     }
 
-    fn rule_text(&self, rule: Rule, rows: &[usize]) -> String {
-        let detail = if self.is_of_one_constraint { FULL } else { BRIEF };
+    fn rule_text(&self, rule: Rule, rows: &[usize], detail: Detail) -> String {
         let mut text = String::new();
         if let Some(meaning) = meaning(rule) {
             text += &format!("    -- {meaning}\n");

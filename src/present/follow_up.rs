@@ -16,15 +16,8 @@ const MOST_CHARACTERS: usize = 70;
 
 impl Present for Duals {
     fn text(&self, wording: Wording) -> String {
-        let remark = if self.integers_fixed() {
-            "\nThese are for the LP that is left with the integer variables fixed.\n"
-        } else {
-            ""
-        };
-        let duals = prices(["constraint", "dual", "right side"], self.constraints(), wording);
-        let reduced_costs = prices(["variable", "reduced cost", "cost"], self.variables(), wording);
-        let caveat = if self.is_checked() { "" } else { "These did not pass the checks.\n" };
-        format!("{remark}\n{duals}\n{reduced_costs}{caveat}")
+        let [duals, reduced_costs] = price_rows(self).map(|rows| listing(rows, wording));
+        format!("{}\n{duals}\n{reduced_costs}{}", self.remark(), self.caveat())
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -32,12 +25,30 @@ impl Present for Duals {
     }
 }
 
-fn prices([entry, value, written]: [&str; 3], prices: &[Price], wording: Wording) -> String {
+impl Duals {
+    pub(super) fn remark(&self) -> &'static str {
+        if self.integers_fixed() {
+            "\nThese are for the LP that is left with the integer variables fixed.\n"
+        } else {
+            ""
+        }
+    }
+
+    pub(super) fn caveat(&self) -> &'static str {
+        if self.is_checked() { "" } else { "These did not pass the checks.\n" }
+    }
+}
+
+/// A table for the constraints, and one for the variables.
+pub(super) fn price_rows(duals: &Duals) -> [Vec<Vec<String>>; 2] {
     let line = |Price { entry, value, written, range }: &Price| {
         row![entry, number(*value), number(*written), number(*range.start()), number(*range.end())]
     };
-    let head = row![entry, value, written, "valid from", "to"];
-    listing([head].into_iter().chain(prices.iter().map(line)), wording)
+    let tables = [
+        (row!["constraint", "dual", "right side", "valid from", "to"], duals.constraints()),
+        (row!["variable", "reduced cost", "cost", "valid from", "to"], duals.variables()),
+    ];
+    tables.map(|(head, prices)| [head].into_iter().chain(prices.iter().map(line)).collect())
 }
 
 impl Present for Optima {
@@ -98,23 +109,36 @@ fn no_more_is_unproved(doubt: Option<&Error>) -> String {
 
 impl Present for Conflict {
     fn text(&self, wording: Wording) -> String {
-        let head = if !self.empty_bounds.is_empty() {
-            &format!("The declared bounds leave no value for {}.", some_of(&self.empty_bounds, 5))
-        } else if self.minimal {
-            "These cannot hold together within the declared bounds, and can if any one is dropped:"
-        } else {
-            "These cannot hold together; that none of them can be dropped is not proved:"
-        };
-        let lines = self.constraints.iter().zip(&self.texts).map(|(entry, text)| {
-            let formula = text.split_once(':').map_or("", |(_, formula)| formula);
-            let is_kept = self.kept_for_bounds.contains(entry);
-            let remark = if is_kept { "(kept for a bound that it implies)" } else { "" };
-            row![format!("  {entry}"), abridged(formula, MOST_CHARACTERS), remark]
+        let lines = self.lines().map(|[entry, formula, remark]| {
+            row![format!("  {entry}"), abridged(&formula, MOST_CHARACTERS), remark]
         });
-        format!("\n{head}\n{}", listing(lines, wording))
+        format!("\n{}\n{}", self.head(), listing(lines, wording))
     }
 
     fn conclusion(&self) -> Conclusion {
         Conclusion::No
+    }
+}
+
+impl Conflict {
+    pub(super) fn head(&self) -> String {
+        if !self.empty_bounds.is_empty() {
+            format!("The declared bounds leave no value for {}.", some_of(&self.empty_bounds, 5))
+        } else if self.minimal {
+            "These cannot hold together within the declared bounds, and can if any one is dropped:"
+                .to_owned()
+        } else {
+            "These cannot hold together; that none of them can be dropped is not proved:".to_owned()
+        }
+    }
+
+    /// Each constraint's name, its formula, and perhaps a remark.
+    pub(super) fn lines(&self) -> impl Iterator<Item = [String; 3]> {
+        self.constraints.iter().zip(&self.texts).map(|(entry, text)| {
+            let formula = text.split_once(':').map_or("", |(_, formula)| formula);
+            let is_kept = self.kept_for_bounds.contains(entry);
+            let remark = if is_kept { "(kept for a bound that it implies)" } else { "" };
+            [entry.to_string(), formula.to_owned(), remark.to_owned()]
+        })
     }
 }

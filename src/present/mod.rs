@@ -1,6 +1,7 @@
 //! Reports in; text, JSON, tables, pictures and pages out. Nothing here decides anything.
 
 mod answer;
+mod answer_page;
 mod charts;
 mod comparison;
 pub mod csv;
@@ -12,17 +13,20 @@ mod feedback;
 mod follow_up;
 pub mod json;
 mod pages;
+mod parts;
 mod puzzle;
 mod remarks;
 mod sheets;
 mod tree;
 mod tree_picture;
+mod value_tables;
 
 use std::fmt;
 
 use serde::Serialize;
 
 pub use comparison::Layout;
+pub use parts::Inputs;
 
 use crate::base::error::Error;
 use crate::base::remedy::{Handle, Wording};

@@ -2,7 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Present, json};
+use super::json;
+use super::parts::{Inputs, figure, listing, table};
 use crate::base::error::Error;
 use crate::base::remedy::Wording;
 use crate::base::source::Source;
@@ -13,39 +14,35 @@ use crate::render::Drawing;
 
 const STYLE: &str = include_str!("../assets/style.css");
 const PLAYER: &str = include_str!("../assets/player.js");
+const VIEWER: &str = include_str!("../assets/viewer.js");
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-/// Of a longer model, a page shows the beginning.
-const MOST_SOURCE: usize = 200_000;
 
 impl Inquiry {
-    /// A page with the answer, the picture and the model.
-    pub fn html(&self, source: &Source, wording: Wording) -> String {
+    /// A page with the answer, the picture, the model, and all else that the answer rests on.
+    pub fn html(&self, source: &Source, inputs: &Inputs, wording: Wording) -> String {
         let body = html! {
             div.columns {
-                section {
-                    h2 { "Answer" }
-                    pre { (self.text(wording)) }
-                    @if let Some(picture) = &self.main.output().picture {
-                        figure { (PreEscaped(picture)) }
-                    }
-                }
-                section {
-                    h2 { "Model" }
-                    (listing(&source.text))
-                }
+                section { h2 { "Answer" } (self.markup(inputs, wording)) }
+                section { h2 { "Model" } (listing(&source.text)) }
             }
+            (viewer_script())
         };
         page(&source.name, &body)
     }
+}
+
+fn viewer_script() -> Markup {
+    html! { script type="module" { (PreEscaped(VIEWER)) "addViewers(document.body);" } }
 }
 
 impl<C: Cost> Findings<C> {
     pub fn html(&self) -> String {
         let body = html! {
             @for line in self.summary() { p { (line) } }
-            figure { (PreEscaped(self.svg())) }
+            (figure(&self.svg()))
             (table(&self.table()))
+            (viewer_script())
         };
         page(&self.title(), &body)
     }
@@ -62,6 +59,7 @@ impl CrossCheck<'_> {
         let moves = self.length()?.to_string();
         let title = self.instance.title();
         let body = html! {
+            p.rules { (self.instance.rules_in_words()) }
             p.answer { (self.headline()) }
             div.columns {
                 section #player data-film=(json::line(&film).trim_end()) {
@@ -100,12 +98,6 @@ fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
-/// A model's text.
-pub(super) fn listing(text: &str) -> Markup {
-    let shown = &text[..text.floor_char_boundary(MOST_SOURCE)];
-    html! { pre { (shown) @if shown.len() < text.len() { "\n... and more" } } }
-}
-
 pub(super) fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -128,14 +120,4 @@ pub(super) fn page(title: &str, body: &Markup) -> String {
         }
     };
     page.into_string()
-}
-
-/// The first row is the head.
-pub(super) fn table(rows: &[Vec<String>]) -> Markup {
-    html! {
-        div.scroll { table {
-            thead { tr { @for cell in &rows[0] { th { (cell) } } } }
-            tbody { @for row in &rows[1..] { tr { @for cell in row { td { (cell) } } } } }
-        } }
-    }
 }

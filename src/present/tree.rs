@@ -68,7 +68,7 @@ impl Tree {
         }
     }
 
-    fn outline(&self) -> String {
+    pub(super) fn outline(&self) -> String {
         let children = self.children();
         let mut text = String::new();
         let mut pending = vec![Pending { id: 0, lead: String::new(), indent: String::new() }];

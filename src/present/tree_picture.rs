@@ -19,14 +19,21 @@ impl Tree {
     /// A picture of the tree. With two variables, it has the LP's region and its lattice points
     /// too.
     pub fn svg(&self) -> String {
-        let mut picture = self.boxes();
-        let [[left, top], [right, _]] = picture.extent();
-        if let Some(region) = &self.region {
-            picture.place(self.plot(region), [right + 80.0, top + PLOT + 30.0]);
-        }
+        let mut picture = self.picture();
+        let [[left, top], _] = picture.extent();
         picture.text(self.headline(), [left, top - 48.0], 16.0, Anchor::Start, Colour::INK);
         picture.text(DISCLAIMER, [left, top - 26.0], 12.0, Anchor::Start, Colour::GREY);
         picture.svg(self.document.name()).into_string()
+    }
+
+    /// The root is at the origin.
+    pub(super) fn picture(&self) -> Drawing {
+        let mut picture = self.boxes();
+        let [[_, top], [right, _]] = picture.extent();
+        if let Some(region) = &self.region {
+            picture.place(self.plot(region), [right + 80.0, top + PLOT + 30.0]);
+        }
+        picture
     }
 
     fn boxes(&self) -> Drawing {

@@ -6,6 +6,7 @@
 mod backstop;
 pub mod child;
 pub mod program;
+pub mod standing;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -3,6 +3,8 @@
 //! The command and its flags, `compare`, the bundled models and the game are all made from it.
 //! `toy.rs` is a small whole example.
 
+use serde::Serialize;
+
 use super::{Arguments, Count, Found, Modelled, Reach, Rules};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
@@ -43,12 +45,23 @@ pub struct About {
     pub unit: &'static str,
     /// The same in one word, beside a control.
     pub size_label: &'static str,
-    /// What a player is told.
+    /// How the pieces move. The goal is the instance's to tell.
     pub rules: &'static str,
     /// The size that a game starts with.
     pub game_size: u64,
-    /// A piece with only one legal move makes it as soon as it is picked.
-    pub moves_in_one_click: bool,
+    pub handling: Handling,
+}
+
+/// How a player makes a move.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Handling {
+    /// A piece makes its one legal move as soon as it is picked.
+    Slid,
+    /// A piece is picked, and then a free place.
+    Placed,
+    /// The same, but it may land on another.
+    Stacked,
 }
 
 pub struct Parameter {

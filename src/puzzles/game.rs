@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Count, Descriptor, Move, Replay, Rules, Spot};
+use super::{Count, Descriptor, Handling, Move, Replay, Rules, Spot};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
+use crate::render::Colour;
 
 const MOST_MOVES: usize = 20_000;
 const MOST_TIME: Duration = Duration::from_secs(5);
@@ -22,6 +23,7 @@ pub struct Turn {
 /// The position after the moves, up to the first that is refused.
 #[derive(Serialize)]
 pub struct View {
+    pub rules: String,
     /// As SVG.
     pub picture: String,
     pub spots: Vec<Target>,
@@ -47,25 +49,39 @@ pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Res
     }
     let control = Control::default().within(Some(MOST_TIME));
     let mut replay = Replay::new(rules);
-    let mut play = |line: &String| P::Move::parse(line).and_then(|step| replay.play(&step));
+    let mut play = |line: &String| {
+        if rules.is_solved(&replay.state) {
+            return Err("the puzzle is solved already".to_owned());
+        }
+        replay.play(&P::Move::parse(line)?)
+    };
     let refused = turn.moves.iter().find_map(|line| play(line).err());
     let hint = if turn.hint { (descriptor.hint)(rules, &replay.state, &control)? } else { None };
 
     let mut scene = rules.scene(&replay.state);
     let spots = std::mem::take(&mut scene.spots);
     let target = |spot: &Spot| {
-        let is_quick = descriptor.about.moves_in_one_click;
+        let is_quick = descriptor.about.handling == Handling::Slid;
         let only = if is_quick { only_move(rules, &replay.state, spot, &spots) } else { None };
         Target { spot: spot.clone(), only }
     };
+    let hint = hint.map(|step| step.text());
+    let mut drawing = scene.drawing();
+    let centre = |name: &str| Some(spots.iter().find(|spot| spot.name == name)?.centre);
+    if let Some((from, to)) = hint.as_ref().and_then(|hint| hint.split_once(' '))
+        && let Some((from, to)) = centre(from).zip(centre(to))
+    {
+        drawing.arrow(from, to, Colour::GREEN, 3.5);
+    }
     Ok(View {
-        picture: scene.drawing().svg(&rules.title()).into_string(),
+        rules: format!("{} {}", rules.goal(), descriptor.about.rules),
+        picture: drawing.svg(&rules.title()).into_string(),
         spots: spots.iter().map(target).collect(),
         length: replay.length,
         optimum: (descriptor.search.solve)(rules, &control)?.cost,
         solved: rules.is_solved(&replay.state),
         refused,
-        hint: hint.map(|step| step.text()),
+        hint,
     })
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Attempt<'p> {
 
 pub(crate) trait AnyInstance: Send + Sync {
     fn title(&self) -> String;
+    fn goal(&self) -> String;
     fn pieces(&self) -> f64;
     /// What there is to say without a solution.
     fn describe(&self) -> Description;
@@ -58,6 +59,10 @@ pub(super) struct Described<P: Rules> {
 impl<P: Rules> AnyInstance for Described<P> {
     fn title(&self) -> String {
         self.rules.title()
+    }
+
+    fn goal(&self) -> String {
+        self.rules.goal()
     }
 
     fn pieces(&self) -> f64 {
@@ -133,6 +138,10 @@ impl Instance {
     /// Such as "a triangle of 7 rows".
     pub fn title(&self) -> String {
         self.inner.title()
+    }
+
+    pub(crate) fn rules_in_words(&self) -> String {
+        format!("{} {}", self.inner.goal(), self.puzzle.about().rules)
     }
 
     /// What was guessed in reading it, where that changes the answer.

@@ -40,7 +40,7 @@ pub use cost::Cost;
 pub use count::Count;
 pub use cross_check::{CrossCheck, LeftOut};
 pub use descriptor::{
-    About, Descriptor, Formulation, ModelFile, Parameter, ParameterKind, Technique,
+    About, Descriptor, Formulation, Handling, ModelFile, Parameter, ParameterKind, Technique,
 };
 pub use facts::{Fact, Facts};
 pub use film::Film;

@@ -27,6 +27,8 @@ pub trait Rules: Send + Sync + 'static {
     type Move: Move;
 
     fn title(&self) -> String;
+    /// What is to be reached, in sentences.
+    fn goal(&self) -> String;
     fn start(&self) -> Self::State;
     /// Makes a move and returns its cost, or says which rule it breaks.
     fn play(&self, state: &mut Self::State, step: &Self::Move) -> Result<u64, String>;

@@ -5,7 +5,7 @@
 use serde::Serialize;
 
 use super::{Move, Rules};
-use crate::render::{Drawing, Xy};
+use crate::render::{Anchor, Colour, Drawing, Xy};
 
 const MOST_FRAMES: usize = 48;
 /// A strip has fewer frames if they would hold more pieces than this in all.
@@ -36,9 +36,15 @@ pub struct Spot {
     pub size: Xy,
     /// What is there, in words.
     pub content: String,
+    pub has_piece: bool,
 }
 
 impl Scene {
+    /// Names a row, a column or a layer.
+    pub fn mark(&mut self, name: impl ToString, at: Xy) {
+        self.board.text(name.to_string(), at, 13.0, Anchor::Middle, Colour(93, 102, 112));
+    }
+
     pub fn drawing(self) -> Drawing {
         let mut drawing = self.board;
         for piece in self.pieces {

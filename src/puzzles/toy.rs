@@ -5,8 +5,8 @@
 use super::ParameterKind::Size;
 use super::flow::{self, StateGraph};
 use super::{
-    About, Description, Descriptor, Evidence, Formulation, Found, Move, Parameter, Piece, Place,
-    Plan, Played, Puzzle, Reach, Rules, Scene, Spot, Technique,
+    About, Description, Descriptor, Evidence, Formulation, Found, Handling, Move, Parameter, Piece,
+    Place, Plan, Played, Puzzle, Reach, Rules, Scene, Spot, Technique,
 };
 use crate::render::{Colour, Drawing, Style};
 
@@ -20,9 +20,9 @@ static DESCRIPTOR: Descriptor<Frog> = Descriptor {
         parameters: &[Parameter::new("stones", Size { default: "5" }, "How far the last stone is")],
         unit: "stones",
         size_label: "Stones",
-        rules: "Hop one or two stones forward, and land on the last.",
+        rules: "Hop one or two stones forward.",
         game_size: 5,
-        moves_in_one_click: false,
+        handling: Handling::Placed,
     },
     build: |arguments, _| Ok((Frog { last: arguments.number("stones")? }, None)),
     formulations: &[Formulation {
@@ -86,6 +86,10 @@ impl Rules for Frog {
         format!("{} stones", self.last)
     }
 
+    fn goal(&self) -> String {
+        "Land on the last stone.".to_owned()
+    }
+
     fn start(&self) -> u64 {
         0
     }
@@ -109,6 +113,7 @@ impl Rules for Frog {
     fn scene(&self, stone: &u64) -> Scene {
         let centre = |stone: u64| [30.0 * stone as f64, 0.0];
         let spot = |stone: u64| Spot {
+            has_piece: true,
             name: stone.to_string(),
             centre: centre(stone),
             size: [30.0; 2],

@@ -21,7 +21,7 @@ impl Colour {
     pub const PURPLE: Self = Self(136, 84, 168);
     pub const PINK: Self = Self(244, 182, 205);
 
-    /// The palette repeats.
+    /// After the named colours come hues at the golden angle, so that none repeats.
     pub fn from_palette(number: usize) -> Self {
         let palette = [
             Self::GOLD,
@@ -35,7 +35,17 @@ impl Colour {
             Self::GREY,
             Self::FAINT,
         ];
-        palette[number % palette.len()]
+        palette.get(number).copied().unwrap_or_else(|| Self::by_hue(number - palette.len()))
+    }
+
+    /// Dark, middling and light ones take turns.
+    fn by_hue(number: usize) -> Self {
+        const GOLDEN_ANGLE: f64 = 2.399_963;
+        const THIRD_OF_A_TURN: f64 = std::f64::consts::TAU / 3.0;
+        let hue = 3.2 + GOLDEN_ANGLE * number as f64;
+        let level = [75.0, 190.0, 130.0][number % 3];
+        let part = |turns: f64| (level + 62.0 * (hue - turns * THIRD_OF_A_TURN).cos()) as u8;
+        Self(part(0.0), part(1.0), part(2.0))
     }
 
     /// This colour mixed with much white.
@@ -56,5 +66,21 @@ impl Colour {
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Colour;
+
+    #[test]
+    fn the_first_twenty_colours_can_be_told_apart() {
+        let colours: Vec<Colour> = (0..20).map(Colour::from_palette).collect();
+        for (place, a) in colours.iter().enumerate() {
+            for b in &colours[..place] {
+                let apart = [a.0.abs_diff(b.0), a.1.abs_diff(b.1), a.2.abs_diff(b.2)];
+                assert!(apart.into_iter().max() >= Some(25), "{a} and {b}");
+            }
+        }
     }
 }

@@ -1,54 +1,65 @@
-//! The Models screen: the bundled models, and a question about the text in the editor.
+//! The Models screen: a question about the text in the editor in, the answer as part of a page out.
 
 use std::time::{Duration, Instant};
 
+use maud::Markup;
 use serde::{Deserialize, Serialize};
 
+use super::files::{Content, DataFile, data_of};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::base::options::{Logic, Options};
+use crate::base::options::{Logic, Options, Settings, Solver};
+use crate::base::remedy::Remedy;
 use crate::base::source::Source;
-use crate::bundled::{self, Bundled};
+use crate::base::text::split_names;
 use crate::document::Document;
+use crate::document::diff::DiffOptions;
 use crate::document::inquiry::Questions;
+use crate::document::marks::{Mark, Reference};
 use crate::document::tree::TreeOptions;
-use crate::lang::Data;
-use crate::present::Present;
 use crate::present::failure::LeftOpen;
-use crate::process::child::{self, Task};
+use crate::present::{Inputs, Present};
+use crate::process::child::{self, Task, Wish};
+use crate::process::standing::Standing;
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(30);
 const MOST_OUTPUT: u64 = 10_000_000;
 const MOST_NODES: usize = 200;
 
-#[derive(Serialize)]
-pub struct Listed {
-    name: &'static str,
-    summary: &'static str,
-    text: &'static str,
-    data: String,
-}
-
-pub fn models() -> Vec<Listed> {
-    let listed = |model: Bundled| Listed {
-        name: model.name,
-        summary: model.summary(),
-        text: model.text,
-        data: model.sample_data().unwrap_or_default(),
-    };
-    bundled::models().into_iter().map(listed).collect()
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct BenchTask {
     action: Action,
     text: String,
-    #[serde(default)]
+    #[serde(flatten)]
+    more: More,
+}
+
+/// What a request may leave out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct More {
+    /// The page's own name for the run, by which it follows and stops it.
+    id: Option<String>,
+    name: Option<String>,
+    /// One more file.
     data: String,
-    #[serde(default)]
+    files: Vec<DataFile>,
     logic: Logic,
-    #[serde(default)]
     epsilon: Option<f64>,
+    solver: Solver,
+    confirm: bool,
+    duals: bool,
+    relax: bool,
+    reference: Option<Against>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Against {
+    name: String,
+    text: String,
+    /// Both are lists with commas, as they are typed.
+    on: String,
+    pairs: String,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -57,62 +68,175 @@ enum Action {
     Solve,
     Explain,
     Tree,
+    Check,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Shown {
     text: String,
     /// As SVG.
     picture: Option<String>,
     warnings: Vec<String>,
+    /// All of that and more, as HTML.
+    page: Option<String>,
+    csv: Option<String>,
+}
+
+pub fn time_limit(settings: &Settings) -> Duration {
+    settings.time_limit.unwrap_or(TIME_FOR_EACH)
 }
 
 impl BenchTask {
+    pub(super) fn id(&self) -> Option<&str> {
+        self.more.id.as_deref()
+    }
+
     pub(super) fn run_apart(
         &self,
         options: &Options,
-        is_cancelled: impl Fn() -> bool,
+        watch: impl Fn(Option<Standing>) -> Wish,
     ) -> Result<Shown> {
-        let mut settings = options.settings.clone();
-        settings.time_limit.get_or_insert(TIME_FOR_EACH);
+        let More { logic, epsilon, solver, confirm, .. } = self.more;
+        let time_limit = Some(time_limit(&options.settings));
+        let mut settings = Settings { logic, epsilon, time_limit, ..options.settings.clone() };
+        if let Action::Solve = self.action {
+            settings = Settings { solver, confirm, ..settings };
+        }
         settings.limits.set(Limit::Bytes, settings.limits.get(Limit::Bytes).min(MOST_OUTPUT));
-        settings.logic = self.logic;
-        settings.epsilon = self.epsilon;
-        match child::run(self, &settings, is_cancelled) {
+        match child::run_watched(self, &settings, watch) {
             Ok(shown) => shown.ok_or_else(|| child::crash::<Self>("the run")),
             Err(error) if error.is_stop() => {
-                let text = LeftOpen::stopped().text(options.wording);
-                Ok(Shown { text, picture: None, warnings: Vec::new() })
+                Ok(Shown { text: LeftOpen::stopped().text(options.wording), ..Shown::default() })
             }
             Err(error) => Err(error),
         }
+    }
+
+    fn files(&self) -> Vec<DataFile> {
+        let content = Content::Text(self.more.data.clone());
+        let mut files = self.more.files.clone();
+        files.push(DataFile { name: "data".to_owned(), table: String::new(), content });
+        files.retain(|file| !file.content.is_blank());
+        files
+    }
+
+    fn solve(
+        &self,
+        document: &Document,
+        mut inputs: Inputs,
+        options: &Options,
+        started: Instant,
+    ) -> Result<Shown> {
+        let More { duals, relax, solver, confirm, .. } = self.more;
+        let questions = Questions { why: true, duals, relax, ..Questions::default() };
+        let inquiry = document.inquire(&questions, options, started, || ())?;
+        inputs.warnings.extend(document.caveats(&questions, solver));
+        inputs.warnings.extend(inquiry.warnings());
+        if relax && confirm {
+            inputs.warnings.push(Error::invalid("the CP engine cannot confirm an LP relaxation"));
+        }
+        let page = inquiry.markup(&inputs, options.wording);
+        Ok(Shown {
+            picture: inquiry.main.output().picture.clone(),
+            csv: inquiry.sheets().map(|sheets| sheets.csv()),
+            ..Shown::of(inquiry.text(options.wording), page, &inputs)
+        })
+    }
+
+    fn check(&self, source: Source, options: &Options) -> Result<Shown> {
+        let against = self.more.reference.as_ref();
+        let against =
+            against.ok_or_else(|| Error::invalid("choose a Reference to check against"))?;
+        let files = self.files();
+        let reference = Reference {
+            source: Source::new(&format!("the reference, {}", against.name), &against.text),
+            data: data_of(&files)?.lenient(),
+            instance: None,
+            what: against.what()?,
+        };
+        let theirs = reference.checked(options)?;
+        let ours = Document::load(source.clone(), &reference.data, options)?;
+        let mut inputs = inputs_of(&ours, &files)?;
+        for file in &files {
+            inputs.add_file(&format!("In the reference, {}", file.name), &file.name, &theirs);
+        }
+        let result = theirs.diff(&ours, &reference.what, options);
+        let result = result.map_err(|error| error.worded(options.wording));
+        let mark = Mark { file: source.name, result, instance: None, warnings: Vec::new() };
+        Ok(Shown::of(mark.verdict().to_owned(), mark.markup(&inputs, options.wording), &inputs))
+    }
+}
+
+impl Against {
+    fn what(&self) -> Result<DiffOptions> {
+        let items = |list| split_names(list).into_iter().filter(|item: &&str| !item.is_empty());
+        let mut what = DiffOptions::new().on(items(&self.on));
+        for pair in items(&self.pairs) {
+            let (theirs, ours) = pair.split_once('=').ok_or_else(|| {
+                Error::invalid(format!("`{pair}` under Pairs has no `=`"))
+                    .advise("write the reference's name and then yours, as in ship=x")
+            })?;
+            what = what.map(theirs.trim(), ours.trim());
+        }
+        Ok(what)
     }
 }
 
 impl Task for BenchTask {
     const NAME: &str = "workbench";
     const MOST_BYTES: Option<u64> = Some(2 << 30);
+    const IS_WATCHED: bool = true;
     type Output = Shown;
 
     fn perform(self, options: &Options) -> Result<Shown> {
         let started = Instant::now();
-        let has_data = !self.data.trim().is_empty();
-        let data = if has_data { Data::new().bytes("data", self.data) } else { Data::new() };
-        let document = Document::load(Source::new("model", &self.text), &data, options)?;
-        let mut warnings = document.warnings().to_vec();
-        let (text, picture) = match self.action {
-            Action::Solve => {
-                let questions = Questions { why: true, ..Questions::default() };
-                let inquiry = document.inquire(&questions, options, started, || ())?;
-                warnings.extend(inquiry.warnings());
-                (inquiry.text(options.wording), inquiry.main.output().picture.clone())
-            }
-            Action::Explain => (document.explain(None, options)?.text(options.wording), None),
-            Action::Tree => {
-                let tree = document.tree(&TreeOptions::new().max_nodes(MOST_NODES), options)?;
-                (tree.text(options.wording), Some(tree.svg()))
-            }
+        let source = Source::new(self.more.name.as_deref().unwrap_or("model"), &self.text);
+        let load = |source: Source| -> Result<(Document, Inputs)> {
+            let files = self.files();
+            let document = Document::load(source, &data_of(&files)?, options)?;
+            let inputs = inputs_of(&document, &files)?;
+            Ok((document, inputs))
         };
-        Ok(Shown { text, picture, warnings: warnings.iter().map(Error::one_line).collect() })
+        let wording = options.wording;
+        match self.action {
+            Action::Check => self.check(source, options),
+            Action::Solve => {
+                let (document, inputs) = load(source)?;
+                self.solve(&document, inputs, options, started)
+            }
+            Action::Explain => {
+                let (document, inputs) = load(source)?;
+                let explanation = document.explain(None, options)?;
+                let page = explanation.markup(&inputs, wording);
+                Ok(Shown::of(explanation.text(wording), page, &inputs))
+            }
+            Action::Tree => {
+                let (document, mut inputs) = load(source)?;
+                inputs.warnings.extend(document.first_objective_only());
+                let tree = document.tree(&TreeOptions::new().max_nodes(MOST_NODES), options)?;
+                let shown = Shown::of(tree.text(wording), tree.markup(&inputs), &inputs);
+                Ok(Shown { picture: Some(tree.svg()), ..shown })
+            }
+        }
+    }
+}
+
+/// A file that fills nothing is refused, or the answer for other data would pass for its own.
+fn inputs_of(document: &Document, files: &[DataFile]) -> Result<Inputs> {
+    let mut inputs = Inputs { warnings: document.warnings().to_vec(), ..Inputs::default() };
+    for DataFile { name, .. } in files {
+        if document.filled_by(name).is_empty() {
+            let error = Error::invalid("no heading in this data names a set or a parameter");
+            return Err(error.in_file(name).with_remedy(Remedy::NameTheMatrix));
+        }
+        inputs.add_file(name, name, document);
+    }
+    Ok(inputs)
+}
+
+impl Shown {
+    fn of(text: String, page: Markup, inputs: &Inputs) -> Self {
+        let warnings = inputs.warnings.iter().map(Error::one_line).collect();
+        Self { text, warnings, page: Some(page.into_string()), ..Self::default() }
     }
 }

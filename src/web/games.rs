@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::base::error::{Error, Result};
 use crate::puzzles::game::{Turn, View};
-use crate::puzzles::{Arguments, ParameterKind, Puzzle};
+use crate::puzzles::{Arguments, Handling, ParameterKind, Puzzle};
 
 const LARGEST_GAME: u64 = 8;
 
@@ -17,6 +17,7 @@ pub struct Game {
     rules: &'static str,
     unit: &'static str,
     n: u64,
+    handling: Handling,
     /// The values on offer for each parameter that varies the game.
     variants: BTreeMap<&'static str, &'static [&'static str]>,
 }
@@ -38,6 +39,7 @@ fn game(puzzle: Puzzle) -> Game {
         rules: about.rules,
         unit: about.size_label,
         n: about.game_size,
+        handling: about.handling,
         variants,
     }
 }

@@ -2,50 +2,87 @@
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
+use super::files::{self, Content, MOST_BYTES};
 use super::games::{self, Play};
-use super::{BenchTask, Reply, bench};
+use super::runs::{AbandonOnDrop, Glance, Run, Runs};
+use super::{BenchTask, CONTROLS, Reply, bench};
 use crate::base::options::Options;
+use crate::base::source::Source;
+use crate::lang::{data_names, keywords};
+use crate::process::child::Wish;
 use crate::process::{POLL, is_interrupted};
 
-const MOST_REQUEST_BYTES: usize = 1 << 20;
 const MOST_RUNS: usize = 2;
-const MOST_GAME_REQUESTS: usize = 8;
+const MOST_ERRANDS: usize = 8;
+/// A run that has just been abandoned frees its place within this time.
+const WAIT_FOR_A_PLACE: Duration = Duration::from_millis(500);
 const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; \
     form-action 'none'; frame-ancestors 'none'";
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+macro_rules! asset {
+    ($name:literal, $kind:expr) => {
+        asset!(concat!("/", $name), $name, $kind)
+    };
+    ($path:expr, $name:literal, $kind:expr) => {
+        ($path, $kind, include_str!(concat!("../assets/", $name)))
+    };
+}
+
 /// Each with its path and its type.
-const ASSETS: [(&str, &str, &str); 7] = [
-    ("/", HTML, include_str!("../assets/index.html")),
-    ("/style.css", CSS, include_str!("../assets/style.css")),
-    ("/workbench.css", CSS, include_str!("../assets/workbench.css")),
-    ("/shared.js", SCRIPT, include_str!("../assets/shared.js")),
-    ("/editor.js", SCRIPT, include_str!("../assets/editor.js")),
-    ("/workbench.js", SCRIPT, include_str!("../assets/workbench.js")),
-    ("/game.js", SCRIPT, include_str!("../assets/game.js")),
+const ASSETS: [(&str, &str, &str); 13] = [
+    asset!("/", "index.html", HTML),
+    asset!("style.css", CSS),
+    asset!("workbench.css", CSS),
+    asset!("answer.js", SCRIPT),
+    asset!("board.js", SCRIPT),
+    asset!("data.js", SCRIPT),
+    asset!("editor.js", SCRIPT),
+    asset!("game.js", SCRIPT),
+    asset!("models.js", SCRIPT),
+    asset!("shared.js", SCRIPT),
+    asset!("shelf.js", SCRIPT),
+    asset!("viewer.js", SCRIPT),
+    asset!("workbench.js", SCRIPT),
 ];
 
 struct Site {
     options: Options,
     hosts: [String; 2],
-    runs: Arc<Semaphore>,
-    games: Arc<Semaphore>,
+    runs: Runs,
+    for_runs: Arc<Semaphore>,
+    /// For all else that takes a moment.
+    for_errands: Arc<Semaphore>,
+}
+
+/// What the page needs to know before it starts.
+#[derive(Serialize)]
+struct About {
+    keywords: Vec<&'static str>,
+    time_limit: f64,
+}
+
+#[derive(Deserialize)]
+struct Text {
+    text: String,
 }
 
 /// Serves until Ctrl-C. `announce` gets the page's address.
@@ -72,10 +109,11 @@ impl Site {
     fn new(port: u16, options: Options) -> Self {
         let suffix = if port == 80 { String::new() } else { format!(":{port}") };
         Self {
-            options,
+            options: Options { wording: CONTROLS, ..options },
             hosts: [format!("127.0.0.1{suffix}"), format!("localhost{suffix}")],
-            runs: Arc::new(Semaphore::new(MOST_RUNS)),
-            games: Arc::new(Semaphore::new(MOST_GAME_REQUESTS)),
+            runs: Runs::default(),
+            for_runs: Arc::new(Semaphore::new(MOST_RUNS)),
+            for_errands: Arc::new(Semaphore::new(MOST_ERRANDS)),
         }
     }
 
@@ -92,11 +130,15 @@ fn routes(site: Arc<Site>) -> Router {
             router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }));
     }
     router
-        .route("/api/models", get(|| async { Json(bench::models()) }))
+        .route("/api/models", get(|| async { Json(files::models()) }))
         .route("/api/games", get(|| async { Json(games::games()) }))
+        .route("/api/about", get(about))
+        .route("/api/open", post(open))
+        .route("/api/names", post(names))
         .route("/api/run", post(run))
+        .route("/api/glance", post(glance))
         .route("/api/play", post(play))
-        .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
+        .layer(DefaultBodyLimit::max(MOST_BYTES))
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
         .with_state(site)
 }
@@ -121,53 +163,64 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
     response
 }
 
-/// The handler is dropped when its connection closes, and that stops the run.
-struct CancelOnDrop(Arc<AtomicBool>);
+async fn about(State(site): State<Arc<Site>>) -> Json<About> {
+    let time_limit = bench::time_limit(&site.options.settings).as_secs_f64();
+    Json(About { keywords: keywords(), time_limit })
+}
 
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
+async fn open(State(site): State<Arc<Site>>, bytes: Bytes) -> Response {
+    limited(Arc::clone(&site.for_errands), move || Json(Reply::of(Content::of(&bytes)))).await
+}
+
+async fn names(State(site): State<Arc<Site>>, Json(Text { text }): Json<Text>) -> Response {
+    let permits = Arc::clone(&site.for_errands);
+    limited(permits, move || Json(data_names(&Source::new("", &text), &site.options).ok())).await
 }
 
 async fn run(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
-    let cancelled = Arc::new(AtomicBool::new(false));
-    let _guard = CancelOnDrop(Arc::clone(&cancelled));
-    let is_cancelled = move || cancelled.load(Ordering::Relaxed) || is_interrupted();
-    let permits = Arc::clone(&site.runs);
+    let run = Arc::new(Run::default());
+    let _guard = AbandonOnDrop(Arc::clone(&run));
+    let permits = Arc::clone(&site.for_runs);
     let work = move |task: BenchTask| {
-        Reply::of(task.run_apart(&site.options, is_cancelled), site.options.wording)
+        if let Some(id) = task.id() {
+            site.runs.add(id, &run);
+        }
+        let watch = |news| if is_interrupted() { Wish::Abandon } else { run.watch(news) };
+        Reply::of(task.run_apart(&site.options, watch))
     };
-    limited(permits, request, work).await
+    limited(permits, || if_well_formed(request, work)).await
+}
+
+async fn glance(State(site): State<Arc<Site>>, Json(glance): Json<Glance>) -> Response {
+    Json(site.runs.glance(&glance)).into_response()
 }
 
 async fn play(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
-    let wording = site.options.wording;
-    limited(Arc::clone(&site.games), request, move |play: Play| Reply::of(play.view(), wording))
-        .await
+    let work = |play: Play| Reply::of(play.view());
+    limited(Arc::clone(&site.for_errands), move || if_well_formed(request, work)).await
 }
 
-/// Does the work on a thread of its own, if a permit is free and the request has the right shape.
-async fn limited<T, R>(
-    permits: Arc<Semaphore>,
+fn if_well_formed<T: DeserializeOwned, R>(
     request: Value,
-    work: impl FnOnce(T) -> R + Send + 'static,
-) -> Response
-where
-    T: DeserializeOwned,
-    R: Serialize + Send + 'static,
-{
-    let Ok(permit) = permits.try_acquire_owned() else {
+    work: impl FnOnce(T) -> R,
+) -> Result<Json<R>, (StatusCode, String)> {
+    let answer = serde_json::from_value(request).map(work);
+    answer.map(Json).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))
+}
+
+/// Does the work on a thread of its own, if a permit is free.
+async fn limited<R: IntoResponse + Send + 'static>(
+    permits: Arc<Semaphore>,
+    work: impl FnOnce() -> R + Send + 'static,
+) -> Response {
+    let Ok(Ok(permit)) = tokio::time::timeout(WAIT_FOR_A_PLACE, permits.acquire_owned()).await
+    else {
         let words = "too many runs at once: stop one, or wait";
         return (StatusCode::TOO_MANY_REQUESTS, words).into_response();
     };
     let answer = tokio::task::spawn_blocking(move || {
         let _held_until_done = permit;
-        serde_json::from_value(request).map(work)
+        work()
     });
-    match answer.await {
-        Ok(Ok(answer)) => Json(answer).into_response(),
-        Ok(Err(error)) => (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-    }
+    answer.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
 }

@@ -7,16 +7,21 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support import expected_conditions
+from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 PROGRAM = os.environ.get("PUZZLEMIP", str(Path(__file__).parents[2] / "target/release/puzzlemip"))
-WIDTHS = {"laptop": (1366, 800), "phone": (390, 800)}
+SCREENS = {"laptop": (1280, 800, "light"), "phone": (390, 800, "dark")}
 
 
 class Page:
-    def __init__(self, driver, address):
-        self.driver, self.address = driver, address
+    def __init__(self, driver, address, downloads):
+        self.driver, self.address, self.downloads = driver, address, downloads
+        self.may_log = False
 
     def open(self, fragment=""):
         self.driver.get(self.address + fragment)
@@ -28,10 +33,57 @@ class Page:
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 30, poll_frequency=0.05).until(lambda _: condition())
+        wait = WebDriverWait(self.driver, 30, 0.05, [StaleElementReferenceException])
+        return wait.until(lambda _: condition())
 
     def expect(self, selector, words):
         self.until(lambda: words in self.find(selector).text)
+
+    def click(self, *selectors):
+        for selector in selectors:
+            self.until(lambda selector=selector: self.find(selector).click() or True)
+
+    def choose(self, selector, text):
+        self.until(lambda: Select(self.find(selector)).select_by_visible_text(text) or True)
+
+    def chosen(self, selector):
+        return self.run("return document.querySelector(arguments[0]).selectedOptions[0]?.text", selector)
+
+    def value(self, selector):
+        return self.find(selector).get_property("value")
+
+    def write(self, selector, text):
+        """Replaces a field's text at once, as pasting does."""
+        self.run("arguments[0].focus(); arguments[0].select()", self.find(selector))
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def accept(self, text=None):
+        dialog = self.until(lambda: expected_conditions.alert_is_present()(self.driver))
+        if text is not None:
+            dialog.send_keys(text)
+        dialog.accept()
+
+    def downloaded(self, name):
+        self.until((self.downloads / name).exists)
+        return (self.downloads / name).read_bytes()
+
+    def block(self, *patterns):
+        """Makes the page's requests to these paths fail."""
+        self.may_log = True
+        self.driver.execute_cdp_cmd("Network.enable", {})
+        self.driver.execute_cdp_cmd("Network.setBlockedURLs", {"urls": list(patterns)})
+
+    def smallest_label(self, selector):
+        """The size on the screen of a picture's smallest text."""
+        script = """return Math.min(...[...document.querySelectorAll(arguments[0] + ' text')].map(
+            (text) => text.getAttribute('font-size') * text.getScreenCTM().a))"""
+        return self.run(script, selector)
 
 
 @pytest.fixture(scope="session")
@@ -61,15 +113,31 @@ def driver():
         yield chrome
 
 
-@pytest.fixture(params=WIDTHS)
-def page(request, driver, address):
-    width, height = WIDTHS[request.param]
+@pytest.fixture(params=SCREENS)
+def page(request, driver, address, tmp_path):
+    width, height, scheme = SCREENS[request.param]
     metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    driver.execute_cdp_cmd("Storage.clearDataForOrigin", {"origin": address.rstrip("/"), "storageTypes": "all"})
+    downloads = tmp_path / "downloads"
     driver.get("about:blank")
-    yield Page(driver, address)
+    for command, arguments in {
+        "Emulation.setDeviceMetricsOverride": metrics,
+        "Emulation.setEmulatedMedia": {"features": [{"name": "prefers-color-scheme", "value": scheme}]},
+        "Storage.clearDataForOrigin": {"origin": address.rstrip("/"), "storageTypes": "all"},
+        "Browser.setDownloadBehavior": {"behavior": "allow", "downloadPath": str(downloads)},
+        "Network.setBlockedURLs": {"urls": []},
+    }.items():
+        driver.execute_cdp_cmd(command, arguments)
+    page = Page(driver, address, downloads)
+    yield page
     if folder := os.environ.get("SCREENSHOTS"):
         driver.save_screenshot(f"{folder}/{request.node.originalname}-{request.param}.png")
-    assert driver.get_log("browser") == []
+    assert driver.get_log("browser") == [] or page.may_log
     assert driver.execute_script("return document.documentElement.scrollWidth") <= width
+
+
+@pytest.fixture
+def bench(page):
+    """The Models screen, once it is ready."""
+    page.open()
+    page.expect("#answer", "Press Solve")
+    return page

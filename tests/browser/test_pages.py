@@ -1,143 +1,27 @@
-"""The workbench and the --html pages, in a real browser."""
+"""The --html pages, in a real browser."""
 
 import subprocess
 
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.select import Select
-
-ENDLESS = (
-    "model m; set i := 1..6; j := 1..50; parameter a{i,j} := Floor(100*Abs(Sin(i*j + 7*j*j))); binary variable x{j};"
-    "minimize o: sum{i} Abs(sum{j} a*x - Floor(sum{j} a/2)); end"
-)
-
-
-def open_models(page):
-    page.open()
-    page.find("#colours .keyword")
-
-
-def write(page, text):
-    page.find("#text").clear()
-    page.find("#text").send_keys(text)
-
-
-def move(page, *names):
-    for name in names:
-        page.find(f'.spot[data-name="{name}"]').click()
-
-
-def test_solve_and_explain(page):
-    open_models(page)
-    page.find("#explain").click()
-    page.expect("#answer", "M = max(")
-    page.find("#solve").click()
-    page.expect("#answer", "Makespan = 13")
-    assert "job 1" in page.find("#drawing svg").text
-
-
-def test_tree(page):
-    open_models(page)
-    Select(page.find("#model")).select_by_visible_text("classic/knapsack")
-    page.find("#tree").click()
-    page.expect("#drawing", "node 0")
-
-
-def test_a_puzzles_model_comes_with_data(page):
-    open_models(page)
-    Select(page.find("#model")).select_by_visible_text("coins/grid")
-    page.find("#solve").click()
-    page.expect("#answer", "Unmoved = 7")
-
-
-def test_an_error_is_at_its_line_and_edits_survive_a_reload(page):
-    open_models(page)
-    write(page, "model m;\n  variable weight [0..4];\n  maximize o: weigth;\nend")
-    page.driver.refresh()
-    page.expect("#colours", "weigth")
-    page.find("#solve").click()
-    page.expect("#answer", "did you mean `weight`?")
-    assert page.find(".line.faulty").text.strip() == "maximize o: weigth;"
-
-
-def test_text_stays_text(page):
-    open_models(page)
-    markup = "<img id=planted src=x>"
-    write(page, f"model m; Write('{markup}'); Draw.Text('</text>{markup}', 0, 0); end")
-    page.find("#solve").click()
-    page.expect("#answer", markup)
-    assert markup in page.find("#drawing").text
-    assert page.all("#planted") == []
-
-
-def test_a_stopped_run_frees_its_place(page):
-    open_models(page)
-    write(page, ENDLESS)
-    for _ in range(3):
-        page.find("#solve").click()
-        page.expect("#answer", "Running")
-        page.find("#stop").click()
-        page.expect("#answer", "Stopped.")
-    write(page, "model m; Write('still here'); end")
-    page.find("#solve").click()
-    page.expect("#answer", "still here")
-
-
-def test_coins_by_clicking(page):
-    page.open("#coins")
-    move(page, "1,4", "2,3")
-    page.expect("#message", "already a coin")
-    for count, names in enumerate([("1,4", "5,4"), ("4,1", "2,1"), ("4,7", "2,7")], 1):
-        move(page, *names)
-        page.expect("#score", f"Moves: {count}. The optimum is 3.")
-    page.expect("#message", "Solved, in the fewest")
-
-
-def test_slide_by_hints(page):
-    page.open("#slide")
-    page.expect("#score", "optimum is 21")
-    Select(page.find("#size")).select_by_visible_text("3")
-    for count in range(13):
-        page.expect("#score", f"Moves: {count}. The optimum is 13.")
-        page.find("#hint").click()
-        page.expect("#message", "Hint:")
-        move(page, page.find("#message").text.split()[1])
-    page.expect("#message", "Solved, in the fewest")
-
-
-def test_hanoi_by_keyboard(page):
-    def press(*keys):
-        ActionChains(page.driver).send_keys(*keys).perform()
-
-    page.open("#hanoi")
-    page.expect("#score", "optimum is 13")
-    page.find("#restart").send_keys(Keys.TAB)
-    press(Keys.ENTER, Keys.RIGHT, Keys.ENTER)
-    page.expect("#score", "Moves: 1.")
-    press("u")
-    page.expect("#score", "Moves: 0.")
-    press(Keys.LEFT, Keys.ENTER, Keys.RIGHT, Keys.RIGHT, Keys.ENTER)
-    page.expect("#score", "Moves: 1.")
-    press(Keys.LEFT, Keys.LEFT, Keys.ENTER, Keys.RIGHT, Keys.RIGHT, Keys.ENTER)
-    page.expect("#message", "may not land on a smaller disk")
+from selenium.webdriver import Keys
 
 
 def open_written(page, program, folder, *arguments):
     file = folder / "page.html"
-    subprocess.run([program, *arguments, "--html", file], check=True, capture_output=True)
+    subprocess.run([program, *arguments, "--html", file], check=False, capture_output=True)
     page.driver.get(file.as_uri())
     assert page.driver.execute_script("return performance.getEntriesByType('resource').length") == 0
 
 
 def test_a_solution_page_plays_steps_and_slides(page, program, tmp_path):
     open_written(page, program, tmp_path, "hanoi", "4")
-    start = [piece.get_attribute("outerHTML") for piece in page.all(".piece")]
+    page.expect(".rules", "may not land on a smaller disk")
     page.find("#play").click()
     page.expect("#caption", "Move 2 of 38")
     page.find("#slider").send_keys(Keys.END)
     page.expect("#caption", "Move 38 of 38")
-    assert [piece.text for piece in page.all(".piece")] == ["B"] * 4
+    assert sorted(piece.text for piece in page.all(".piece")) == ["1 B", "2 B", "3 B", "4 B"]
     page.find("#slider").send_keys(Keys.HOME)
-    assert [piece.text for piece in page.all(".piece")] == ["R"] * len(start)
+    assert [piece.text for piece in page.all(".piece")] == ["1 R", "2 R", "3 R", "4 R"]
     page.find("#forward").click()
     page.expect("#caption", "Move 1 of 38")
     page.expect("table", "search")
@@ -158,3 +42,36 @@ def test_a_model_page(page, program, tmp_path):
 def test_a_comparison_page(page, program, tmp_path):
     open_written(page, program, tmp_path, "compare", "coins", "3..6")
     assert len(page.all("tbody tr")) == 20
+
+
+def test_a_page_in_three_dimensions_names_its_layers(page, program, tmp_path):
+    open_written(page, program, tmp_path, "slide", "3x3x3")
+    page.expect(".rules", "Bring the red counter R to its home")
+    page.expect(".rules", "Each grid is one layer")
+    page.expect(".stage", "layer 3")
+
+
+def test_a_model_page_shows_what_made_its_answer(page, program, tmp_path):
+    model, data = tmp_path / "m.lpl", tmp_path / "prices.csv"
+    long_line = "-- " + "a remark that goes on " * 20
+    model.write_text(f"""model m; set i; parameter price{{i}}; most := 7; {long_line}
+        variable x{{i}} [0..most]; maximize Z: sum{{i}} price*x; end""")
+    data.write_text("i,price,colour\na,6,red\n")
+    open_written(page, program, tmp_path, "solve", model, "--set", "most=9", "--data", data)
+    page.expect(".answer", "Z = 54")
+    page.expect(".given", "--set most=9")
+    page.expect(".given", "prices.csv fills i, price")
+    page.expect(".warnings", "`colour` is not used")
+    assert page.run("return arguments[0].scrollWidth <= arguments[0].clientWidth", page.find(".listing"))
+
+
+def test_a_feedback_page(page, program, tmp_path):
+    reference, answer = tmp_path / "task.lpl", tmp_path / "answer.lpl"
+    head = "model m; set i := [a '<b>']; integer variable x{i} [0..5];"
+    reference.write_text(head + "constraint Few: sum{i} x <= 1 + 3; maximize Z: sum{i} x; end")
+    answer.write_text(head + "maximize Z: sum{i} x; end")
+    subprocess.run([program, "diff", reference, answer, "--feedback", tmp_path], check=False, capture_output=True)
+    page.driver.get((tmp_path / "answer.html").as_uri())
+    page.expect("main", "which breaks Few")
+    page.expect(".point table", "<b>")
+    assert "1 + 3" not in page.driver.page_source

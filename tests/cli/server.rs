@@ -23,7 +23,10 @@ struct Reply {
 
 impl Server {
     fn start(flags: &str) -> Self {
-        let mut command = Folder::new().command(&format!("serve --port 0 {flags}"));
+        Self::of(&mut Folder::new().command(&format!("serve --port 0 {flags}")))
+    }
+
+    fn of(command: &mut std::process::Command) -> Self {
         let mut child =
             command.current_dir(std::env::temp_dir()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -135,4 +138,25 @@ fn hints_lead_to_the_goal_in_the_fewest_moves() {
         assert_eq!(view["optimum"], json!(optimum), "{kind}");
         assert_eq!(view["hint"], Value::Null, "{kind}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_works_after_the_program_is_replaced() {
+    let folder = Folder::new();
+    let copy = folder.path("puzzlemip");
+    // A file that this process has written may be busy, since its other tests' children inherit it.
+    let mut copying = std::process::Command::new("cp");
+    assert!(copying.arg(env!("CARGO_BIN_EXE_puzzlemip")).arg(&copy).status().unwrap().success());
+    let server = Server::of(std::process::Command::new(&copy).args(["serve", "--port", "0"]));
+    std::fs::remove_file(&copy).unwrap();
+    folder.write("puzzlemip", "something else");
+    assert_eq!(server.solve("model m; Write('fine'); end").text(), "fine\n");
+}
+
+#[test]
+fn no_move_follows_the_win() {
+    let game = json!({"kind": "coins", "n": 2, "moves": ["1,2 3,2", "3,2 1,2"]});
+    let view = Server::start("").post("/api/play", &game).body;
+    assert_eq!((&view["solved"], &view["length"]), (&json!(true), &json!(1)));
 }

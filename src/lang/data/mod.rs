@@ -23,6 +23,7 @@ mod worksheets;
 use std::path::Path;
 
 pub use given::{Assignment, Data};
+pub use workbook::is_workbook;
 
 use super::parse;
 use super::resolve::Symbols;
@@ -98,7 +99,7 @@ impl Reader<'_> {
     fn read_file(&mut self, file: &DataFile) -> Result<()> {
         let target = file.target.as_deref().map(|name| self.target(name)).transpose()?;
         let bytes = file.bytes(self.limits)?;
-        if workbook::is_workbook(&bytes) {
+        if is_workbook(&bytes) {
             return self.read_workbook(&bytes, target);
         }
         let source = Source::decode(&file.name, &bytes);

@@ -9,7 +9,7 @@ use crate::lang::lexer::Token;
 use crate::lang::syntax::{Kind, Listed};
 
 /// The operators over indices that are offered for a misspelt one.
-const AGGREGATES: [&str; 11] =
+pub(super) const AGGREGATES: [&str; 11] =
     ["sum", "prod", "min", "max", "argmin", "argmax", "and", "or", "forall", "exist", "alldiff"];
 
 /// Functions of LPL that lie outside its declarative core.

@@ -9,14 +9,14 @@ use crate::lang::syntax::{
 };
 use crate::model::Sense;
 
-const ROLES: [(&str, Role); 5] = [
+pub(super) const ROLES: [(&str, Role); 5] = [
     ("set", Role::Set),
     ("parameter", Role::Parameter),
     ("variable", Role::Variable),
     ("expression", Role::Expression),
     ("constraint", Role::Constraint),
 ];
-const TYPES: [(&str, Type); 5] = [
+pub(super) const TYPES: [(&str, Type); 5] = [
     ("real", Type::Real),
     ("integer", Type::Integer),
     ("binary", Type::Binary),

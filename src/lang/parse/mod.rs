@@ -10,6 +10,8 @@ mod indices;
 mod lists;
 mod operands;
 mod statements;
+#[cfg(feature = "cli")]
+pub mod words;
 
 use super::lexer::{Token, tokens};
 use super::syntax::{List, Name, Node, Script};

@@ -10,8 +10,8 @@ use crate::base::options::Options;
 use crate::puzzles::ParameterKind::{self, OneOf, Picture, Size, Switch};
 use crate::puzzles::step::Step;
 use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, ModelFile, Parameter, Reach,
-    Rules, Technique,
+    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, Handling, ModelFile,
+    Parameter, Reach, Rules, Technique,
 };
 
 pub static DESCRIPTOR: Descriptor<Coins> = Descriptor {
@@ -22,10 +22,10 @@ pub static DESCRIPTOR: Descriptor<Coins> = Descriptor {
         parameters: PARAMETERS,
         unit: "rows of coins",
         size_label: "Rows",
-        rules: "Turn the triangle upside down by moving as few coins as you can. \
-                Pick a coin, then a free point.",
+        rules: "A move takes one coin to any free point. \
+                A point is named by its row, at the left, and its column, at the top.",
         game_size: 4,
-        moves_in_one_click: false,
+        handling: Handling::Placed,
     },
     build,
     formulations: &[

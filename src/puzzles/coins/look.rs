@@ -166,7 +166,8 @@ fn add_spots(scene: &mut Scene, coins: &Coins, state: &Changes, window: Window) 
         for column in left - side_margin..=right + side_margin {
             let cell = [row, column];
             let Some(point) = coins.frame.point(&cell) else { continue };
-            let content = match coins.content(state, point) {
+            let found = coins.content(state, point);
+            let content = match found {
                 None => "empty",
                 Some(Content::Blocked) => "blocked",
                 Some(_) => "coin",
@@ -178,8 +179,15 @@ fn add_spots(scene: &mut Scene, coins: &Coins, state: &Changes, window: Window) 
                 centre,
                 size: [PITCH - 4.0, PITCH - 7.0],
                 content: content.into(),
+                has_piece: matches!(found, Some(Content::Coin(_) | Content::Pinned)),
             });
         }
+        let [x, y] = coins.centre(&[row, left - side_margin]);
+        scene.mark(row, [x - 0.75 * PITCH, y]);
+    }
+    for column in left - side_margin..=right + side_margin {
+        let [x, y] = coins.centre(&[top - MARGIN, column]);
+        scene.mark(column, [x, y - 0.7 * PITCH]);
     }
 }
 

@@ -27,6 +27,21 @@ impl Rules for Coins {
         format!("{} on the {} lattice", counted(self.pieces(), "coin"), self.frame.lattice.name())
     }
 
+    fn goal(&self) -> String {
+        let aim = match self.triangle {
+            Some(_) => "Turn the triangle upside down",
+            None => "Bring the coins into the shape that the solution ends in",
+        };
+        let has = |wanted: fn(Content) -> bool| self.start.iter().any(|&(_, it)| wanted(it));
+        let keys = [
+            (has(|it| it == Content::Pinned), " A coin with a dot must stay."),
+            (has(|it| it == Content::Blocked), " A grey square is blocked."),
+            (has(|it| matches!(it, Content::Coin(2..))), " A number is what a move costs."),
+        ];
+        let keys: String = keys.iter().filter(|key| key.0).map(|key| key.1).collect();
+        format!("{aim}, in as few moves as possible.{keys}")
+    }
+
     fn start(&self) -> Changes {
         Changes::default()
     }

@@ -7,8 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::puzzles::ParameterKind::{Size, Variant};
 use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, ModelFile, Parameter, Plan,
-    Reach, Technique, flow,
+    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, Handling, ModelFile,
+    Parameter, Plan, Reach, Technique, flow,
 };
 use crate::solve::Status;
 
@@ -30,10 +30,13 @@ pub static DESCRIPTOR: Descriptor<Hanoi> = Descriptor {
         ],
         unit: "disks",
         size_label: "Disks",
-        rules: "Move the tower from S to D, to end blue side up. \
-                A disk flips as it moves, and like colours repel. Pick two posts.",
+        rules: "A move takes the top disk of a post to another post, and flips it. \
+                Each disk has a red side and a blue one, and shows the letter of the upper one. \
+                It may not land on a smaller disk; disk 1 is the largest. \
+                Like colours repel, so the two sides that touch must differ. \
+                A painted post takes only disks that land with its colour up.",
         game_size: 3,
-        moves_in_one_click: false,
+        handling: Handling::Stacked,
     },
     build,
     formulations: &[

@@ -69,7 +69,7 @@ pub fn scene(hanoi: &Hanoi, towers: &Towers) -> Scene {
         for (level, &disk) in stack.iter().enumerate() {
             let width = SMALLEST_WIDTH + WIDTH_STEP * (disks - f64::from(disk));
             let at = [x, -THICKNESS * (level as f64 + 0.5)];
-            scene.pieces.push(Piece { at, look: disk_look(width, face) });
+            scene.pieces.push(Piece { at, look: disk_look(disk, width, face) });
         }
         let content = if stack.is_empty() {
             "empty".into()
@@ -81,6 +81,7 @@ pub fn scene(hanoi: &Hanoi, towers: &Towers) -> Scene {
             centre: [x, 10.0 - height / 2.0],
             size: [pitch - 2.0, height + 28.0],
             content,
+            has_piece: !stack.is_empty(),
         });
     }
     scene
@@ -106,14 +107,15 @@ fn draw_post(
     board.text(name, [x, 11.0], 12.0, Anchor::Middle, fill.contrast());
 }
 
-/// The upper face is the thick one, and carries its letter.
-fn disk_look(width: f64, face: Face) -> Drawing {
+/// The upper face is the thick one, and carries the disk's number and its own letter.
+fn disk_look(disk: u32, width: f64, face: Face) -> Drawing {
     let corner = [-width / 2.0, 1.0 - THICKNESS / 2.0];
     let lower = Style::outlined(colour(face.flipped()), Colour::INK, 0.8);
     let upper = Style::outlined(colour(face), Colour::INK, 0.8);
     let mut look = Drawing::default();
     look.rect(corner, [width, THICKNESS - 2.0], 3.0, lower);
     look.rect(corner, [width, THICKNESS - 6.5], 3.0, upper);
-    look.text(face.letter(), [0.0, -2.2], 10.0, Anchor::Middle, colour(face).contrast());
+    let label = format!("{disk} {}", face.letter());
+    look.text(label, [0.0, -2.2], 10.0, Anchor::Middle, colour(face).contrast());
     look
 }

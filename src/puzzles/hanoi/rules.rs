@@ -31,6 +31,11 @@ impl Rules for Hanoi {
         format!("{} on posts {letters}", counted(self.disks, "disk"))
     }
 
+    fn goal(&self) -> String {
+        "Move the tower from post S to post D, to end blue side up, in as few moves as possible."
+            .to_owned()
+    }
+
     fn start(&self) -> Towers {
         Towers::new(self.disks)
     }

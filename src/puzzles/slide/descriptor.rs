@@ -8,8 +8,8 @@ use crate::base::options::Options;
 use crate::puzzles::ParameterKind::{Picture, Size, Text};
 use crate::puzzles::step::Step;
 use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Fact, Formulation, Found, ModelFile, Parameter,
-    Plan, Reach, Rules, Technique, flow,
+    About, Arguments, Count, Descriptor, Evidence, Fact, Formulation, Found, Handling, ModelFile,
+    Parameter, Plan, Reach, Rules, Technique, flow,
 };
 use crate::solve::Status;
 
@@ -25,10 +25,10 @@ pub static DESCRIPTOR: Descriptor<Slide> = Descriptor {
         parameters: PARAMETERS,
         unit: "side of the board",
         size_label: "Side",
-        rules: "Bring the red counter R to home, H. \
-                Pick a counter next to the gap to slide it there.",
+        rules: "A move slides a counter into a gap next to it, and never diagonally. \
+                A cell is named by its row, at the left, and its column, at the top.",
         game_size: 4,
-        moves_in_one_click: true,
+        handling: Handling::Slid,
     },
     build,
     formulations: &[

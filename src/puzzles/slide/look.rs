@@ -160,9 +160,25 @@ pub fn scene(slide: &Slide, state: &Position) -> Scene {
             centre,
             size: [PITCH - 2.0; 2],
             content: content.name().into(),
+            has_piece: matches!(content, Content::Red | Content::Blue),
         });
+        mark_the_edges(&mut scene, slide, &cell, centre);
     }
     scene
+}
+
+fn mark_the_edges(scene: &mut Scene, slide: &Slide, cell: &Cell, [x, y]: Xy) {
+    let [is_at_top, is_at_left] = [0, 1].map(|axis| cell[axis] == slide.first[axis]);
+    if is_at_top {
+        scene.mark(cell[1], [x, y - 0.8 * PITCH]);
+    }
+    if is_at_left {
+        scene.mark(cell[0], [x - 0.8 * PITCH, y]);
+    }
+    if is_at_top && is_at_left && cell.len() > 2 {
+        let middle = x + PITCH * (slide.sides[1] - 1) as f64 / 2.0;
+        scene.mark(format!("layer {}", spell(&cell[2..])), [middle, y - 1.35 * PITCH]);
+    }
 }
 
 fn draw_floor(board: &mut Drawing, [x, y]: Xy, content: Content, is_home: bool) {

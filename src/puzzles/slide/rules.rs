@@ -19,6 +19,18 @@ impl Rules for Slide {
         format!("{board} with {}", counted(self.start.gaps.len(), "gap"))
     }
 
+    fn goal(&self) -> String {
+        let mut goal = format!(
+            "Bring the red counter R to its home H, at {}, in as few moves as possible.",
+            spell(&self.home)
+        );
+        if self.sides.len() > 2 {
+            goal += " Each grid is one layer of the board, whose number comes last in a cell's name. \
+                     A counter can also slide to the same place in the next layer.";
+        }
+        goal
+    }
+
     fn start(&self) -> Position {
         self.start.clone()
     }

@@ -1,0 +1,184 @@
+// The right of the Models screen: the settings, a run while it lasts, and its answer.
+
+import { about, current, editor, events, offerModels } from "./models.js";
+import { create, download, element, messageOf, onClick, post, storage } from "./shared.js";
+import * as shelf from "./shelf.js";
+import { addViewers } from "./viewer.js";
+
+/**
+ * @typedef {object} Reply
+ * @property {string} text
+ * @property {string | null} [page]
+ * @property {string | null} [csv]
+ * @property {{file?: string, line?: number}} [error]
+ */
+/** @typedef {{stage: string, best: number | null, bound: number | null}} Standing */
+/** @typedef {{id: string, abort: AbortController, started: number, stop: boolean}} Run */
+
+const SETTINGS = ["solver", "logic", "epsilon", "confirm", "duals", "relax", "reference", "on", "pairs"];
+const BETWEEN_GLANCES = 200;
+
+const answer = element("#answer", HTMLElement);
+const standing = element("#standing", HTMLElement);
+const stop = element("#stop", HTMLButtonElement);
+const reference = element("#reference", HTMLSelectElement);
+const checking = element("#checking", HTMLDetailsElement);
+
+/** @type {Run | null} */
+let running = null;
+/** The answer on the page, and the question as JSON. @type {{action: string, question: string} | null} */
+let shown = null;
+let csv = "";
+
+/** @param {string} name */
+function control(name) {
+  return /** @type {HTMLInputElement} */ (element(`#${name}`, HTMLElement));
+}
+
+/** @param {string} name */
+function setting(name) {
+  return control(name).type === "checkbox" ? control(name).checked : control(name).value;
+}
+
+/**
+ * All that an answer to this action depends on.
+ * @param {string} action
+ */
+function question(action) {
+  const { text, files } = current;
+  const common = { action, text, files, logic: setting("logic"), epsilon: control("epsilon").valueAsNumber };
+  if (action === "solve") {
+    const settings = ["solver", "confirm", "duals", "relax"].map((name) => [name, setting(name)]);
+    return { ...common, ...Object.fromEntries(settings) };
+  }
+  const theirs = shelf.find(reference.value);
+  if (action !== "check" || !theirs) return common;
+  return {
+    ...common,
+    files: files.length > 0 ? files : theirs.files,
+    reference: { name: theirs.name, text: theirs.text, on: setting("on"), pairs: setting("pairs") },
+  };
+}
+
+/** @returns {boolean} whether it is */
+function markIfOld() {
+  const isOld = shown !== null && shown.question !== JSON.stringify(question(shown.action));
+  element("#old", HTMLElement).hidden = !isOld;
+  element("#csv", HTMLButtonElement).disabled = isOld || csv === "";
+  return isOld;
+}
+
+/** @param {Run | null} run */
+function setRunning(run) {
+  running?.abort.abort();
+  running = run;
+  stop.disabled = standing.hidden = run === null;
+}
+
+/** @param {string} words */
+function clear(words) {
+  shown = null;
+  csv = "";
+  answer.replaceChildren(create("p", { className: "aside", textContent: words }));
+  editor.mark(null);
+  markIfOld();
+}
+
+/** @param {Reply} reply */
+function show({ text, page, error }) {
+  // The server has escaped all of the user's text, and the page's policy runs no inline script.
+  if (page) answer.innerHTML = page;
+  else answer.replaceChildren(create("pre", { className: error ? "listing error" : "listing", textContent: text }));
+  addViewers(answer);
+}
+
+/**
+ * @param {Run} run
+ * @param {Standing | null} news
+ */
+function showStanding(run, news) {
+  const seconds = ((performance.now() - run.started) / 1000).toFixed(1);
+  const [best, bound] = [news?.best, news?.bound].map((value) => {
+    return typeof value === "number" ? Number(value.toPrecision(8)) : "none yet";
+  });
+  const doing = run.stop ? "Stopping" : "Running";
+  standing.textContent = `${doing}: ${seconds} s of at most ${about.time_limit}. Best: ${best}. Bound: ${bound}.`;
+}
+
+/** @param {Run} run */
+async function follow(run) {
+  /** @type {Standing | null} */
+  let news = null;
+  while (running === run) {
+    showStanding(run, news);
+    await new Promise((resume) => setTimeout(resume, BETWEEN_GLANCES));
+    if (running !== run) return;
+    const glance = post("api/glance", { id: run.id, stop: run.stop }).catch(() => null);
+    news = /** @type {Standing | null} */ (await glance) ?? news;
+  }
+}
+
+/** @param {string} action */
+async function ask(action) {
+  const run = { id: crypto.randomUUID(), abort: new AbortController(), started: performance.now(), stop: false };
+  const asked = question(action);
+  const { name } = current;
+  setRunning(run);
+  clear("");
+  follow(run);
+  const request = post("api/run", { ...asked, name, id: run.id }, run.abort.signal);
+  const reply = /** @type {Reply} */ (await request.catch((error) => ({ text: messageOf(error), error: {} })));
+  if (running !== run) return;
+  setRunning(null);
+  shown = { action, question: JSON.stringify(asked) };
+  csv = reply.csv ?? "";
+  show(reply);
+  if (!markIfOld() && reply.error?.file === name) editor.mark(reply.error.line ?? null);
+}
+
+function offerReferences() {
+  const chosen = reference.value;
+  offerModels(reference, shelf.own());
+  reference.prepend(new Option("choose a model", ""));
+  reference.value = shelf.find(chosen) ? chosen : "";
+  markIfOld();
+}
+
+function restoreSettings() {
+  const stored = storage.object("settings");
+  for (const name of SETTINGS) {
+    const value = stored[name];
+    if (typeof value === "boolean") control(name).checked = value;
+    if (typeof value === "string") control(name).value = value;
+    control(name).addEventListener("input", saveSettings);
+    control(name).addEventListener("change", saveSettings);
+  }
+  checking.open = reference.value !== "";
+}
+
+function saveSettings() {
+  storage.set("settings", JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, setting(name)]))));
+  markIfOld();
+}
+
+function reset() {
+  setRunning(null);
+  clear("Press Solve, or Ctrl+Enter.");
+}
+
+for (const action of ["solve", "explain", "tree", "check"]) onClick(`#${action}`, () => ask(action));
+onClick("#stop", () => running && (running.stop = true));
+onClick("#csv", () => download(`${current.name.replace(/\.\w+$/, "").replaceAll("/", "-")}.csv`, csv));
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  if (element("#bench", HTMLElement).hidden) return;
+  event.preventDefault();
+  ask("solve");
+});
+events.addEventListener("opened", reset);
+events.addEventListener("changed", markIfOld);
+events.addEventListener("listed", offerReferences);
+
+offerReferences();
+restoreSettings();
+reset();

@@ -1,0 +1,203 @@
+"""The workbench's answers, pictures and editor."""
+
+import json
+import random
+import re
+
+from selenium.webdriver import ActionChains, Keys
+
+ENDLESS = (
+    "model m; set i := 1..6; j := 1..50; parameter a{i,j} := Floor(100*Abs(Sin(i*j + 7*j*j))); binary variable x{j};"
+    "minimize o: sum{i} Abs(sum{j} a*x - Floor(sum{j} a/2)); end"
+)
+JOINER = """model shop; integer variable stools; benches;
+  constraint Wood: 2*stools + 5*benches <= 23; Hours: 4*stools + 3*benches <= 23;
+  maximize Profit: 5*stools + 7*benches; end"""
+
+
+def solve(bench, text, button="#solve"):
+    bench.write("#text", text)
+    bench.click(button)
+
+
+def test_values_come_in_tables_by_index_and_as_csv(bench):
+    bench.click("#solve")
+    bench.expect("#answer .answer", "Makespan = 13")
+    assert bench.find("#answer thead").text.split() == ["start[j,s]", "1", "2", "3"]
+    assert "job 1" in bench.find("#answer svg").text
+    bench.click("#csv")
+    assert b"span,,,13" in bench.downloaded("classic-job-shop.csv")
+
+
+def test_a_puzzles_model_comes_with_data(bench):
+    bench.choose("#model", "coins/grid")
+    bench.click("#solve")
+    bench.expect("#answer", "Unmoved = 7")
+
+
+def test_duals(bench):
+    bench.click("#duals")
+    solve(bench, "model m; variable chairs; constraint Wood: 2*chairs <= 10; maximize Z: 7*chairs; end")
+    assert bench.find("#prices tbody tr").text.split() == ["Wood", "3.5", "10", "0", "inf"]
+
+
+def test_a_conflict(bench):
+    solve(bench, "model m; variable x; constraint Low: x <= 1; Fine: x <= 9; High: x >= 2; solve; end")
+    assert bench.find(".conflict").text.split("\n") == ["Low x <= 1", "High x >= 2"]
+
+
+def test_an_engine_is_chosen_and_confirmed(bench):
+    bench.choose("#solver", "CP")
+    bench.click("#solve")
+    bench.expect("#answer", "by the CP engine")
+    bench.click("#confirm", "#solve")
+    bench.expect("#answer", "Confirmed")
+
+
+def test_an_explanation_stands_beside_its_constraint(bench):
+    bench.click("#explain")
+    bench.expect("#answer", "LP bound")
+    written, rows = bench.all(".explained")[-1].find_elements("css selector", "pre")
+    assert written.text.startswith("Apart")
+    assert "M = max(" in rows.text
+
+
+def test_an_answer_is_marked_as_old(bench):
+    solve(bench, JOINER)
+    bench.expect("#answer", "Optimal")
+    old = bench.find("#old")
+    assert not old.is_displayed()
+    bench.find("#text").send_keys(" ")
+    assert old.is_displayed()
+    assert not bench.find("#csv").is_enabled()
+    bench.find("#text").send_keys(Keys.BACKSPACE)
+    assert not old.is_displayed()
+    bench.click("#paste")
+    bench.write(".file textarea", "{}")
+    assert old.is_displayed()
+
+
+def test_advice_names_controls(bench):
+    solve(bench, "model m; variable x [0..9]; constraint C: x > 4; minimize Z: x; end")
+    bench.expect("#answer", "under Epsilon")
+    bench.find("#epsilon").send_keys("0.5", Keys.CONTROL, Keys.ENTER)
+    bench.expect("#answer", "Z = 4.5")
+    solve(bench, "model m; parameter n; Write(n); end")
+    bench.expect("#answer", "under Data")
+    assert not re.search("--[a-z]", bench.find("#answer").text)
+
+
+def test_an_error_is_at_its_line(bench):
+    solve(bench, "model m;\n  variable weight [0..4];\n  maximize o: weigth;\nend")
+    bench.expect("#answer", "did you mean `weight`?")
+    assert bench.find(".line.faulty").text.strip() == "maximize o: weigth;"
+
+
+def test_text_stays_text(bench):
+    markup = "<img id=planted src=x>"
+    solve(
+        bench,
+        f"""model m; set i := ['{markup}']; variable x{{i}} [0..1]; constraint C{{i}}: x <= 1; maximize Z: sum{{i}} x;
+        Write('{markup}'); Draw.Text('</text>{markup}', 0, 0); end""",
+    )
+    for part in ("pre", "svg", "table"):
+        bench.expect(f"#answer {part}", markup)
+    bench.click("#explain")
+    bench.expect(".explained", markup)
+    bench.click("#rename")
+    bench.accept(markup)
+    assert bench.chosen("#model") == markup
+    assert bench.all("#planted") == []
+
+
+def test_stop_keeps_the_best_answer(bench):
+    solve(bench, ENDLESS)
+    running = r"Running: [\d.]+ s of at most 30. Best: \d+. Bound: \d"
+    bench.until(lambda: re.search(running, bench.find("#standing").text))
+    bench.click("#stop")
+    bench.expect("#answer", "(solution verified)")
+    bench.expect("#answer", "Feasible: stopped at o =")
+    assert not bench.find("#standing").is_displayed()
+
+
+def test_a_run_that_is_replaced_frees_its_place(bench):
+    solve(bench, ENDLESS)
+    bench.click("#solve", "#solve", "#solve")
+    solve(bench, "model m; Write('still here'); end")
+    bench.expect("#answer", "still here")
+
+
+def test_check_against_a_reference(bench):
+    bench.click("#new")
+    bench.write("#text", JOINER)
+    bench.click("#new", "#checking summary")
+    bench.choose("#reference", "untitled.lpl")
+    solve(bench, JOINER.replace("3*benches <= 23", "3*benches <= 24"), "#check")
+    bench.expect("#answer", "which breaks Hours")
+    stools, benches = (int(cell.text) for cell in bench.all(".point td.figure"))
+    assert 4 * stools + 3 * benches == 24
+    solve(bench, JOINER.replace("stools", "a").replace("benches", "b"), "#check")
+    bench.expect("#answer", "`stools=a, benches=b` under Pairs")
+    bench.write("#pairs", "stools=a, benches=b")
+    bench.click("#check")
+    bench.expect("#answer", "Right:")
+
+
+def test_a_small_tree_can_be_read(bench):
+    solve(bench, JOINER, "#tree")
+    bench.expect("#answer svg", "node 0")
+    assert bench.smallest_label("#answer svg") >= 10.9
+
+
+def test_a_large_tree_opens_at_its_root_and_zooms_and_pans(bench):
+    bench.click("#tree")
+    bench.expect("#answer svg", "node 0")
+    window = bench.find(".window")
+    root = bench.driver.find_element("xpath", "//*[name()='text'][starts-with(., 'node 0:')]")
+    assert 0 < root.rect["x"] - window.rect["x"] < window.rect["width"] - root.rect["width"]
+    assert 0 < root.rect["y"] - window.rect["y"] < 60
+
+    bench.run("arguments[0].scrollIntoView()", window)
+    before = root.rect["x"]
+    ActionChains(bench.driver).click_and_hold(window).move_by_offset(-60, 0).release().perform()
+    assert root.rect["x"] == before - 60
+    size = bench.smallest_label(".window")
+    bench.click('[aria-label="Zoom in"]')
+    assert bench.smallest_label(".window") > 1.3 * size
+    bench.click('[aria-label="Fit the whole picture"]')
+    assert window.get_property("scrollWidth") <= window.get_property("clientWidth")
+
+
+def test_a_large_gantt_chart_has_its_labels_inside_and_no_colour_twice(bench):
+    rng = random.Random(1)
+    numbers = list(range(1, 13))
+    times = [[rng.randint(1, 30) for _ in numbers] for _ in numbers]
+    data = {"j": numbers, "s": numbers, "machine": [rng.sample(numbers, 12) for _ in numbers], "time": times}
+    bench.click("#paste")
+    bench.write(".file textarea", json.dumps(data))
+    bench.click("#solve")
+    bench.expect("#answer svg", "job 12")
+    script = """return [...document.querySelectorAll('#answer rect + text')].slice(0, -1)
+        .filter((text) => /^(job )?\\d+$/.test(text.textContent))
+        .map((text) => [text.getBBox().width, text.previousElementSibling.getBBox().width])"""
+    assert all(label <= bar for label, bar in bench.run(script))
+    assert len({bar.get_attribute("fill") for bar in bench.all("#answer rect")[1:]}) == 12
+
+
+def test_the_editor_wraps_and_knows_the_parsers_words(bench):
+    bench.write("#text", "argmax Piecewise plain " + "a long line " * 40 + "\n" + "x" * 300)
+    assert [word.text for word in bench.all("#colours .keyword")] == ["argmax", "Piecewise"]
+    script = """const text = arguments[0];
+        text.style.height = 0;
+        return [text.scrollWidth - text.clientWidth, text.scrollHeight]"""
+    lines = sum(line.rect["height"] for line in bench.all(".line"))
+    assert bench.run(script, bench.find("#text")) == [0, lines + 8]
+
+
+def test_each_control_has_a_label_and_ctrl_enter_works_from_anywhere(bench):
+    bench.click("#paste", "#checking summary", "h1")
+    ActionChains(bench.driver).key_down(Keys.CONTROL).send_keys(Keys.ENTER).key_up(Keys.CONTROL).perform()
+    bench.expect("#answer", "Makespan = 13")
+    controls = [each for each in bench.all("button, select, input, textarea") if each.is_displayed()]
+    assert len(controls) > 30
+    assert [each.get_attribute("outerHTML") for each in controls if not each.accessible_name] == []
