@@ -104,6 +104,7 @@ function addData(file) {
   const name = freeName(file.name, [current.name, ...current.files.map((other) => other.name)]);
   change({ files: [...current.files, { ...file, name }] });
   show();
+  element(".file:last-child", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -153,6 +153,13 @@ impl Args {
         std::fs::create_dir_all(folder).map_err(|error| failure("write", folder, &error))?;
         let pages: Vec<_> =
             candidates.stems().into_iter().map(|stem| Some(folder.join(stem + ".html"))).collect();
+        let is_foreign = |page: &&PathBuf| {
+            page.is_file() && std::fs::read(page).is_ok_and(|bytes| !Mark::is_a_page(&bytes))
+        };
+        if let Some(page) = pages.iter().flatten().find(is_foreign) {
+            let message = format!("`{}` is no feedback page, and would be lost", page.display());
+            return Err(Error::invalid(message).advise("choose another folder for --feedback"));
+        }
         context.files.claim(&pages.iter().collect::<Vec<_>>())?;
         Ok(pages)
     }

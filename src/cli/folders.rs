@@ -11,6 +11,9 @@ use crate::base::text::{joined, some_of};
 pub const MODELS: &[&str] = &["lpl", "lp", "mps"];
 pub const DATA: &[&str] = &["json", "csv", "tsv", "xlsx", "xls", "ods"];
 
+/// In bytes. It leaves room for a number and an extension, on any file system.
+const LONGEST_STEM: usize = 200;
+
 #[derive(Default)]
 pub struct Listed {
     pub files: Vec<PathBuf>,
@@ -78,6 +81,7 @@ impl Listed {
         let stem = |name: &PathBuf| {
             let stem =
                 joined(unzipped(name).with_extension("").iter().map(|part| part.display()), "-");
+            let stem = stem[..stem.floor_char_boundary(LONGEST_STEM)].to_owned();
             let numbered = (2..).map(|number| format!("{stem}-{number}"));
             [stem.clone()]
                 .into_iter()

@@ -1,5 +1,6 @@
 //! A reference and a candidate in; a proof that they say the same, or a counterexample, out.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Document;
@@ -102,11 +103,24 @@ impl Document {
     }
 
     fn compared(&self, what: &DiffOptions) -> Result<Vec<usize>> {
-        for (name, _) in &what.maps {
-            self.model()
-                .variables_called(&[Entry::parse(name).name().to_owned()], "the reference")?;
+        for (name, theirs) in &what.maps {
+            self.check_map(&Entry::parse(name), &Entry::parse(theirs))?;
         }
         compared_entries(self.model(), &what.on)
+    }
+
+    fn check_map(&self, ours: &Entry, theirs: &Entry) -> Result<()> {
+        let model = self.model();
+        let variables = model.variables_called(&[ours.name().to_owned()], "the reference")?;
+        let arity = variables.first().map_or(0, |&x| model.variable_names.entry(x).index().len());
+        let [left, right] = [ours, theirs].map(|it| it.index().iter().collect::<FxHashSet<_>>());
+        let counts = [left.len(), ours.index().len(), theirs.index().len()];
+        if left.is_empty() || (left == right && counts == [arity; 3]) {
+            return Ok(());
+        }
+        let message = format!("`{ours}={theirs}` does not pair the indices of `{}`", ours.name());
+        Err(Error::invalid(message)
+            .advise("name each index once on each side, as in ship[i,j]=x[j,i]"))
     }
 
     fn without_solutions(&self) -> Error {
@@ -127,6 +141,7 @@ impl Document {
                 .flat_map(|program| program.all_index_names())
                 .map(owned)
                 .collect(),
+            logical: self.program().and_then(|program| program.first_with_logic()),
             expressions: self.program().map(|program| program.expressions()).unwrap_or_default(),
         }
     }
@@ -140,7 +155,7 @@ impl Difference {
 
     /// Whether the two are proved to allow the same points, with the same objective.
     pub fn is_equivalent(&self) -> bool {
-        matches!(self.verdict(), Equivalence::Equivalent)
+        self.0.is_equivalent()
     }
 
     /// A smaller difference is not looked for. Over integers there is none: the comparison is

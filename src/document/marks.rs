@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::Document;
 use super::diff::{DiffOptions, Difference};
 use super::diff_json::DiffJson;
-use crate::analysis::diff::{Equivalence, families};
+use crate::analysis::diff::{Equivalence, Review, families};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -38,6 +38,8 @@ pub struct Mark {
     pub instance: Option<String>,
     /// What looked like a slip in its text, or data that it does not use.
     pub warnings: Vec<String>,
+    /// For the other data sets that it does not pass.
+    pub others: Vec<Mark>,
 }
 
 impl Marks {
@@ -83,28 +85,34 @@ impl Mark {
         references: &[Reference],
         mut mark: impl FnMut(&Reference) -> Result<(Difference, Vec<String>)>,
     ) -> Self {
-        let mut so_far: Option<Mark> = None;
+        let mut marks = Vec::new();
         for reference in references {
             let (result, warnings) = match mark(reference) {
                 Ok((difference, warnings)) => (Ok(difference), warnings),
                 Err(error) => (Err(error), Vec::new()),
             };
-            let passes = result.as_ref().is_ok_and(Difference::is_equivalent);
-            let instance = reference.instance.clone().filter(|_| !passes);
-            let this = Mark { file: file.clone(), result, instance, warnings };
-            if !passes && !this.is_undecided() {
-                return this;
-            }
-            if so_far.as_ref().is_none_or(|earlier| !passes && !earlier.is_undecided()) {
-                so_far = Some(this);
-            }
+            let mut this = Mark { warnings, ..Mark::new(file.clone(), result) };
+            this.instance = reference.instance.clone().filter(|_| !this.passes());
+            marks.push(this);
         }
-        so_far.unwrap_or(Mark {
-            file,
-            result: Err(Error::stopped()),
-            instance: None,
-            warnings: Vec::new(),
-        })
+        marks.sort_by_key(|mark| (mark.passes(), mark.is_undecided()));
+        let mut marks = marks.into_iter();
+        let first = marks.next().unwrap_or_else(|| Mark::new(file, Err(Error::stopped())));
+        Mark { others: marks.filter(|other| !other.passes()).collect(), ..first }
+    }
+
+    pub fn new(file: String, result: Result<Difference>) -> Self {
+        Self { file, result, instance: None, warnings: Vec::new(), others: Vec::new() }
+    }
+
+    fn passes(&self) -> bool {
+        self.result.as_ref().is_ok_and(Difference::is_equivalent)
+    }
+
+    /// What was found on each data set that it does not pass. None where it was not compared.
+    pub fn reviews(&self) -> impl Iterator<Item = Option<&Review>> {
+        let all = [self].into_iter().chain(&self.others);
+        all.map(|mark| mark.result.as_ref().ok().map(|difference| &difference.0.review))
     }
 
     pub fn is_undecided(&self) -> bool {
@@ -142,6 +150,7 @@ struct Json<'a> {
     result: DiffJson<'a>,
     instance: Option<&'a str>,
     warnings: &'a [String],
+    other_instances: &'a [Mark],
 }
 
 impl Serialize for Mark {
@@ -155,6 +164,7 @@ impl Serialize for Mark {
             result,
             instance: self.instance.as_deref(),
             warnings: &self.warnings,
+            other_instances: &self.others,
         }
         .serialize(serializer)
     }

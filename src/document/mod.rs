@@ -182,9 +182,8 @@ impl Document {
         self.model().source.as_deref()
     }
 
-    /// What a file or a value of the data fills, by its name.
-    pub(crate) fn filled_by(&self, file: &str) -> &[String] {
-        self.program().and_then(|program| program.filled.get(file)).map_or(&[], Vec::as_slice)
+    pub(crate) fn filled_by(&self, file: &str) -> Vec<&str> {
+        self.program().map(|program| program.filled_by(file)).unwrap_or_default()
     }
 
     /// For a question about rows, which have room for one objective.

@@ -16,6 +16,7 @@ mod ground;
 mod iterate;
 mod latex;
 mod lexer;
+mod logic;
 mod output;
 mod parse;
 mod printf;
@@ -25,8 +26,6 @@ mod syntax;
 mod tables;
 
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 pub use data::Data;
 pub use latex::latex;
@@ -39,15 +38,15 @@ use crate::base::source::Source;
 use crate::model::{Entry, Expr, Formula, Model, Names};
 use evaluate::{Evaluator, Work};
 use resolve::{Order, Symbols};
-use syntax::{Kind, Role, Script};
+use syntax::{Id, Kind, Role, Script};
 use tables::{Entries, Table};
 
 /// A grounded model, with what its output statements need.
 pub struct Program {
     pub model: Model,
     pub warnings: Vec<Error>,
-    /// For each file or value of the data that is used: the sets and tables that it fills.
-    pub filled: IndexMap<String, Vec<String>>,
+    /// The sets and tables that the data fills, each with the file or the sheet that does.
+    filled: Vec<(Id, String)>,
     source: Arc<Source>,
     script: Script,
     symbols: Symbols,
@@ -71,15 +70,8 @@ impl Program {
         let order = resolve::script(&source, &symbols, &mut script, &mut work.warnings)?;
         let supplied =
             data::read(data, &script, &symbols, &options.settings.limits, &mut work.warnings)?;
-        let mut filled = IndexMap::<String, Vec<String>>::new();
-        for (declaration, given) in script.declarations.iter().zip(&supplied) {
-            if let Some(given) = given {
-                filled
-                    .entry(given.file.clone())
-                    .or_default()
-                    .push(declaration.name.text.to_string());
-            }
-        }
+        let origin = |id: Id| Some((id, supplied[id].as_ref()?.file.clone()));
+        let filled = (0..supplied.len()).filter_map(origin).collect();
         let source = Arc::new(source);
         let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
@@ -92,6 +84,12 @@ impl Program {
         program.add_objectives();
         program.warnings = work.warnings;
         Ok(program)
+    }
+
+    /// The sets and tables that a file of the data fills.
+    pub fn filled_by(&self, file: &str) -> Vec<&str> {
+        let its = self.filled.iter().filter(|(_, origin)| data::is_part_of(origin, file));
+        its.map(|&(id, _)| &*self.script.declarations[id].name.text).collect()
     }
 
     /// Whether the text has `minimize`, `maximize` or `solve`.

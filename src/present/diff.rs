@@ -2,7 +2,7 @@
 
 use super::remarks::Remark;
 use super::{Conclusion, Present, assignment};
-use crate::analysis::diff::{CutOff, Equivalence, Point};
+use crate::analysis::diff::{CutOff, Equivalence, Point, Review};
 use crate::base::remedy::Wording;
 use crate::base::table::row;
 use crate::base::text::{joined, number};
@@ -48,17 +48,19 @@ impl Present for Marks {
 impl Marks {
     /// A row for each candidate, and a column for each thing that is checked.
     pub fn table(&self, wording: Wording) -> Vec<Vec<String>> {
-        let head: Vec<String> =
-            COLUMNS.split(' ').map(String::from).chain(self.constraints.iter().cloned()).collect();
+        let mut head: Vec<String> = COLUMNS.split(' ').map(String::from).collect();
+        for name in &self.constraints {
+            head.push(if head.contains(name) {
+                format!("constraint {name}")
+            } else {
+                name.clone()
+            });
+        }
         let width = head.len();
         let row = |mark: &Mark| {
             let mut row = mark.row(wording);
-            if let Ok(difference) = &mark.result {
-                let status =
-                    |name: &String| difference.checks().iter().find(|check| check.name == *name);
-                row.extend(self.constraints.iter().map(|name| {
-                    status(name).map_or("", |check| check.enforcement.name()).to_owned()
-                }));
+            if mark.result.is_ok() {
+                row.extend(self.constraints.iter().map(|name| mark.status_of(name).to_owned()));
             }
             row.resize(width, String::new());
             row
@@ -76,6 +78,40 @@ impl Mark {
         }
     }
 
+    /// Over all data sets: the first word that finds a fault, or else `open`, or else the first.
+    fn worst(&self, word: impl Fn(&Review) -> &'static str) -> &'static str {
+        let words = self.reviews().map(|review| review.map_or("open", &word));
+        let rank = |word: &&str| match *word {
+            "" => 3,
+            "enforced" | "same" | "negated" => 2,
+            "open" => 1,
+            _ => 0,
+        };
+        words.min_by_key(rank).unwrap_or_default()
+    }
+
+    pub(super) fn status_of(&self, constraint: &str) -> &'static str {
+        self.worst(|review| {
+            let check = review.constraints.iter().find(|check| check.name == constraint);
+            check.map_or("", |check| check.enforcement.name())
+        })
+    }
+
+    fn on_the_other_data(&self) -> impl Iterator<Item = Remark<'_>> {
+        self.others.iter().filter(|_| self.result.is_ok()).map(|other| {
+            let mut sentence = format!(
+                "With the data in {}, the verdict is: {}",
+                other.instance.as_deref().unwrap_or_default(),
+                other.verdict().replace('_', " ")
+            );
+            let unenforced = joined(other.result.iter().flat_map(Difference::unenforced), ", ");
+            if !unenforced.is_empty() {
+                sentence += &format!(", and yours does not enforce {unenforced}");
+            }
+            Remark::plain(sentence + ".")
+        })
+    }
+
     pub(super) fn remarks(&self, wording: Wording) -> Vec<Remark<'_>> {
         let instance =
             self.instance.iter().map(|name| Remark::plain(format!("With the data in {name}:")));
@@ -87,6 +123,7 @@ impl Mark {
         let warnings = self.warnings.iter().filter(|_| self.conclusion() != Conclusion::Yes);
         instance
             .chain(found)
+            .chain(self.on_the_other_data())
             .chain(warnings.map(|warning| Remark::plain(format!("Warning: {warning}"))))
             .collect()
     }
@@ -115,9 +152,9 @@ impl Mark {
                     finding.guesses.iter().map(|guess| format!("{}={}", guess.name, guess.theirs)),
                     "; "
                 ),
-                review.objective.name(),
-                review.integrality.name(),
-                review.bounds.name()
+                self.worst(|review| review.objective.name()),
+                self.worst(|review| review.integrality.name()),
+                self.worst(|review| review.bounds.name())
             ]);
         }
         row

@@ -11,21 +11,29 @@ use crate::base::remedy::Wording;
 use crate::base::table::row;
 use crate::document::marks::Mark;
 
+const TITLE: &str = "Feedback on";
+
 impl Mark {
     pub fn html(&self, text: &str, wording: Wording) -> String {
+        let wording = Wording { remedy: |_| "ask your marker".to_owned(), ..wording };
         let body = html! {
             div.columns {
                 section { h2 { "What was found" } (self.markup(&Inputs::default(), wording)) }
                 section { h2 { "Your model" } (listing(text)) }
             }
         };
-        page(&format!("Feedback on {}", self.file), &body)
+        page(&format!("{TITLE} {}", self.file), &body)
+    }
+
+    /// Whether this is such a page, which a newer one may replace.
+    pub fn is_a_page(bytes: &[u8]) -> bool {
+        String::from_utf8_lossy(bytes).contains(&format!("<title>{TITLE} "))
     }
 
     pub fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
         let checks = self.result.as_ref().map(|difference| difference.checks()).unwrap_or_default();
         let mut checked = vec![row!["constraint", "in your model"]];
-        checked.extend(checks.iter().map(|check| row![check.name, check.enforcement.name()]));
+        checked.extend(checks.iter().map(|check| row![check.name, self.status_of(&check.name)]));
         html! {
             (parts::headline(headline(self.verdict()), self.conclusion()))
             (inputs.markup())

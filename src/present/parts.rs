@@ -1,5 +1,5 @@
-//! What pages are made of: tables, listings, pictures, and the inputs behind an answer. maud escapes
-//! every text.
+//! What pages are made of: tables, listings, pictures, and the inputs behind an answer. maud
+//! escapes every text.
 
 use maud::{Markup, PreEscaped, html};
 
@@ -24,7 +24,7 @@ pub struct Inputs {
 impl Inputs {
     /// `written` is how the user gave the file that the data calls `name`.
     pub fn add_file(&mut self, written: &str, name: &str, document: &Document) {
-        self.given.push(match document.filled_by(name) {
+        self.given.push(match &document.filled_by(name)[..] {
             [] => format!("{written} fills nothing"),
             names => format!("{written} fills {}", some_of(names, MOST_NAMES)),
         });
@@ -33,10 +33,14 @@ impl Inputs {
     pub(super) fn markup(&self) -> Markup {
         html! {
             @if !self.given.is_empty() {
-                ul.given aria-label="Given with the model" { @for line in &self.given { li { (line) } } }
+                ul.given aria-label="Given with the model" {
+                    @for line in &self.given { li { (line) } }
+                }
             }
             @if !self.warnings.is_empty() {
-                ul.warnings { @for warning in &self.warnings { li { "Warning: " (warning.one_line()) } } }
+                ul.warnings {
+                    @for warning in &self.warnings { li { "Warning: " (warning.one_line()) } }
+                }
             }
         }
     }
@@ -96,6 +100,8 @@ pub(super) fn table(rows: &[Vec<String>]) -> Markup {
                 }
             } } }
         } }
-        @if rows.len() > MOST_ROWS { p { "... and " (counted(rows.len() - MOST_ROWS, "more row")) } }
+        @if rows.len() > MOST_ROWS {
+            p { "... and " (counted(rows.len() - MOST_ROWS, "more row")) }
+        }
     }
 }

@@ -145,6 +145,11 @@ impl Difference {
         if let (Some(theirs), Some(ours), false) = (theirs, ours, self.is_equivalent()) {
             sentences.push(format!("Optimum: yours {ours}, the reference's {theirs}."));
         }
+        if self.seems_to_lack_a_constant() {
+            let sentence = "The optima are as far apart as the values at that point, so a constant \
+                may be missing. PuLP leaves the objective's out of its LP files.";
+            sentences.push(sentence.to_owned());
+        }
         if let (Some(ours), Some(theirs)) = (self.candidate_bound(), self.reference_bound()) {
             let [ours, theirs] = [ours, theirs].map(|bound| significant(bound, 8));
             sentences.push(format!("LP bound: yours {ours}, the reference's {theirs}."));
@@ -152,11 +157,25 @@ impl Difference {
         sentences
     }
 
+    fn seems_to_lack_a_constant(&self) -> bool {
+        let Agreement::Differs { reference, candidate, .. } = self.0.review.objective else {
+            return false;
+        };
+        let gap = |a: Option<f64>, b: Option<f64>| Some(significant(a? - b?, 8));
+        let between_optima = gap(self.reference_optimum(), self.candidate_optimum());
+        let relaxed = gap(self.reference_bound(), self.candidate_bound());
+        between_optima.is_some()
+            && [gap(reference, candidate), relaxed].iter().all(|it| *it == between_optima)
+    }
+
     fn on_the_guesses(&self, wording: Wording) -> Vec<String> {
         let guesses = self.guesses().iter();
         let mut sentences: Vec<String> = guesses
             .map(|guess| {
-                format!("Guessed that your {} is {}: {}.", guess.theirs, guess.name, guess.reason)
+                format!(
+                    "Guessed that your {} is the reference's {}: {}.",
+                    guess.theirs, guess.name, guess.reason
+                )
             })
             .collect();
         if !self.0.would_fit.is_empty() {

@@ -61,7 +61,8 @@ pub fn run<T: Task>(
     run_watched(task, settings, |_| if is_cancelled() { Wish::Abandon } else { Wish::GoOn })
 }
 
-/// The same, for a parent that follows the work. `watch` is called often, with news if there is any.
+/// The same, for a parent that follows the work. `watch` is called often, with news if there is
+/// any.
 pub fn run_watched<T: Task>(
     task: &T,
     settings: &Settings,

@@ -156,13 +156,16 @@ impl BenchTask {
         };
         let theirs = reference.checked(options)?;
         let ours = Document::load(source.clone(), &reference.data, options)?;
-        let mut inputs = inputs_of(&ours, &files)?;
-        for file in &files {
-            inputs.add_file(&format!("In the reference, {}", file.name), &file.name, &theirs);
+        let (for_ours, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| theirs.filled_by(&file.name).is_empty());
+        let mut inputs = inputs_of(&ours, &for_ours)?;
+        for DataFile { name, .. } in &others {
+            inputs.add_file(&format!("In the reference, {name}"), name, &theirs);
+            inputs.add_file(&format!("In yours, {name}"), name, &ours);
         }
         let result = theirs.diff(&ours, &reference.what, options);
         let result = result.map_err(|error| error.worded(options.wording));
-        let mark = Mark { file: source.name, result, instance: None, warnings: Vec::new() };
+        let mark = Mark::new(source.name, result);
         Ok(Shown::of(mark.verdict().to_owned(), mark.markup(&inputs, options.wording), &inputs))
     }
 }

@@ -28,8 +28,7 @@ fn remedy(remedy: &Remedy) -> String {
             "the command line can go on in exact arithmetic".into()
         }
         Remedy::NameComparedVariables => {
-            "Pairs says which variable is which, as in ship=x, and Compare only names those to compare"
-                .into()
+            "Pairs says which is which, as in ship=x, and Compare only which to compare".into()
         }
         Remedy::MapVariables(maps) => {
             let pairs = maps.iter().map(|(ours, theirs)| format!("{ours}={theirs}"));

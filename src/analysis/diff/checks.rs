@@ -64,7 +64,9 @@ impl Checker<'_> {
                     (!broken.is_empty())
                         .then(|| Counterexample { point: example.point.clone(), broken })
                 };
-                let examples = outcome.iter().flatten().chain(self.known);
+                // Logic is judged at whole points, and the known one may not be.
+                let known = self.known.filter(|_| has_helpers || !matches!(outcome, Ok(None)));
+                let examples = outcome.iter().flatten().chain(known);
                 found[family] = match (examples.filter_map(breaking_it).next(), &outcome) {
                     (Some(example), _) => Enforcement::Unenforced(example),
                     (None, Ok(None)) => Enforcement::Enforced,
@@ -77,6 +79,16 @@ impl Checker<'_> {
             .zip(found)
             .map(|(name, enforcement)| Check { name: (*name).to_owned(), enforcement })
             .collect()
+    }
+
+    /// An epsilon can hide a thin gap from the regions, such as the one that `2*x <> 3` leaves.
+    pub fn point_in_a_gap(&self) -> Option<Counterexample> {
+        self.outer.mip.trace.epsilon?;
+        let model = &self.outer.model.without_objective();
+        let is_compared = |variable: &usize| self.outer.compared.contains(variable);
+        let is_suspect = |&index: &usize| model.variables_in(&[index]).iter().all(is_compared);
+        let suspects: Vec<usize> = (0..model.constraints.len()).filter(is_suspect).collect();
+        self.alone(model, &suspects).ok()?
     }
 
     pub fn bounds(&self) -> Enforcement {

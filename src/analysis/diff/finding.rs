@@ -91,6 +91,10 @@ pub enum CutOff {
 }
 
 impl Finding {
+    pub fn is_equivalent(&self) -> bool {
+        matches!(self.verdict, Equivalence::Equivalent)
+    }
+
     pub(super) fn not_linear(part: Entry) -> Self {
         Self {
             verdict: Equivalence::NotLinear(part),

@@ -28,7 +28,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::remedy::Remedy;
 use crate::base::text::joined;
-use crate::model::Model;
+use crate::model::{Entry, Model};
 use matching::{Aligned, Matching};
 use pair::Pair;
 use side::Side;
@@ -49,15 +49,44 @@ pub fn diff(
     terms: &Terms,
     options: &Options,
 ) -> Result<Finding> {
-    let not_linear = |model: &Model| {
-        model
-            .first_not_linear()
-            .filter(|_| terms.linear_only)
-            .map(|part| Finding::not_linear(model.part_entry(part)))
-    };
-    if let Some(finding) = not_linear(candidate.model) {
-        return Ok(finding);
+    let written = candidate.logical.map(Entry::parse);
+    if let Some(part) = first_not_linear(candidate.model).or(written).filter(|_| terms.linear_only)
+    {
+        return Ok(Finding::not_linear(part));
     }
+    // A map that is meant for another candidate may hit a helper of this one.
+    let has = |name: &str| {
+        candidate.model.variables_called(&[Entry::parse(name).name().to_owned()], "").is_ok()
+    };
+    let (overriding, others): (Vec<_>, Vec<_>) =
+        terms.maps.iter().cloned().partition(|(ours, theirs)| {
+            Entry::parse(ours).name() != Entry::parse(theirs).name() && has(ours) && has(theirs)
+        });
+    let stating = |mut finding: Finding, guess: fn(&(String, String)) -> Guess| {
+        finding.guesses.extend(overriding.iter().map(guess));
+        finding
+    };
+    let mapped = as_named(reference, candidate, terms, options);
+    if !overriding.is_empty()
+        && !mapped.as_ref().is_ok_and(Finding::is_equivalent)
+        && let Ok(own) = as_named(reference, candidate, &Terms { maps: &others, ..*terms }, options)
+        && own.is_equivalent()
+    {
+        return Ok(stating(own, Guess::against_the_map));
+    }
+    Ok(stating(mapped?, Guess::against_the_name))
+}
+
+fn first_not_linear(model: &Model) -> Option<Entry> {
+    model.first_not_linear().map(|part| model.part_entry(part))
+}
+
+fn as_named(
+    reference: &Named,
+    candidate: &Named,
+    terms: &Terms,
+    options: &Options,
+) -> Result<Finding> {
     let matching = Matching::new(reference, terms.compared, candidate, terms.maps)?;
     let theirs = (reference.model, terms.compared);
     let fits = |aligned: &Aligned| {
@@ -68,25 +97,27 @@ pub fn diff(
     if matching.is_in_doubt() {
         return Err(ambiguity(&matching, fits));
     }
-    let judged = |aligned: Aligned| -> Result<Finding> {
-        let finding = match not_linear(&aligned.model) {
-            Some(finding) => finding,
+    let judged = |aligned: &Aligned| -> Result<Finding> {
+        let finding = match first_not_linear(&aligned.model).filter(|_| terms.linear_only) {
+            Some(part) => Finding::not_linear(part),
             None => Pair::new(theirs, (&aligned.model, &aligned.counterparts), options)?.finding(),
         };
-        Ok(Finding { guesses: aligned.guesses, ..finding })
+        Ok(Finding { guesses: aligned.guesses.clone(), ..finding })
     };
     let mut alignments = matching.alignments(0);
-    let likeliest = judged(alignments.next().ok_or_else(Error::stopped)?)?;
-    if matches!(likeliest.verdict, Equivalence::Equivalent | Equivalence::NotLinear(_)) {
-        return Ok(likeliest);
+    let likeliest = alignments.next().ok_or_else(Error::stopped)?;
+    let mut finding = judged(&likeliest)?;
+    if matches!(finding.verdict, Equivalence::Equivalent | Equivalence::NotLinear(_)) {
+        return Ok(finding);
     }
     // To read `x[j,i]` for `x[i,j]` against the candidate's word might hide the very slip it made.
     match alignments.find(fits) {
         Some(other) if other.is_against_the_text => {
-            Ok(Finding { would_fit: other.maps, ..likeliest })
+            finding.guesses.extend(likeliest.as_declared);
+            Ok(Finding { would_fit: other.maps, ..finding })
         }
-        Some(other) => judged(other),
-        None => Ok(likeliest),
+        Some(other) => judged(&other),
+        None => Ok(finding),
     }
 }
 
@@ -130,6 +161,7 @@ pub fn diff_models(
         model,
         indices: Default::default(),
         expressions: Vec::new(),
+        logical: None,
     });
     diff(&reference, &candidate, &Terms { compared, maps: &[], linear_only: false }, options)
 }

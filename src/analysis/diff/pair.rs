@@ -1,8 +1,9 @@
 //! A reference and a candidate with the same compared variables in, the verdict out.
 
+use super::checks::Checker;
 use super::review::Reviewer;
 use super::search::Search;
-use super::{Agreement, Equivalence, Finding, Side};
+use super::{Agreement, Counterexample, Equivalence, Finding, Side};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::remedy::Remedy;
@@ -72,14 +73,19 @@ impl<'a> Pair<'a> {
     /// It stops at the first difference.
     pub fn is_equivalent(&self) -> bool {
         let Self { reference, candidate, .. } = self;
-        let is_within =
-            |inner, outer| matches!(self.search().counterexample(inner, outer), Ok(None));
+        let is_within = |inner, outer| matches!(self.counterexample(inner, outer), Ok(None));
         is_within(candidate, reference)
             && is_within(reference, candidate)
             && matches!(
                 self.objectives(reference, candidate),
                 Ok(Agreement::Same | Agreement::Negated)
             )
+    }
+
+    fn counterexample(&self, inner: &Side, outer: &Side) -> Result<Option<Counterexample>> {
+        let search = &self.search();
+        let in_a_gap = || Checker { search, inner, outer, known: None }.point_in_a_gap();
+        Ok(search.counterexample(inner, outer)?.or_else(in_a_gap))
     }
 
     fn sides(&self) -> impl Iterator<Item = &Side<'a>> {
@@ -110,10 +116,9 @@ impl<'a> Pair<'a> {
 
     /// One counterexample settles that the models differ, even if the other direction is left open.
     fn decide(&self, reference: &Side, candidate: &Side) -> (Equivalence, Option<Agreement>) {
-        let allowed =
-            self.search().counterexample(candidate, reference).map_err(|error| self.reason(error));
+        let allowed = self.counterexample(candidate, reference).map_err(|error| self.reason(error));
         let forbidden =
-            self.search().counterexample(reference, candidate).map_err(|error| self.reason(error));
+            self.counterexample(reference, candidate).map_err(|error| self.reason(error));
         let verdict = match (allowed, forbidden) {
             (Ok(Some(allowed)), Ok(Some(forbidden))) => {
                 Equivalence::Different { allowed, forbidden }

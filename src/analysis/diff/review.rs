@@ -52,8 +52,14 @@ impl Reviewer<'_> {
             (loose.constraints(), loose.bounds(), loose.integrality())
         };
         let is_open = matches!(verdict, Equivalence::Undecided(_));
-        let objective =
-            agreement.or_else(|| self.agreement_where_both_allow().ok().filter(|_| !is_open));
+        // What follows looks at the first objective only.
+        let has_more =
+            [reference, candidate].iter().any(|it| !it.model.later_objectives.is_empty());
+        let is_settled =
+            |found: &Agreement| !has_more || matches!(found, Agreement::Differs { .. });
+        let objective = agreement.or_else(|| {
+            self.agreement_where_both_allow().ok().filter(|found| !is_open && is_settled(found))
+        });
         let forbidden = verdict.wrongly_forbidden();
         Review {
             constraints,
@@ -61,7 +67,9 @@ impl Reviewer<'_> {
             integrality,
             objective: objective.unwrap_or(Agreement::Open),
             optima,
-            cut_off: forbidden.and_then(|_| self.cut_off(reference_optimum.value()?).ok()),
+            cut_off: forbidden
+                .and_then(|_| self.cut_off(reference_optimum.value()?).ok())
+                .filter(|cut_off| !has_more || !matches!(cut_off, CutOff::SomeOptima(_))),
             too_strict: forbidden.map(|known| self.too_strict(known)).unwrap_or_default(),
         }
     }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Broken, unconfirmed};
 use crate::analysis::conflict::conflict;
+use crate::analysis::decide_model;
 use crate::analysis::epsilon::reformulate_with_any_epsilon;
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -141,6 +142,9 @@ impl<'a> Side<'a> {
             {
                 return Ok(broken);
             }
+            if self.mip.trace.epsilon.is_some() && self.has_a_solution_without_epsilon(&pinned) {
+                return Ok(broken);
+            }
             let constraints = conflict(&pinned, &self.options)?.constraints;
             if constraints.is_empty() {
                 broken.push(Broken::HelperBounds);
@@ -150,6 +154,13 @@ impl<'a> Side<'a> {
         let entries = constraints.into_iter().map(|index| model.constraint_names.entry(index));
         broken.extend(entries.map(Broken::Constraint));
         Ok(broken)
+    }
+
+    /// A point may lie in the gap that an epsilon leaves, where the model as written allows it.
+    fn has_a_solution_without_epsilon(&self, pinned: &Model) -> bool {
+        let mut options = self.options.clone();
+        options.settings.epsilon = None;
+        matches!(decide_model(pinned, &options), Ok(Outcome::Optimal(_)))
     }
 
     /// The best objective value over the helpers, unless it is unbounded.

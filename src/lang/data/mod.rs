@@ -24,6 +24,7 @@ use std::path::Path;
 
 pub use given::{Assignment, Data};
 pub use workbook::is_workbook;
+pub use worksheets::is_part_of;
 
 use super::parse;
 use super::resolve::Symbols;

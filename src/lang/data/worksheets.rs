@@ -6,6 +6,15 @@ use super::{Reader, workbook};
 use crate::base::error::{Error, Result};
 use crate::lang::syntax::{Id, Location, Role};
 
+const BEFORE_A_SHEET: &str = ", sheet ";
+
+/// Whether values came from this file, or from one of its sheets.
+pub fn is_part_of(origin: &str, file: &str) -> bool {
+    origin
+        .strip_prefix(file)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(BEFORE_A_SHEET))
+}
+
 /// A sheet that is named after a table, and waits until all files have been read.
 pub struct NamedSheet {
     table: Id,
@@ -26,7 +35,7 @@ impl Reader<'_> {
         let mut is_used = false;
         for (name, sheet) in sheets {
             if has_several {
-                self.file = format!("{workbook}, sheet {name}");
+                self.file = format!("{workbook}{BEFORE_A_SHEET}{name}");
             }
             self.warn_if_hidden(&name, &sheet);
             if target.is_none()

@@ -25,8 +25,8 @@ impl Rules for Slide {
             spell(&self.home)
         );
         if self.sides.len() > 2 {
-            goal += " Each grid is one layer of the board, whose number comes last in a cell's name. \
-                     A counter can also slide to the same place in the next layer.";
+            goal += " Each grid is one layer of the board, whose number comes last in a cell's \
+                     name. A counter can also slide to the same place in the next layer.";
         }
         goal
     }

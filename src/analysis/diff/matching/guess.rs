@@ -34,6 +34,18 @@ pub enum Ground {
     Sets,
 }
 
+impl Guess {
+    pub(crate) fn against_the_name((name, theirs): &(String, String)) -> Self {
+        let reason = "the marker's map says so, though it has a variable of that name".to_owned();
+        Self { name: name.clone(), theirs: theirs.clone(), reason }
+    }
+
+    pub(crate) fn against_the_map((name, mapped): &(String, String)) -> Self {
+        let reason = format!("it has that name and fits, so the map to {mapped} is passed over");
+        Self { name: name.clone(), theirs: name.clone(), reason }
+    }
+}
+
 impl Ground {
     pub fn is_by_shape(self) -> bool {
         matches!(self, Ground::Shape | Ground::Sets)
@@ -91,7 +103,7 @@ impl Reading {
             reasons
                 .push(format!("what it leaves out counts as 0: {}", some_of(lacking, MOST_NAMED)));
         }
-        if let Some(other) = other.filter(|_| ground != Ground::Spelling || self.is_reordered()) {
+        if let Some(other) = other {
             reasons.push(format!(
                 "it could also be read as {}",
                 other.as_map(family, indices, true).1

@@ -33,6 +33,8 @@ pub struct Named<'a> {
     /// Those that each table is declared with.
     pub indices: FxHashMap<String, Vec<String>>,
     pub expressions: Vec<(Entry, &'a Expr)>,
+    /// The first constraint or objective that is written with logic.
+    pub logical: Option<&'a str>,
 }
 
 /// A candidate that has a variable for each compared one.
@@ -40,6 +42,8 @@ pub struct Aligned {
     pub model: Model,
     pub counterparts: Vec<usize>,
     pub guesses: Vec<Guess>,
+    /// Orders of indices that go without saying, unless another would fit.
+    pub as_declared: Vec<Guess>,
     /// The maps that would say so, where there was a choice.
     pub maps: Vec<(String, String)>,
     /// It reads indices in another order than the candidate's own text does.
@@ -198,6 +202,7 @@ impl<'a> Matching<'a> {
             model: candidate.model.clone(),
             counterparts: vec![0; self.compared.len()],
             guesses: Vec::new(),
+            as_declared: Vec::new(),
             maps: Vec::new(),
             is_against_the_text: false,
         };
@@ -205,13 +210,16 @@ impl<'a> Matching<'a> {
             let reading = &choice.readings[pick];
             let other = choice.readings.get(usize::from(pick == 0));
             let indices = reference.indices_of(&family.name);
-            aligned.guesses.extend(reading.guess(family, indices, choice.ground, other));
+            let is_spelt_alike =
+                choice.ground == Ground::Spelling && !self.finder.has_other_indices(family);
+            let is_as_spelt = is_spelt_alike && !reading.is_reordered();
+            let stated = if is_as_spelt { &mut aligned.as_declared } else { &mut aligned.guesses };
+            stated.extend(reading.guess(family, indices, choice.ground, other));
             if pick > 0 || choice.ground.is_by_shape() {
                 aligned.maps.push(reading.as_map(family, indices, pick > 0));
             }
-            let has_declared_order = choice.ground == Ground::Spelling
-                || self.finder.is_declared_so(family, &choice.readings[0]);
-            let is_as_spelt = choice.ground == Ground::Spelling && !reading.is_reordered();
+            let has_declared_order =
+                is_spelt_alike || self.finder.is_declared_so(family, &choice.readings[0]);
             aligned.is_against_the_text |= pick > 0 && has_declared_order && !is_as_spelt;
             self.add_counterparts(family, reading, &mut aligned);
         }

@@ -153,8 +153,8 @@ impl Finder<'_> {
         family.entries.len() == group.members.len() && self.groups.iter().any(is_above)
     }
 
-    /// False if it only lacks an integrality, which is a slip and no other variable. None if it has
-    /// more.
+    /// False if it differs by what may be a slip. None for a binary in the place of a quantity,
+    /// which is more likely its switch.
     fn has_its_type(&self, family: &Family, reading: &Reading) -> Option<bool> {
         let strictness = |domains: &mut dyn Iterator<Item = Domain>| {
             domains.map(|domain| u8::from(domain.integer) + u8::from(domain.is_zero_one())).min()
@@ -168,7 +168,7 @@ impl Finder<'_> {
                     _ => None,
                 },
             ));
-        (theirs <= ours).then_some(theirs == ours)
+        (theirs <= ours.max(Some(1))).then_some(theirs == ours)
     }
 
     fn choice(&self, family: &Family, group: &Group, ground: Ground) -> Option<Choice> {
@@ -179,6 +179,13 @@ impl Finder<'_> {
     fn likeliest_first(&self, family: &Family, mut readings: Vec<Reading>) -> Vec<Reading> {
         readings.sort_by_key(|reading| !self.is_declared_so(family, reading));
         readings
+    }
+
+    /// Whether both declare this family, with indices that have no name in common.
+    pub fn has_other_indices(&self, family: &Family) -> bool {
+        let [ours, theirs] =
+            [self.reference, self.candidate].map(|named| named.indices_of(&family.name));
+        !ours.is_empty() && !theirs.is_empty() && !ours.iter().any(|index| theirs.contains(index))
     }
 
     /// Whether the candidate's indices have the names of the reference's, in this order.
