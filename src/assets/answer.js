@@ -126,6 +126,8 @@ async function ask(action) {
   setRunning(run);
   clear("");
   follow(run);
+  // On a narrow screen the answer is below the editor, and may start out of sight.
+  if (answer.getBoundingClientRect().top > 0.75 * innerHeight) element("#solve", HTMLElement).scrollIntoView();
   const request = post("api/run", { ...asked, name, id: run.id }, run.abort.signal);
   const reply = /** @type {Reply} */ (await request.catch((error) => ({ text: messageOf(error), error: {} })));
   if (running !== run) return;

@@ -74,7 +74,8 @@ function offer(select, chosen) {
 export function offerTablesOf(text) {
   clearTimeout(asking);
   const mine = (asking = setTimeout(async () => {
-    const found = /** @type {string[] | null} */ (await post("api/names", { text }).catch(() => null));
+    const reply = await post("api/names", { text }).catch(() => null);
+    const found = /** @type {{name: string}[] | null} */ (reply)?.map(({ name }) => name);
     if (mine !== asking || !found || String(found) === String(names)) return;
     names = found;
     for (const select of list.querySelectorAll("select")) offer(select, select.value);

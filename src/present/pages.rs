@@ -38,13 +38,15 @@ fn viewer_script() -> Markup {
 
 impl<C: Cost> Findings<C> {
     pub fn html(&self) -> String {
-        let body = html! {
+        page(&self.title(), &html! { (self.markup()) (viewer_script()) })
+    }
+
+    pub(super) fn markup(&self) -> Markup {
+        html! {
             @for line in self.summary() { p { (line) } }
             (figure(&self.svg()))
             (table(&self.table()))
-            (viewer_script())
-        };
-        page(&self.title(), &body)
+        }
     }
 }
 

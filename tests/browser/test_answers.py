@@ -20,6 +20,11 @@ def solve(bench, text, button="#solve"):
     bench.click(button)
 
 
+def test_the_answer_starts_in_sight(bench):
+    bench.click("#solve")
+    assert bench.run("return arguments[0].getBoundingClientRect().bottom < innerHeight", bench.find("#answer .answer"))
+
+
 def test_values_come_in_tables_by_index_and_as_csv(bench):
     bench.click("#solve")
     bench.expect("#answer .answer", "Makespan = 13")
