@@ -1,10 +1,14 @@
 # HiGHS is compiled once for each cargo profile, which takes minutes, so everything here uses the release profile.
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+HOST = $(shell rustc -vV | sed -n 's/^host: //p')
 PROGRAM := target/release/puzzlemip
+INSTALL_WHEEL := pip install --quiet --disable-pip-version-check --force-reinstall dist/puzzlemip-*.whl
 ARGS ?= coins
+READERS ?= language lp mps tables pictures moves
+FUZZ_SECONDS ?= 600
 
-.PHONY: run build test test-library test-long lint lint-scripts test-browser bench dist install build-tools
+.PHONY: run build test test-library test-long lint lint-scripts test-browser test-python fuzz fuzz-seeds bench bundle dist wheel install build-tools
 
 run: build
 	$(PROGRAM) $(ARGS)
@@ -36,10 +40,10 @@ lint: build-tools
 
 lint-scripts: target/venv-checks/ready
 	@scripts/need scripts
-	shellcheck .ci/run scripts/need scripts/dist
-	target/venv-checks/bin/ruff check benches scripts tests
-	target/venv-checks/bin/ruff format --check benches scripts tests
-	target/venv-checks/bin/mypy --cache-dir target/mypy benches scripts/notices.py
+	shellcheck .ci/run scripts/need scripts/dist scripts/instrument
+	target/venv-checks/bin/ruff check benches examples python scripts tests
+	target/venv-checks/bin/ruff format --check benches examples python scripts tests
+	target/venv-checks/bin/mypy --cache-dir target/mypy benches python scripts/notices.py
 	npm install --silent --no-audit --no-fund --no-save --prefix target/node eslint@9 @eslint/js@9 globals@16 typescript@5
 	NODE_PATH=target/node/node_modules target/node/node_modules/.bin/eslint --config .ci/eslint.config.cjs --max-warnings 0 src/assets
 	target/node/node_modules/.bin/tsc --project .ci/tsconfig.json
@@ -48,18 +52,47 @@ test-browser: build target/venv-checks/ready
 	@scripts/need browser
 	target/venv-checks/bin/pytest -q -p no:cacheprovider tests/browser
 
-bench: build target/venv-bench/ready
+test-python: wheel target/venv-checks/ready
+	target/venv-checks/bin/$(INSTALL_WHEEL)
+	target/venv-checks/bin/pytest -q -p no:cacheprovider tests/python
+
+fuzz: $(READERS:%=fuzz-reader-%)
+
+fuzz-seeds: build-tools
+	@scripts/need fuzzer
+	cargo test --release --locked --no-default-features --test fuzz
+
+fuzz-reader-%: fuzz-seeds
+	READER=$* RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/scripts/instrument \
+	  cargo test --release --locked --no-default-features --test fuzz -- target/tmp/fuzz/$* \
+	  -artifact_prefix=target/tmp/fuzz/$*- -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 \
+	  -rss_limit_mb=1024 -print_final_stats=1
+
+bench: wheel target/venv-bench/ready
+	target/venv-bench/bin/$(INSTALL_WHEEL)
 	@scripts/need solvers
 	@scripts/need timer
 	target/venv-bench/bin/python benches/bench.py $(SECTIONS)
 
-dist: build
+# What both the archive and the wheel hold: the program, and the licences of all that is linked into it.
+bundle: build
 	@scripts/need python
-	scripts/dist $(PROGRAM) $(VERSION)
+	mkdir -p target/bundle
+	strip -o target/bundle/puzzlemip $(PROGRAM)
+	cargo metadata --locked --format-version 1 --filter-platform $(HOST) \
+	  | python3 scripts/notices.py >target/bundle/THIRD-PARTY-LICENSES.txt
 
+dist: bundle
+	scripts/dist puzzlemip-$(VERSION)-$(HOST)
+
+wheel: bundle target/venv-wheel/ready
+	rm -f dist/puzzlemip-*.whl
+	cd python && ../target/venv-wheel/bin/hatchling build --target wheel --directory ../dist
+
+target/venv-wheel/ready: python/requirements.txt
 target/venv-checks/ready: .ci/requirements.txt
 target/venv-bench/ready: benches/requirements.txt
-target/venv-checks/ready target/venv-bench/ready:
+target/venv-checks/ready target/venv-bench/ready target/venv-wheel/ready:
 	@scripts/need python
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $^

@@ -1,7 +1,9 @@
 """Runs puzzlemip and its peers in turn on the same work, and prints Markdown tables: `bench.py [SECTION...]`."""
 
 import json
+import statistics
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +11,8 @@ from functools import partial
 import instances
 from instances import Data
 from measure import HERE, Result, check_agreement, geometric_mean, medians, ours, peer, process, ratio, scratch
+
+import puzzlemip
 
 MODELS = HERE / "models"
 SEEDS = range(3)
@@ -241,8 +245,26 @@ def marking() -> None:
         row(name, result, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
 
 
+def python() -> None:
+    header("knapsack's LP, with duals", "a call", "the command alone", "call / command", "the call beyond its solve")
+    for items in (10, 100, 1000):
+        data = instances.knapsack(0, items)
+        command = ["solve", "classic/knapsack", "--data", scratch("data.json", json.dumps(data)), "--relax", "--duals"]
+        calls, commands, beyond = [], [], []
+        for _ in range(200):
+            started = time.perf_counter()
+            answer = puzzlemip.solve("classic/knapsack", data, relax=True, duals=True)
+            answer.values["take"].nonzero()
+            calls.append(time.perf_counter() - started)
+            beyond.append(calls[-1] - answer.json["seconds"])
+            commands.append(ours(*command).seconds)
+        call, alone, cost = (1000 * statistics.median(times) for times in (calls, commands, beyond))
+        row(f"{items} items", f"{call:.1f} ms", f"{alone:.1f} ms", f"{call / alone:.2f}x", f"{cost:.1f} ms")
+
+
 SECTIONS = {
-    each.__name__: each for each in (coins, scheduling, choice, disjunctive, build, searches, growth, reach, marking)
+    each.__name__: each
+    for each in (coins, scheduling, choice, disjunctive, build, searches, growth, reach, marking, python)
 }
 
 if __name__ == "__main__":

@@ -241,6 +241,6 @@ impl Args {
         context.files.write_text(self.csv.as_ref(), || Ok(findings.csv()))?;
         context.files.write_text(self.svg.as_ref(), || Ok(findings.svg()))?;
         context.files.write_text(self.html.as_ref(), || Ok(findings.html()))?;
-        Ok(context.form.reply(findings, &findings.warnings()))
+        Ok(context.form.reply_or_cell(findings, &findings.warnings()))
     }
 }

@@ -10,7 +10,7 @@ use super::files::Files;
 use super::output::discard_draft_on_termination;
 use super::progress::ProgressLine;
 use super::reply::{Form, Reply, note};
-use super::wording::FLAGS;
+use super::wording::for_the_caller;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::{Exact, Options, Settings, Shortcut};
@@ -90,7 +90,8 @@ impl Context {
         discard_draft_on_termination();
         let progress = ProgressLine::new();
         let line = progress.clone();
-        let options = Options { settings: global.settings(), wording: FLAGS, ..Options::new() };
+        let options =
+            Options { settings: global.settings(), wording: for_the_caller(), ..Options::new() };
         let options = options.on_progress(move |progress| {
             line.describe(progress);
             if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

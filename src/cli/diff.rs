@@ -119,7 +119,7 @@ impl Args {
         let of_references = documents.iter().flat_map(Document::warnings).cloned();
         let warnings: Vec<Error> =
             of_references.chain(instances.warnings).chain(candidates.warnings).collect();
-        Ok(context.form.reply(&marks, &warnings))
+        Ok(context.form.reply_or_cell(&marks, &warnings))
     }
 
     /// One for each data set.

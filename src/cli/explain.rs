@@ -18,6 +18,6 @@ impl Args {
         let document = self.model.load(context, &[])?;
         let explanation =
             document.explain(self.constraint.as_deref(), &self.model.options(context))?;
-        Ok(context.form.reply(&explanation, document.warnings()))
+        Ok(context.form.reply_or_cell(&explanation, document.warnings()))
     }
 }

@@ -16,6 +16,7 @@ mod output;
 mod parameters;
 mod progress;
 mod puzzle;
+mod python;
 mod reply;
 mod serve;
 mod solve;
@@ -24,6 +25,7 @@ mod trials;
 mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
@@ -39,7 +41,7 @@ use crate::web::{BenchTask, CONTROLS};
 use context::{Context, GlobalArgs};
 use reply::{Form, Reply};
 use trials::TrialTask;
-use wording::FLAGS;
+use wording::for_the_caller;
 
 #[derive(Parser)]
 #[command(name = "puzzlemip", version, max_term_width = 100)]
@@ -109,6 +111,8 @@ Each run has 10 s unless --time-limit says otherwise.")]
     Completions { shell: Shell },
     #[command(hide = true)]
     Worker { task: String },
+    #[command(hide = true)]
+    Needs { model: PathBuf },
 }
 
 /// Runs the command in the process's arguments, and exits.
@@ -156,6 +160,7 @@ impl Command {
             Self::Serve(args) => args.run(context),
             Self::Completions { shell } => Ok(completions(shell, context.form)),
             Self::Worker { task } => work(&task),
+            Self::Needs { model } => python::needs(&model, context),
         }
     }
 }
@@ -173,9 +178,9 @@ fn completions(shell: Shell, form: Form) -> Reply {
 
 fn work(task: &str) -> Result<Reply> {
     match task {
-        diff::DiffTask::NAME => child::serve::<diff::DiffTask>(FLAGS),
-        PuzzleTrial::NAME => child::serve::<TrialTask<PuzzleTrial>>(FLAGS),
-        ModelTrial::NAME => child::serve::<TrialTask<ModelTrial>>(FLAGS),
+        diff::DiffTask::NAME => child::serve::<diff::DiffTask>(for_the_caller()),
+        PuzzleTrial::NAME => child::serve::<TrialTask<PuzzleTrial>>(for_the_caller()),
+        ModelTrial::NAME => child::serve::<TrialTask<ModelTrial>>(for_the_caller()),
         BenchTask::NAME => child::serve::<BenchTask>(CONTROLS),
         _ => Err(Error::invalid(format!("there is no task `{task}`"))),
     }

@@ -121,7 +121,7 @@ impl Command {
         match context.files.optional_source(flags.check.as_ref())? {
             Some(moves) => {
                 let check = instance.check(&moves, &request, &options)?;
-                Ok(context.form.reply(&check, instance.warnings()))
+                Ok(context.form.reply_or_cell(&check, instance.warnings()))
             }
             None => flags.solve(&instance, request, &options, context),
         }
@@ -159,7 +159,7 @@ impl Flags {
         }
         let mut warnings = self.write_solution(&checked, options, context)?;
         warnings.extend_from_slice(instance.warnings());
-        let mut reply = context.form.reply(&checked, &warnings);
+        let mut reply = context.form.reply_or_cell(&checked, &warnings);
         if context.form == Form::Text {
             reply.body += &remark;
         }

@@ -6,9 +6,11 @@ use annotate_snippets::Renderer;
 use serde::Serialize;
 
 use super::output::discard_draft;
-use super::wording::FLAGS;
+use super::python;
+use super::wording::for_the_caller;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::present::failure::{LeftOpen, Refusal};
+use crate::present::notebook::{Cell, InNotebook};
 use crate::present::{Conclusion, Present, json};
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,24 @@ struct WithWarnings<'a, R> {
     warnings: &'a [String],
 }
 
+#[derive(Serialize)]
+struct WithCell<'a, R> {
+    #[serde(flatten)]
+    report: &'a R,
+    cell: Cell,
+}
+
+impl From<Conclusion> for Exit {
+    fn from(conclusion: Conclusion) -> Self {
+        match conclusion {
+            Conclusion::Yes => Exit::Yes,
+            Conclusion::No => Exit::No,
+            Conclusion::Undecided => Exit::Undecided,
+            Conclusion::CheckFailed => Exit::CheckFailed,
+        }
+    }
+}
+
 impl Exit {
     pub fn now(self) -> ! {
         std::process::exit(self as i32)
@@ -48,13 +68,17 @@ impl Exit {
 
 impl Form {
     pub fn reply(self, report: &impl Present, warnings: &[Error]) -> Reply {
-        let exit = match report.conclusion() {
-            Conclusion::Yes => Exit::Yes,
-            Conclusion::No => Exit::No,
-            Conclusion::Undecided => Exit::Undecided,
-            Conclusion::CheckFailed => Exit::CheckFailed,
-        };
-        Reply { exit, ..self.done(report, || report.text(FLAGS), warnings) }
+        let done = self.done(report, || report.text(for_the_caller()), warnings);
+        Reply { exit: report.conclusion().into(), ..done }
+    }
+
+    /// For a report that the Python package may have asked for.
+    pub fn reply_or_cell(self, report: &impl InNotebook, warnings: &[Error]) -> Reply {
+        if self == Form::Text || !python::is_calling() {
+            return self.reply(report, warnings);
+        }
+        let with_cell = WithCell { report, cell: report.cell(for_the_caller()) };
+        Reply { exit: report.conclusion().into(), ..self.done(&with_cell, String::new, warnings) }
     }
 
     /// For a command that asks no question.
@@ -74,7 +98,7 @@ impl Form {
 
     /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
     pub fn finish(self, result: Result<Reply>) -> ! {
-        let exit = match result.map_err(|error| error.worded(FLAGS)) {
+        let exit = match result.map_err(|error| error.worded(for_the_caller())) {
             Ok(reply) => reply.print(),
             Err(error) if error.is_undecided() => {
                 self.reply(&LeftOpen::because(error), &[]).print()

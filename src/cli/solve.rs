@@ -120,7 +120,7 @@ impl Args {
                 Ok(inquiry.html(source, &self.inputs(&document, &warnings), options.wording))
             })?;
         }
-        let mut reply = context.form.reply(&inquiry, &warnings);
+        let mut reply = context.form.reply_or_cell(&inquiry, &warnings);
         if self.quiet {
             reply.hush(inquiry.own_text());
         }

@@ -35,6 +35,6 @@ impl Args {
         let tree = document.tree(&search, &self.model.options(context))?;
         context.files.write_text(self.svg.as_ref(), || Ok(tree.svg()))?;
         let warnings = [document.warnings(), document.first_objective_only().as_slice()].concat();
-        Ok(context.form.reply(&tree, &warnings))
+        Ok(context.form.reply_or_cell(&tree, &warnings))
     }
 }

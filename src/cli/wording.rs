@@ -2,11 +2,16 @@
 
 use clap::ValueEnum;
 
+use super::python;
 use crate::base::remedy::{Handle, Remedy, Wording};
 use crate::base::text::{joined, significant};
 
-pub const FLAGS: Wording =
+const FLAGS: Wording =
     Wording { remedy, handle, choice: |flag, value| format!("--{flag} {value}") };
+
+pub fn for_the_caller() -> Wording {
+    if python::is_calling() { python::KEYWORDS } else { FLAGS }
+}
 
 fn remedy(remedy: &Remedy) -> String {
     match remedy {

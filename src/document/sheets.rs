@@ -1,6 +1,7 @@
 //! Values and duals in, a table for each variable and constraint out, with its indices as columns.
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
 use super::Document;
 use super::duals::{Duals, Price};
@@ -19,6 +20,7 @@ pub struct Sheets {
     pub objectives: Vec<(String, f64)>,
 }
 
+#[derive(Serialize)]
 pub struct Sheet {
     pub name: String,
     /// The headings of the labels, and then of the numbers.

@@ -27,6 +27,8 @@ mod tables;
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 pub use data::Data;
 pub use latex::latex;
 #[cfg(feature = "cli")]
@@ -54,11 +56,22 @@ pub struct Program {
     tables: Vec<Table>,
 }
 
-/// The sets and tables that data can fill.
-pub fn data_names(source: &Source, options: &Options) -> Result<Vec<String>> {
+/// A set or a table that data can fill.
+#[derive(Serialize)]
+pub struct DataName {
+    pub name: String,
+    /// The model gives it values of its own.
+    pub is_defined: bool,
+}
+
+pub fn data_names(source: &Source, options: &Options) -> Result<Vec<DataName>> {
     let script = parse::script(source, &options.settings.limits)?;
     let fillable = script.declarations.iter().filter(|declaration| declaration.role.takes_data());
-    Ok(fillable.map(|declaration| declaration.name.text.to_string()).collect())
+    let named = fillable.map(|declaration| DataName {
+        name: declaration.name.text.to_string(),
+        is_defined: declaration.definition.is_some(),
+    });
+    Ok(named.collect())
 }
 
 impl Program {

@@ -12,6 +12,7 @@ pub mod failure;
 mod feedback;
 mod follow_up;
 pub mod json;
+pub mod notebook;
 mod pages;
 mod parts;
 mod puzzle;

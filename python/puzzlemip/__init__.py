@@ -1,0 +1,36 @@
+"""Integer programming with logical constraints. Each call runs the `puzzlemip` program that comes with it."""
+
+import sys
+
+from ._commands import coins, compare, diff, explain, hanoi, slide, solve, tree
+from ._errors import CheckFailed, Error, ModelWarning
+from ._magic import load_ipython_extension
+from ._reports import Answer, Comparison, Explanation, Mark, Marks, PuzzleAnswer, Report, Tree
+from ._table import Table
+
+__all__ = [
+    "Answer",
+    "CheckFailed",
+    "Comparison",
+    "Error",
+    "Explanation",
+    "Mark",
+    "Marks",
+    "ModelWarning",
+    "PuzzleAnswer",
+    "Report",
+    "Table",
+    "Tree",
+    "coins",
+    "compare",
+    "diff",
+    "explain",
+    "hanoi",
+    "load_ipython_extension",
+    "slide",
+    "solve",
+    "tree",
+]
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

@@ -1,0 +1,31 @@
+"""What goes wrong, as exceptions and warnings."""
+
+from __future__ import annotations
+
+
+class Error(Exception):
+    """A fault in a model, its data or an argument. `file`, `line`, `column` and `hint` are None if unknown."""
+
+    def __init__(
+        self,
+        message: str,
+        file: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        hint: str | None = None,
+        diagnostic: str | None = None,
+    ) -> None:
+        super().__init__(diagnostic or message)
+        self.message = message
+        self.file = file
+        self.line = line
+        self.column = column
+        self.hint = hint
+
+
+class CheckFailed(Error):
+    """The program's own methods or engines contradict each other, or it ended abnormally."""
+
+
+class ModelWarning(UserWarning):
+    """Something looked like a slip, and was let pass."""

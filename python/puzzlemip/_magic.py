@@ -1,0 +1,63 @@
+"""`%%puzzlemip`: a notebook's cell as a model."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from ._commands import explain, solve, tree
+from ._errors import Error
+from ._reports import Report
+from ._run import Call
+
+COMMANDS: dict[str, Callable[..., Report]] = {"solve": solve, "explain": explain, "tree": tree}
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Adds `%%puzzlemip`. To import the package in a notebook does that too."""
+
+    def puzzlemip(line: str, cell: str) -> Report:
+        """%%puzzlemip [NAME =] [solve|explain|tree][(ARGUMENT=VALUE, ...)]
+
+        What the model declares and does not define comes from the notebook's variables of those names.
+        """
+        target, command, options = _read(line, shell.user_ns)
+        # With the magic's own line, errors count lines as the cell does.
+        model = "\n" + cell
+        data = {name: shell.user_ns[name] for name in _needs(model) if name in shell.user_ns}
+        report = COMMANDS[command](model, **{"data": data, **options})
+        if target:
+            shell.user_ns[target] = report
+        return report
+
+    shell.register_magic_function(puzzlemip, "cell")
+
+
+def _read(line: str, variables: dict[str, Any]) -> tuple[str | None, str, dict[str, Any]]:
+    """The name for the result, the command, and its arguments."""
+    try:
+        statements = ast.parse(line.strip() or "solve").body
+    except SyntaxError:
+        statements = []
+    target: str | None
+    match statements:
+        case [ast.Assign(targets=[ast.Name(id=target)], value=call)]:
+            pass
+        case [ast.Expr(value=call)]:
+            target = None
+        case _:
+            target, call = None, ast.Constant(None)
+    match call:
+        case ast.Name(id=command) if command in COMMANDS:
+            return target, command, {}
+        case ast.Call(func=ast.Name(id=command), args=[]) if command in COMMANDS:
+            arguments = ast.unparse(call).replace(command, "dict", 1)
+            return target, command, eval(arguments, {**variables, "dict": dict})
+    raise Error(f"cannot read `{line}`; write it as in `%%puzzlemip plan = solve(duals=True)`")
+
+
+def _needs(model: str) -> list[str]:
+    with Call("needs") as call:
+        call.operands(call.file("model", model))
+        return list(call.run()["names"])

@@ -1,0 +1,109 @@
+"""The keyword arguments of each command. Each is the flag of that name."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypedDict
+
+from ._run import Text
+
+Logic = Literal["auto", "bigm", "hull"]
+Solver = Literal["auto", "highs", "cp", "microlp"]
+Method = Literal["mip", "search", "formula", "cp"]
+Names = str | Sequence[str]
+
+
+class Everywhere(TypedDict, total=False):
+    time_limit: float | None
+    limit: Mapping[str, float]
+    exact: Literal["auto", "always", "never"]
+    without: Names
+
+
+class Reading(Everywhere, total=False):
+    set: Mapping[str, object]
+    epsilon: float | None
+    strict: bool
+
+
+class OfAModel(Reading, total=False):
+    logic: Logic
+
+
+class OfSolve(OfAModel, total=False):
+    solver: Solver
+    confirm: bool
+    relax: bool
+    duals: bool
+    why: bool
+    all: bool
+    count: bool
+    on: Names
+    max_solutions: int
+    fix: Mapping[str, float]
+    gap: float
+    threads: int
+    seed: int
+    svg: Text
+    html: Text
+    csv: Text
+    xlsx: Text
+
+
+class OfTree(OfAModel, total=False):
+    branch: Literal["most-fractional", "first", "last"]
+    order: Literal["depth", "breadth", "best"]
+    max_nodes: int
+    svg: Text
+
+
+class OfDiff(OfAModel, total=False):
+    on: Names
+    map: Mapping[str, str]
+    linear_only: bool
+    feedback: Text
+    csv: Text
+
+
+class OfCompare(Reading, total=False):
+    logic: Logic | Sequence[Logic]
+    solver: Solver | Sequence[Solver]
+    method: Method | Sequence[Method]
+    formulation: Names
+    model: Text
+    posts: str
+    conjecture: str
+    against: str
+    csv: Text
+    svg: Text
+    html: Text
+
+
+class OfAPuzzle(Everywhere, total=False):
+    method: Method | Sequence[Method]
+    formulation: str
+    model: Text
+    logic: Logic
+    count: bool
+    check: Text
+    moves: Text
+    dump_data: Text
+    horizon: int
+    svg: Text
+    html: Text
+
+
+class OfCoins(OfAPuzzle, total=False):
+    start: Text
+    goal: Text
+    lattice: Literal["square", "triangular"]
+    rotate: bool
+    mirror: bool
+
+
+class OfSlide(OfAPuzzle, total=False):
+    board: Text
+    home: str
+
+
+class OfHanoi(OfAPuzzle, total=False):
+    posts: str
+    move: int

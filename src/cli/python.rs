@@ -1,0 +1,72 @@
+//! The Python package's side of the command: its words for what the library points to, which are
+//! keyword arguments, and `needs`, which tells `%%puzzlemip` what to look for.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::context::Context;
+use super::reply::Reply;
+use crate::base::error::Result;
+use crate::base::remedy::{Handle, Remedy, Wording};
+use crate::base::text::{joined, significant};
+use crate::lang::data_names;
+
+pub const KEYWORDS: Wording =
+    Wording { remedy, handle, choice: |name, value| format!("{name}={value:?}") };
+
+/// The package says so in the environment, which workers inherit.
+pub fn is_calling() -> bool {
+    std::env::var_os("PUZZLEMIP_FOR_PYTHON").is_some()
+}
+
+pub fn needs(model: &Path, context: &mut Context) -> Result<Reply> {
+    #[derive(Serialize)]
+    struct Needs {
+        names: Vec<String>,
+    }
+    let declared = data_names(&context.files.source(model)?, &context.options)?;
+    let names = declared.into_iter().filter(|it| !it.is_defined).map(|it| it.name).collect();
+    Ok(context.form.done(&Needs { names }, String::new, &[]))
+}
+
+fn remedy(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::SetEpsilon => "say how far apart counts as different, such as epsilon=0.001".into(),
+        Remedy::RaiseEpsilon(least) => {
+            format!("give epsilon a value above {}", significant(*least, 2))
+        }
+        Remedy::RaiseLimit(limit) => {
+            let name = format!("{limit:?}").to_lowercase();
+            format!("if this size is meant, raise the limit with limit={{{name:?}: N}}")
+        }
+        Remedy::GiveData(name) => format!("define it with `:=`, or give data={{{name:?}: ...}}"),
+        Remedy::NameTheMatrix | Remedy::NameTheRelation | Remedy::NameTheTable => {
+            "to read it into one table, give data={NAME: ...}".into()
+        }
+        Remedy::AllowStraySubscripts => {
+            "strict=True makes this an error; leave the entry out with a condition".into()
+        }
+        Remedy::InsistOnExact => r#"exact="always" goes on for as long as it takes"#.into(),
+        Remedy::AllowExact => r#"or leave out exact="never""#.into(),
+        Remedy::NameComparedVariables => {
+            "map={NAME: THEIRS} says which is which, and on=[...] which to compare".into()
+        }
+        Remedy::MapVariables(maps) => {
+            let pairs = maps.iter().map(|(ours, theirs)| format!("{ours:?}: {theirs:?}"));
+            format!("map={{{}}} settles it", joined(pairs, ", "))
+        }
+        Remedy::RaiseTimeLimit => "or raise time_limit".into(),
+    }
+}
+
+fn handle(handle: Handle) -> &'static str {
+    match handle {
+        Handle::Why => "why=True",
+        Handle::Everything => "the result",
+        Handle::Moves => "moves=FILE",
+        Handle::Data => "data",
+        Handle::Logic => "logic",
+        Handle::Method => "method",
+    }
+}

@@ -1,0 +1,127 @@
+//! A report in; what the Python package needs beside its JSON out: values by index, and the report
+//! as a notebook shows it.
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::Present;
+use super::parts::{Inputs, figure, headline, paragraphs, printout, table};
+use crate::base::remedy::Wording;
+use crate::compare::{Cost, Findings};
+use crate::document::explain::Explanation;
+use crate::document::inquiry::Inquiry;
+use crate::document::marks::Marks;
+use crate::document::sheets::Sheet;
+use crate::document::tree::Tree;
+use crate::puzzles::{CrossCheck, MovesCheck};
+
+/// A picture that nobody has asked for must be quick to draw.
+const MOST_PIECES: f64 = 500.0;
+const MOST_MOVES: usize = 2000;
+
+#[derive(Serialize)]
+pub struct Cell {
+    text: String,
+    html: String,
+    /// As SVG.
+    picture: Option<String>,
+    tables: Vec<Sheet>,
+}
+
+pub trait InNotebook: Present {
+    fn page(&self, wording: Wording) -> Markup {
+        printout(&self.text(wording))
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        None
+    }
+
+    fn tables(&self) -> Vec<Sheet> {
+        Vec::new()
+    }
+
+    fn cell(&self, wording: Wording) -> Cell {
+        Cell {
+            text: self.text(wording),
+            html: self.page(wording).into_string(),
+            picture: self.own_picture(),
+            tables: self.tables(),
+        }
+    }
+}
+
+impl InNotebook for Inquiry {
+    fn page(&self, wording: Wording) -> Markup {
+        self.markup(&Inputs::default(), wording)
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        self.main.output().picture.clone()
+    }
+
+    fn tables(&self) -> Vec<Sheet> {
+        self.sheets().map(|sheets| sheets.sheets).unwrap_or_default()
+    }
+}
+
+impl InNotebook for Explanation {
+    fn page(&self, wording: Wording) -> Markup {
+        self.markup(&Inputs::default(), wording)
+    }
+}
+
+impl InNotebook for Tree {
+    fn page(&self, _: Wording) -> Markup {
+        self.markup(&Inputs::default())
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        Some(self.svg())
+    }
+}
+
+impl InNotebook for Marks {
+    fn page(&self, wording: Wording) -> Markup {
+        html! {
+            @for mark in &self.results {
+                h3 { (mark.file) }
+                (mark.markup(&Inputs::default(), wording))
+            }
+        }
+    }
+}
+
+impl<C: Cost> InNotebook for Findings<C>
+where
+    Self: Present,
+{
+    fn page(&self, _: Wording) -> Markup {
+        self.markup()
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        Some(self.svg())
+    }
+}
+
+impl InNotebook for CrossCheck<'_> {
+    fn page(&self, wording: Wording) -> Markup {
+        let Some(picture) = self.own_picture() else { return printout(&self.text(wording)) };
+        html! {
+            (headline(&self.headline(), self.conclusion()))
+            (figure(&picture))
+            (table(&self.methods_table()))
+            (paragraphs(&self.notes.join("\n")))
+        }
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        let is_small = self.instance.inner.pieces() <= MOST_PIECES
+            && self.moves()?.len() <= MOST_MOVES
+            && self.nth_move.is_none();
+        is_small.then(|| self.svg().ok())?
+    }
+}
+
+impl InNotebook for MovesCheck {}

@@ -1,0 +1,125 @@
+"""Each command, its errors, and stopping it. These run against the installed wheel."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import puzzlemip
+
+JOINER = """model shop; parameter wood := 23; integer variable stools; benches;
+  constraint Wood: 2*stools + 5*benches <= wood; Hours: 4*stools + 3*benches <= 23;
+  maximize Profit: 5*stools + 7*benches; end"""
+ENDLESS = """model m; set i := 1..6; j := 1..50; parameter a{i,j} := Floor(100*Abs(Sin(i*j + 7*j*j)));
+  binary variable x{j}; minimize o: sum{i} Abs(sum{j} a*x - Floor(sum{j} a/2)); end"""
+
+
+def best_profit(wood):
+    plans = [(stools, benches) for stools in range(9) for benches in range(9)]
+    return max(5 * s + 7 * b for s, b in plans if 2 * s + 5 * b <= wood and 4 * s + 3 * b <= 23)
+
+
+def test_the_wheel_needs_no_other_package_and_no_checkout(tmp_path):
+    script = "import sys, puzzlemip; print(puzzlemip.solve('classic/job-shop').objective, 'numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "13 False\n"
+    command = Path(sys.executable).with_name("puzzlemip")
+    assert "3 moves" in subprocess.check_output([command, "coins"], cwd=tmp_path, text=True)
+
+
+def test_solve():
+    answer = puzzlemip.solve(JOINER, confirm=True)
+    assert (answer.status, answer.objective, answer.confirmed) == ("optimal", best_profit(23), True)
+    assert 5 * answer.values["stools"] + 7 * answer.values["benches"] == answer.objective
+    assert repr(answer).startswith("Optimal: Profit")
+
+
+def test_duals_of_the_relaxation():
+    answer = puzzlemip.solve(JOINER, relax=True, duals=True)
+    assert answer.duals == pytest.approx({"Wood": 13 / 14, "Hours": 11 / 14})
+    with pytest.raises(KeyError, match="duals=True"):
+        puzzlemip.solve(JOINER).duals["Wood"]
+
+
+def test_an_infeasible_model_has_a_conflict_and_no_values():
+    answer = puzzlemip.solve(JOINER, {"wood": -1}, why=True)
+    assert (answer.status, answer.objective) == ("infeasible", None)
+    assert "Wood" in answer.conflict
+    with pytest.raises(KeyError, match="infeasible"):
+        answer.values["stools"]
+
+
+def test_all_optima():
+    model = "model m; set i := 1..3; binary variable x{i}; constraint C: sum{i} x = 1; solve; end"
+    answer = puzzlemip.solve(model, all=True)
+    assert sorted(list(each["x"].nonzero()) for each in answer.solutions) == [[1], [2], [3]]
+    assert puzzlemip.solve(model, count=True).count == 3
+
+
+def test_an_error_has_its_line_and_a_hint_in_pythons_terms():
+    with pytest.raises(puzzlemip.Error) as raised:
+        puzzlemip.solve("model m; variable x [0..9];\n constraint Above: x > 4; minimize X: x; end")
+    assert raised.value.line == 2
+    assert "epsilon=" in raised.value.hint
+    assert "constraint Above" in str(raised.value)
+
+
+def test_a_wrong_argument_is_named():
+    with pytest.raises(TypeError, match="timelimit"):
+        puzzlemip.solve(JOINER, timelimit=3)
+    with pytest.raises(puzzlemip.Error, match="gurobi"):
+        puzzlemip.solve(JOINER, solver="gurobi")
+
+
+def test_a_slip_is_a_warning():
+    with pytest.warns(puzzlemip.ModelWarning, match="wod"):
+        puzzlemip.solve(JOINER, {"wod": 3, "wood": 20})
+
+
+def test_explain_and_tree():
+    assert puzzlemip.explain("classic/job-shop").frame().shape[0] == 48
+    tree = puzzlemip.tree(JOINER, order="best")
+    assert (tree.objective, len(tree.frame())) == (best_profit(23), len(tree.nodes))
+    assert "<svg" in tree._repr_html_()
+
+
+def test_diff():
+    answers = {"same": JOINER, "loose": JOINER.replace("<= 23;", "<= 24;"), "broken": "model;"}
+    marks = puzzlemip.diff(JOINER, answers, instances=[{"wood": 23}, {"wood": 9}])
+    assert [(mark.file, mark.unenforced) for mark in marks] == [("same", []), ("loose", ["Hours"]), ("broken", [])]
+    assert [mark.verdict == "equivalent" for mark in marks] == [True, False, False]
+    assert marks.frame()["verdict"][2] == "error"
+
+
+def test_compare():
+    swept = puzzlemip.compare(JOINER, {"wood": [5, 10, 20]})
+    assert list(swept.frame()["optimum"]) == [best_profit(wood) for wood in (5, 10, 20)]
+    assert puzzlemip.compare("coins", range(4, 10), method="search", conjecture="2*n-5").first_difference == 8
+
+
+def test_puzzles():
+    coins = puzzlemip.coins(7)
+    assert (coins.optimum, len(coins.moves), "<svg" in coins.picture) == (9, 9, True)
+    assert puzzlemip.slide(board="oR\n.o\n").optimum == puzzlemip.slide("2x2").optimum
+    assert puzzlemip.hanoi(10_000, count=True).optimum > 3**9_000
+    assert puzzlemip.hanoi(2, check="S I\nS I\n").json["first_illegal"] == 2
+
+
+def test_a_time_limit_gives_the_best_answer():
+    answer = puzzlemip.solve(ENDLESS, time_limit=1)
+    assert (answer.status, len(answer.values["x"])) == ("feasible", 50)
+
+
+def test_ctrl_c_gives_the_best_answer():
+    threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    answer = puzzlemip.solve(ENDLESS)
+    assert (answer.status, len(answer.values["x"])) == ("feasible", 50)
+
+
+def test_ctrl_c_with_no_answer_to_give_stops_the_caller():
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        puzzlemip.hanoi(18, method="search", count=True)
