@@ -21,7 +21,7 @@ STYLE = """<style>
 .puzzlemip .zero { opacity: 0.45; }
 .puzzlemip .tables, .puzzlemip .explained { display: flex; flex-wrap: wrap; gap: 0.5em 2em; align-items: start; }
 .puzzlemip .explained > * { flex: 1 1 18em; margin: 0.5em 0; }
-.puzzlemip .scroll, .puzzlemip figure { max-width: 100%; max-height: 36em; margin: 0.5em 0; overflow: auto; }
+.puzzlemip .scroll, .puzzlemip figure { max-width: 100%; max-height: 48em; margin: 0.5em 0; overflow: auto; }
 .puzzlemip figure svg { max-width: 100%; height: auto; }
 .puzzlemip figure[data-from-origin] svg { max-width: none; }
 .puzzlemip .listing { white-space: pre-wrap; }

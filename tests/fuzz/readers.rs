@@ -23,11 +23,12 @@ pub static READERS: [Reader; 6] = [
     Reader { name: "moves", extensions: &[".txt"], accepts: moves },
 ];
 
-/// One of each kind of thing that data can fill.
+/// One of each kind of thing that data can fill. It may leave any of them as they are.
 const TO_FILL: &str = "model m;
-    set item, other; team; job; arc{item,other};
-    parameter weight{item}; value{item}; room; hours{team,job}; km{arc[item,other]};
-    string parameter colour{item};
+    set item, other := [tent stove]; team := [a b]; job := 1..2; arc{item,other} := 1;
+    parameter weight{item} := 1; value{item} := 1; room := 1; hours{team,job} := 1;
+    parameter km{arc[item,other]} := 1;
+    string parameter colour{item} := 'red';
 end";
 
 /// With limits so low that each input is quick, and memory past the cap is a fault.

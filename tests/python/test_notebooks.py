@@ -24,9 +24,9 @@ def test_a_notebook_runs_without_a_warning_and_shows_a_picture(name, tmp_path):
     assert any("<svg" in str(output.get("data")) for output in outputs)
 
 
-def test_the_manuals_examples():
-    page = (PROJECT / "docs/python.md").read_text().replace("```", "")
-    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+def test_the_manuals_examples(name):
+    examples = doctest.DocTestParser().get_doctest((PROJECT / name).read_text(), {}, name, None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert (failed, attempted > 0) == (0, True)
 
