@@ -3,9 +3,10 @@
 import sys
 
 from ._commands import coins, compare, diff, explain, hanoi, slide, solve, tree
-from ._errors import CheckFailed, Error, ModelWarning
+from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 from ._magic import load_ipython_extension
-from ._reports import Answer, Comparison, Explanation, Mark, Marks, PuzzleAnswer, Report, Tree
+from ._options import Logic, Method, Solver
+from ._reports import Answer, Comparison, Explanation, Mark, Marks, PuzzleAnswer, Report, Status, Tree
 from ._table import Table
 
 __all__ = [
@@ -14,11 +15,16 @@ __all__ = [
     "Comparison",
     "Error",
     "Explanation",
+    "Interrupted",
+    "Logic",
     "Mark",
     "Marks",
+    "Method",
     "ModelWarning",
     "PuzzleAnswer",
     "Report",
+    "Solver",
+    "Status",
     "Table",
     "Tree",
     "coins",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._data import add_data, data_file
-from ._labels import Labels
+from ._data import Data
+from ._frames import is_pandas
+from ._labels import spelling
 from ._options import OfAModel, OfCoins, OfCompare, OfDiff, OfHanoi, OfSlide, OfSolve, OfTree
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
@@ -18,25 +20,63 @@ if TYPE_CHECKING:
 # These may be given as text in the place of a file.
 INPUTS = ("model", "start", "goal", "board", "check")
 
+Models = Text | Iterable[Text] | Mapping[Any, Text]
+
 
 def _add_options(call: Call, options: Mapping[str, Any], allowed: type) -> None:
+    types = allowed.__annotations__
     for name, value in options.items():
-        if name not in allowed.__annotations__:
-            raise TypeError(f"there is no argument `{name}`; there are {', '.join(sorted(allowed.__annotations__))}")
-        call.add(name, call.file(name, value) if name in INPUTS and value is not None else value)
+        if name not in types:
+            raise TypeError(f"there is no argument `{name}`; there are {', '.join(sorted(types))}")
+        if value is None:
+            continue
+        if types[name] is bool:
+            value = bool(value)
+        elif name in INPUTS:
+            value = call.file(name, value)
+        elif name == "fix":
+            value = _by_entry(value)
+        elif name == "home":
+            value = _joined(value, ",")
+        call.add(name, value)
 
 
-def _add_model(call: Call, model: Text, data: object, name: str = "model") -> Labels:
-    labels = Labels()
+def _by_entry(fixed: Mapping[str, Any]) -> dict[str, float]:
+    entries = {}
+    for name, value in fixed.items():
+        if not hasattr(value, "items"):
+            entries[name] = float(value)
+            continue
+        for key, number in value.items():
+            entries[f"{name}[{_joined(key, ',')}]"] = float(number)
+    return entries
+
+
+def _joined(parts: object, between: str) -> str:
+    return between.join(map(spelling, parts if isinstance(parts, tuple) else (parts,)))
+
+
+def _add_model(call: Call, model: Text, data: object, name: str = "model") -> Data:
     call.operands(call.file(name, model))
-    add_data(call, data, labels)
-    return labels
+    files = Data(call, model)
+    files.add(data)
+    return files
 
 
-def _named(call: Call, models: Text | Iterable[Text] | Mapping[str, Text], name: str) -> list[str]:
-    if isinstance(models, Mapping):
-        return [call.file(str(own), model) for own, model in models.items()]
-    return [call.file(name, model) for model in ([models] if isinstance(models, (str, os.PathLike)) else models)]
+def _add_models(call: Call, models: Models, name: str) -> dict[str, object]:
+    """The keys of a dict, by the files that reports will name."""
+    if not isinstance(models, Mapping):
+        call.operands(*(call.file(name, model) for model in _listed(models)))
+        return {}
+    keys = {call.file(str(key), model): key for key, model in models.items()}
+    call.operands(*keys)
+    return {call.shown(file): key for file, key in keys.items()}
+
+
+def _listed(models: Models) -> list[Text]:
+    if isinstance(models, (str, os.PathLike)):
+        return [models]
+    return list(models.values() if isinstance(models, Mapping) else models)
 
 
 def solve(model: Text, data: object = None, **options: Unpack[OfSolve]) -> Answer:
@@ -45,9 +85,9 @@ def solve(model: Text, data: object = None, **options: Unpack[OfSolve]) -> Answe
     `data` is a dict by name of numbers, lists, dicts, arrays and frames; or a frame or a path; or a list of those.
     """
     with Call("solve") as call:
-        labels = _add_model(call, model, data)
+        labels = _add_model(call, model, data).labels
         _add_options(call, options, OfSolve)
-        return Answer(call.run(), labels)
+        return call.run(lambda report: Answer(report, labels))
 
 
 def explain(
@@ -58,7 +98,7 @@ def explain(
         _add_model(call, model, data)
         call.operands(constraint)
         _add_options(call, options, OfAModel)
-        return Explanation(call.run())
+        return call.run(Explanation)
 
 
 def tree(model: Text, data: object = None, **options: Unpack[OfTree]) -> Tree:
@@ -66,12 +106,12 @@ def tree(model: Text, data: object = None, **options: Unpack[OfTree]) -> Tree:
     with Call("tree") as call:
         _add_model(call, model, data)
         _add_options(call, options, OfTree)
-        return Tree(call.run())
+        return call.run(Tree)
 
 
 def diff(
     reference: Text,
-    candidates: Text | Iterable[Text] | Mapping[str, Text],
+    candidates: Models,
     data: object = None,
     *,
     instances: Iterable[object] = (),
@@ -79,30 +119,32 @@ def diff(
 ) -> Marks:
     """Holds one model, a folder, a list, or a dict by name, against a reference. Each of `instances` is a data set."""
     with Call("diff") as call:
-        labels = _add_model(call, reference, data, "reference")
-        call.operands(*_named(call, candidates, "candidate"))
-        for instance in [instances] if isinstance(instances, (str, os.PathLike, Mapping)) else instances:
-            call.add("instance", data_file(call, "instance", instance, labels))
+        files = _add_model(call, reference, data, "reference")
+        names = _add_models(call, candidates, "candidate")
+        is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)
+        for instance in [instances] if is_one else instances:
+            call.add("instance", files.file("instance", instance))
         _add_options(call, options, OfDiff)
-        return Marks(call.run())
+        return call.run(lambda report: Marks(report, names))
 
 
 def compare(
-    what: Text | Iterable[Text] | Mapping[str, Text],
+    what: Models,
     over: range | Mapping[str, Iterable[float]],
     data: object = None,
     **options: Unpack[OfCompare],
 ) -> Comparison:
     """`compare("coins", range(4, 9))`, or one or more models over a parameter: `compare(model, {"n": [1, 2, 4]})`."""
+    models = _listed(what)
     with Call("compare") as call:
-        call.operands(*_named(call, what, "model"))
+        _add_models(call, what if isinstance(what, Mapping) else models, "model")
         if isinstance(over, Mapping):
             call.operands(*(f"{name}={_spelt(values)}" for name, values in over.items()))
         else:
             call.operands(_spelt(over))
-        add_data(call, data, Labels())
+        Data(call, models[0] if models else "").add(data)
         _add_options(call, options, OfCompare)
-        return Comparison(call.run())
+        return call.run(Comparison)
 
 
 def _spelt(values: Iterable[float]) -> str:
@@ -115,7 +157,7 @@ def _puzzle(name: str, size: object, options: Mapping[str, Any], allowed: type) 
     with Call(name) as call:
         call.operands(size)
         _add_options(call, options, allowed)
-        return PuzzleAnswer(call.run())
+        return call.run(PuzzleAnswer)
 
 
 def coins(rows: int | None = None, **options: Unpack[OfCoins]) -> PuzzleAnswer:
@@ -123,11 +165,25 @@ def coins(rows: int | None = None, **options: Unpack[OfCoins]) -> PuzzleAnswer:
     return _puzzle("coins", rows, options, OfCoins)
 
 
-def slide(size: int | str | None = None, **options: Unpack[OfSlide]) -> PuzzleAnswer:
+def slide(size: int | str | tuple[int, ...] | None = None, **options: Unpack[OfSlide]) -> PuzzleAnswer:
     """Brings the red counter home, on a board such as `"4x4"`, or on the picture `board`."""
-    return _puzzle("slide", size, options, OfSlide)
+    return _puzzle("slide", None if size is None else _joined(size, "x"), options, OfSlide)
 
 
 def hanoi(disks: int | None = None, **options: Unpack[OfHanoi]) -> PuzzleAnswer:
     """Moves a tower of magnetic disks."""
     return _puzzle("hanoi", disks, options, OfHanoi)
+
+
+# A notebook's help shows the text of a function, and not the type of its options.
+for _command, _allowed in {
+    solve: OfSolve,
+    explain: OfAModel,
+    tree: OfTree,
+    diff: OfDiff,
+    compare: OfCompare,
+    coins: OfCoins,
+    slide: OfSlide,
+    hanoi: OfHanoi,
+}.items():
+    _command.__doc__ = f"{inspect.getdoc(_command)}\n\nOptions: {', '.join(sorted(_allowed.__annotations__))}."

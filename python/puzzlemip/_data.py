@@ -1,7 +1,4 @@
-"""Dicts, lists, arrays and frames in; the files that the program reads out.
-
-NumPy and pandas are never imported: a value that is theirs proves that they are loaded.
-"""
+"""Dicts, lists, arrays and frames in; the files that the program reads out."""
 
 from __future__ import annotations
 
@@ -9,125 +6,169 @@ import json
 import math
 import numbers
 import os
-import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from ._declared import Declared, data_names
 from ._errors import Error
-from ._labels import Labels, spelling
-from ._run import Call
+from ._frames import Key, Sets, entries, is_numbered, is_pandas
+from ._labels import Labels, is_missing, spelling
+from ._run import Call, Text
 
 
-def add_data(call: Call, data: object, labels: Labels) -> None:
-    for part in data if isinstance(data, (list, tuple)) else [data]:
-        if isinstance(part, Mapping):
-            _add_mapping(call, part, labels)
-        elif part is not None:
-            call.add("data", data_file(call, "data", part, labels))
+class Data:
+    """Writes the files for one model, and remembers their labels."""
 
+    def __init__(self, call: Call, model: Text) -> None:
+        self._call = call
+        self._model = model
+        self.labels = Labels()
 
-def data_file(call: Call, name: str, data: object, labels: Labels) -> str:
-    """The path of one file that holds all of it."""
-    if isinstance(data, (str, os.PathLike)):
-        return os.fspath(data)
-    if _is_pandas(data, "DataFrame") or _is_pandas(data, "Series"):
-        return call.write(f"{name}.csv", _csv(data, labels))
-    if isinstance(data, Mapping):
-        tables = {table: _Converter(table, labels).table(value) for table, value in data.items()}
-        return call.write(f"{name}.json", json.dumps(tables, ensure_ascii=False))
-    raise TypeError(f"data must be a dict, a frame, a path or a list of those, not {type(data).__name__}")
+    def add(self, data: object) -> None:
+        parts = data if isinstance(data, (list, tuple)) else [data]
+        by_name: dict[str, Any] = {}
+        for part in parts:
+            if isinstance(part, Mapping):
+                by_name.update(part)
+            elif part is not None:
+                self._call.add("data", self.file("data", part))
+        for name in [name for name, value in by_name.items() if isinstance(value, os.PathLike)]:
+            self._call.add("data", f"{name}={os.fspath(by_name.pop(name))}")
+        if by_name:
+            self._call.add("data", self.file("data", by_name))
 
+    def file(self, name: str, data: Any) -> str:
+        """The path of one file that holds all of it."""
+        if isinstance(data, (str, os.PathLike)):
+            return str(os.fspath(data))
+        if is_pandas(data):
+            return self._call.write("frame.csv", self._csv(data))
+        if isinstance(data, Mapping):
+            return self._call.write(name, json.dumps(self._json(data), ensure_ascii=False))
+        raise TypeError(f"{name} must be a dict, a frame or a path, not {type(data).__name__}")
 
-def _add_mapping(call: Call, data: Mapping[str, Any], labels: Labels) -> None:
-    rest = {}
-    for name, value in data.items():
-        if isinstance(value, os.PathLike) or _is_list_of_records(value):
-            call.add("data", f"{name}={data_file(call, 'table', value, labels)}")
-        else:
-            rest[name] = value
-    if rest:
-        call.add("data", data_file(call, "data", rest, labels))
+    def _declared(self, name: object) -> Declared:
+        return data_names(self._model).get(str(name)) or Declared(str(name), kind="unknown")
 
+    def _csv(self, frame: Any) -> str:
+        if frame.ndim == 1 or not is_numbered(frame.index):
+            is_repeated = frame.ndim == 2 and all(name in frame.columns for name in frame.index.names)
+            frame = frame.reset_index(drop=is_repeated)
+        columns = {}
+        for place, heading in enumerate(frame.columns):
+            owner = self._declared(heading).name
+            columns[place] = ["" if is_missing(it) else self.labels.add(it, owner) for it in frame.iloc[:, place].array]
+        return str(type(frame)(columns).to_csv(index=False, header=list(map(str, frame.columns))))
 
-def _is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
-
-
-def _only_counts(index: Any) -> bool:
-    """Whether this is the index that pandas supplies where none was given."""
-    return _is_pandas(index, "RangeIndex") and index.name is None and (index.start, index.step) == (0, 1)
-
-
-def _is_list_of_records(value: Any) -> bool:
-    """A frame with named columns, and rows that are only numbered, which they stay when some are filtered out."""
-    if not _is_pandas(value, "DataFrame") or not all(isinstance(column, str) for column in value.columns):
-        return False
-    has_keys = any(dtype.kind == "O" for dtype in value.dtypes)
-    return _only_counts(value.index) or (has_keys and value.index.dtype.kind == "i" and value.index.name is None)
-
-
-def _csv(frame: Any, labels: Labels) -> str:
-    has_keys = any(name is not None for name in frame.index.names) or frame.index.dtype.kind != "i"
-    frame = frame.reset_index() if has_keys or frame.ndim == 1 else frame
-    cells = frame.astype(object).where(frame.notna(), "")
-    return str(cells.apply(lambda column: [labels.add(cell, str(column.name)) for cell in column]).to_csv(index=False))
+    def _json(self, data: Mapping[str, Any]) -> dict[str, object]:
+        given = {name: list(value) if isinstance(value, Iterator) else value for name, value in data.items()}
+        tables = {name: self._declared(name) for name in given}
+        sets: Sets = {table.name: given[name] for name, table in tables.items() if table.kind == "set"}
+        # The sets go first, since results are to have their keys.
+        names = sorted(given, key=lambda name: tables[name].kind != "set")
+        return {name: _Converter(tables[name], sets, self.labels).convert(given[name]) for name in names}
 
 
 class _Converter:
     """One set or table, as JSON."""
 
-    def __init__(self, name: str, labels: Labels) -> None:
-        self.name = name
+    def __init__(self, table: Declared, sets: Sets, labels: Labels) -> None:
+        self.table = table
+        self.sets = sets
         self.labels = labels
 
-    def table(self, value: Any, where: tuple[object, ...] = ()) -> object:
-        if _is_pandas(value, "DataFrame"):
-            return self._along(value.index, (row for _, row in value.iterrows()), where)
-        if _is_pandas(value, "Series"):
-            return self._along(value.index, value, where)
-        if isinstance(value, Mapping):
+    def convert(self, value: Any) -> object:
+        if self.table.kind == "set":
+            return [self._label(element, self.table.name) for element in self._members(value)]
+        if is_pandas(value) and self.table.kind == "unknown":
+            # The program will warn of the name, or find a fault in the model first.
+            return None
+        if is_pandas(value) and not self._lists_members(value):
+            return self._nested(entries(value, self.table, self.sets), ())
+        if self.table.kind == "relation" and not isinstance(value, Mapping):
+            return self._relation(self._members(value))
+        return self._values(value, ())
+
+    def _lists_members(self, value: Any) -> bool:
+        is_a_plain_column = value.ndim == 1 and is_numbered(value.index)
+        return self.table.kind == "relation" and is_a_plain_column and value.dtype.kind != "b"
+
+    def _members(self, value: Any) -> list[Any]:
+        if not _is_sequence(value) or (is_pandas(value) and value.ndim > 1):
+            raise Error(f"`{self.table.name}` is a set, and needs a list of elements, not a {type(value).__name__}")
+        # Their order would change from run to run.
+        return sorted(value, key=_in_order) if isinstance(value, (set, frozenset)) else list(value)
+
+    def _relation(self, members: list[Any]) -> object:
+        first = members
+        while first and _is_sequence(first[0]):
+            first = list(first[0])
+        if first and type(first[0]).__name__.startswith("bool"):
+            return self._mask(members, 0)
+        tuples = (member if _is_sequence(member) else [member] for member in members)
+        return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in tuples]
+
+    def _mask(self, truths: Any, depth: int) -> object:
+        """To the program, nested lists are a relation's tuples. So truth values need labels."""
+        if not _is_sequence(truths):
+            return bool(truths)
+        elements = self.sets.get(self.table.set_at(depth))
+        if elements is None or isinstance(elements, (set, frozenset)) or len(elements) != len(truths):
+            message = f"the truth values for `{self.table.name}` need lists of as many elements in the same data"
+            raise Error(message, hint="or give its members, as a list of tuples")
+        return {spelling(it): self._mask(inner, depth + 1) for it, inner in zip(elements, truths, strict=True)}
+
+    def _values(self, value: Any, where: Key) -> object:
+        if isinstance(value, Mapping) or (is_pandas(value) and value.ndim == 1):
             return self._nested(value.items(), where)
-        if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
+        if not _is_sequence(value):
             return self._leaf(value, where)
-        if getattr(value, "ndim", None) == 0:
-            return self._leaf(value.item(), where)
-        # A set's order changes from run to run. The keys of a dict have one of their own.
-        if isinstance(value, Set) and not hasattr(value, "mapping"):
-            value = sorted(value, key=lambda item: (type(item).__name__ == "str", item))
-        return [self.table(item, (*where, place)) for place, item in enumerate(value)]
+        if any(isinstance(it, (set, frozenset)) for it in (value, self.sets.get(self.table.set_at(len(where))))):
+            message = f"the values of `{self.table.name}` go by their order, and a Python set has none"
+            raise Error(message, hint="give a list in its place, or the values as a dict")
+        return [self._values(item, (*where, place)) for place, item in enumerate(value)] or {}
 
-    def _along(self, index: Any, values: Iterable[object], where: tuple[object, ...]) -> object:
-        if _only_counts(index):
-            return self.table(list(values), where)
-        return self._nested(zip(index, values, strict=True), where)
-
-    def _nested(self, entries: Iterable[tuple[Any, object]], where: tuple[object, ...]) -> object:
+    def _nested(self, items: Iterable[tuple[Any, object]], where: Key) -> object:
         root: dict[str, Any] = {}
-        for key, value in entries:
-            *leading, last = (self.labels.add(part) for part in (key if isinstance(key, tuple) else (key,)))
+        for key, value in items:
+            parts = key if isinstance(key, tuple) else (key,)
+            sets = map(self.table.set_at, range(len(where), len(where) + len(parts)))
+            *leading, last = (str(self._label(part, name)) for part, name in zip(parts, sets, strict=True))
             level = root
             for label in leading:
                 level = level.setdefault(label, {})
                 if not isinstance(level, dict):
-                    raise Error(f"the keys of `{self.name}` differ in length, as {key!r} shows")
+                    raise Error(f"the keys of `{self.table.name}` differ in length, as {key!r} shows")
             if last in level:
-                raise Error(f"`{self.name}` has the key {key!r} twice")
-            level[last] = self.table(value, (*where, key))
+                raise Error(f"`{self.table.name}` has the key {key!r} twice")
+            level[last] = self._values(value, where + parts)
         return root
 
-    def _leaf(self, value: Any, where: tuple[object, ...]) -> object:
-        if value is None or str(value) in ("<NA>", "NaT") or (not isinstance(value, str) and value != value):
+    def _label(self, key: Any, set_name: str | None) -> object:
+        if is_missing(key):
+            raise Error(f"`{self.table.name}` has {key} as a label")
+        if _is_sequence(key):
+            raise Error(f"`{self.table.name}` has {key!r} as one label", hint="tuples belong to a relation, e{i,j}")
+        return self.labels.add(key, set_name)
+
+    def _leaf(self, value: Any, where: Key) -> object:
+        if is_missing(value):
             place = "".join(f"[{key!r}]" for key in where)
-            raise Error(f"`{self.name}`{place} is {value}", hint="give a number, or leave the entry out for 0")
-        if type(value).__module__ == "numpy" and value.dtype.kind in "biuU":
-            value = value.item()
+            raise Error(f"`{self.table.name}`{place} is {value}", hint="give a number, or leave the entry out for 0")
+        if type(value).__module__ == "numpy" and value.dtype.kind in "biufU":
+            # A 32-bit 0.1 is meant as it prints.
+            value = float(str(value)) if value.dtype.kind == "f" else value.item()
         if isinstance(value, (bool, int)):
             return value
         if isinstance(value, (numbers.Real, Decimal)):
-            # A 32-bit 0.1 is meant as it prints.
-            number = float(str(value)) if hasattr(value, "dtype") else float(value)
-            return number if math.isfinite(number) else str(number)
-        self.labels.add(value, self.name)
-        self.labels.add(value)
+            return float(value) if math.isfinite(value) else str(float(value))
         return spelling(value)
+
+
+def _is_sequence(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes)) and getattr(value, "ndim", 1) > 0
+
+
+def _in_order(element: Any) -> tuple[bool, Any]:
+    return (False, element) if isinstance(element, numbers.Real) else (True, str(element))

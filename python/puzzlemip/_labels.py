@@ -6,31 +6,40 @@ import numbers
 import re
 import unicodedata
 from collections.abc import Hashable
+from typing import Any
 
 WHOLE = re.compile(r"0|-?[1-9][0-9]*")
+MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(:00(\.0+)?)?$")
 
 
 def spelling(key: object) -> str:
     if isinstance(key, str):
-        return unicodedata.normalize("NFC", key.strip())
+        return unicodedata.normalize("NFC", key.replace("\N{NO-BREAK SPACE}", " ").strip())
     if isinstance(key, numbers.Integral) or (isinstance(key, numbers.Real) and key % 1 == 0):
         return str(int(key))  # type: ignore[call-overload]
-    return spelling(str(key))
+    return spelling(MIDNIGHT.sub("", str(key)))
+
+
+def is_missing(value: Any) -> bool:
+    """None, NaN, and their like in pandas and NumPy."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return True
+    return getattr(value, "ndim", 0) == 0 and bool(value != value)
 
 
 class Labels:
     """The keys that a call's data has, so that its results can have the same."""
 
     def __init__(self) -> None:
-        self._keys: dict[tuple[str, str], Hashable] = {}
+        self._keys: dict[tuple[str | None, str], Hashable] = {}
 
-    def add(self, key: Hashable, set_name: str = "") -> str:
+    def add(self, key: Any, set_name: str | None) -> str:
         spelt = spelling(key)
-        self._keys.setdefault((set_name, spelt), key)
+        is_plain_in_numpy = type(key).__module__ == "numpy" and key.dtype.kind in "iuU"
+        self._keys.setdefault((set_name, spelt), key.item() if is_plain_in_numpy else key)
         return spelt
 
-    def key(self, spelt: str, set_name: str) -> Hashable:
-        for known in ((set_name, spelt), ("", spelt)):
-            if known in self._keys:
-                return self._keys[known]
+    def key(self, spelt: str, set_name: str | None) -> Hashable:
+        if (set_name, spelt) in self._keys:
+            return self._keys[set_name, spelt]
         return int(spelt) if WHOLE.fullmatch(spelt) else spelt

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ._commands import explain, solve, tree
-from ._errors import Error
+from ._declared import data_names
+from ._errors import Error, Interrupted
 from ._reports import Report
-from ._run import Call
 
 COMMANDS: dict[str, Callable[..., Report]] = {"solve": solve, "explain": explain, "tree": tree}
 
@@ -25,8 +25,15 @@ def load_ipython_extension(shell: Any) -> None:
         target, command, options = _read(line, shell.user_ns)
         # With the magic's own line, errors count lines as the cell does.
         model = "\n" + cell
-        data = {name: shell.user_ns[name] for name in _needs(model) if name in shell.user_ns}
-        report = COMMANDS[command](model, **{"data": data, **options})
+        wanted = {it.name for it in data_names(model).values() if not it.is_defined}
+        data = {name: shell.user_ns[name] for name in sorted(wanted) if name in shell.user_ns}
+        more = options.pop("data", [])
+        try:
+            report = COMMANDS[command](model, [data, *(more if isinstance(more, list) else [more])], **options)
+        except Interrupted as interrupt:
+            if target and interrupt.result is not None:
+                shell.user_ns[target] = interrupt.result
+            raise
         if target:
             shell.user_ns[target] = report
         return report
@@ -55,9 +62,3 @@ def _read(line: str, variables: dict[str, Any]) -> tuple[str | None, str, dict[s
             arguments = ast.unparse(call).replace(command, "dict", 1)
             return target, command, eval(arguments, {**variables, "dict": dict})
     raise Error(f"cannot read `{line}`; write it as in `%%puzzlemip plan = solve(duals=True)`")
-
-
-def _needs(model: str) -> list[str]:
-    with Call("needs") as call:
-        call.operands(call.file("model", model))
-        return list(call.run()["names"])

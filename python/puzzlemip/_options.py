@@ -1,7 +1,7 @@
 """The keyword arguments of each command. Each is the flag of that name."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from ._run import Text
 
@@ -19,7 +19,6 @@ class Everywhere(TypedDict, total=False):
 
 
 class Reading(Everywhere, total=False):
-    set: Mapping[str, object]
     epsilon: float | None
     strict: bool
 
@@ -37,11 +36,11 @@ class OfSolve(OfAModel, total=False):
     all: bool
     count: bool
     on: Names
-    max_solutions: int
-    fix: Mapping[str, float]
-    gap: float
-    threads: int
-    seed: int
+    max_solutions: int | None
+    fix: Mapping[str, float | Mapping[Any, float]] | None
+    gap: float | None
+    threads: int | None
+    seed: int | None
     svg: Text
     html: Text
     csv: Text
@@ -51,7 +50,7 @@ class OfSolve(OfAModel, total=False):
 class OfTree(OfAModel, total=False):
     branch: Literal["most-fractional", "first", "last"]
     order: Literal["depth", "breadth", "best"]
-    max_nodes: int
+    max_nodes: int | None
     svg: Text
 
 
@@ -86,7 +85,7 @@ class OfAPuzzle(Everywhere, total=False):
     check: Text
     moves: Text
     dump_data: Text
-    horizon: int
+    horizon: int | None
     svg: Text
     html: Text
 
@@ -101,9 +100,9 @@ class OfCoins(OfAPuzzle, total=False):
 
 class OfSlide(OfAPuzzle, total=False):
     board: Text
-    home: str
+    home: str | tuple[int, ...]
 
 
 class OfHanoi(OfAPuzzle, total=False):
     posts: str
-    move: int
+    move: int | None

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
+from ._declared import Declared
 from ._labels import Labels
-from ._table import Table
+from ._table import Axis, Table
 
 if TYPE_CHECKING:
     import pandas
@@ -59,10 +61,12 @@ class Report:
 class _ByName(dict[str, Any]):
     """It says why a name is missing."""
 
-    lack = ""
+    def __init__(self, found: dict[str, Any], lack: str) -> None:
+        super().__init__(found)
+        self._lack = lack
 
     def __missing__(self, name: str) -> Any:
-        raise KeyError(f"`{name}` is not among {list(self)}" if self else f"`{name}`: {self.lack}")
+        raise KeyError(f"`{name}` is not among {list(self)}" if self else f"`{name}`: {self._lack}")
 
 
 class Answer(Report):
@@ -71,6 +75,8 @@ class Answer(Report):
     def __init__(self, report: dict[str, Any], labels: Labels) -> None:
         super().__init__(report)
         self._labels = labels
+        self._sheets: list[dict[str, Any]] = self._cell.get("tables", [])
+        self._families = {family["name"]: Declared.of(family) for family in self._cell.get("families", [])}
         self.status: Status = report["status"]
         self.objective: float | None = _number(report["objective"])
         self.bound: float | None = _number(report["bound"])
@@ -84,62 +90,87 @@ class Answer(Report):
     @cached_property
     def values(self) -> dict[str, Any]:
         """Of the best solution, which is proved optimal only if the status says so."""
-        return self._by_name("value", f"there is no solution, for the status is {self.status}")
+        if self.status not in ("optimal", "feasible"):
+            return _ByName({}, f"there is no solution, for the status is {self.status}")
+        return self._by_name("value", "variable", self._solution_numbers[0])
 
     @cached_property
     def duals(self) -> dict[str, Any]:
-        return self._by_name("dual", "there are no duals; they need duals=True, and an optimum")
+        return self._prices("dual", "constraint")
 
     @cached_property
     def reduced_costs(self) -> dict[str, Any]:
-        return self._by_name("reduced cost", "there are no reduced costs; they need duals=True, and an optimum")
+        return self._prices("reduced cost", "variable")
 
     @cached_property
     def solutions(self) -> list[dict[str, Any]]:
         """With `all=True`, the values of each optimum."""
-        found = self._split("value")
-        return [dict(values) for values in found.values()]
+        return [self._by_name("value", "variable", number) for number in self._solution_numbers] if self.values else []
 
     def frame(self, name: str) -> pandas.DataFrame:
         """A variable or a constraint, with its indices as columns; with `duals=True`, its prices and ranges too."""
         import pandas
 
-        tables = {table["name"]: table for table in self._cell.get("tables", [])}
-        if name not in tables:
-            raise KeyError(f"`{name}` is not among {list(tables)}")
-        indices, figures = tables[name]["indices"], tables[name]["figures"]
-        ends = [-math.inf if figure.endswith(" from") else math.inf for figure in figures]
+        sheet = _ByName({sheet["name"]: sheet for sheet in self._sheets}, "there are no values")[name]
+        sets = [None] * _is_numbered(sheet) + [self._set_of(name, place) for place in range(len(sheet["indices"]))]
+        ends = [-math.inf if figure.endswith(" from") else math.inf for figure in sheet["figures"]]
         rows = [
             [
-                *map(self._labels.key, labels, indices),
+                *map(self._labels.key, labels, sets),
                 *(end if number is None else _number(number) for number, end in zip(numbers, ends, strict=True)),
             ]
-            for labels, numbers in tables[name]["rows"]
+            for labels, numbers in sheet["rows"]
         ]
-        return pandas.DataFrame(rows, columns=indices + figures)
+        return pandas.DataFrame(rows, columns=sheet["indices"] + sheet["figures"])
 
-    def _by_name(self, figure: str, lack: str) -> dict[str, Any]:
-        found = _ByName(self._split(figure).get("1", {}))
-        found.lack = lack
+    @cached_property
+    def _rows(self) -> dict[str | None, list[tuple[dict[str, Any], list[Any]]]]:
+        """Each sheet with its rows, by the number of the solution, which is one more label if there are several."""
+        found: dict[str | None, list[tuple[dict[str, Any], list[Any]]]] = {}
+        for sheet in self._sheets:
+            if not _is_numbered(sheet):
+                found.setdefault(None, []).append((sheet, sheet["rows"]))
+                continue
+            for number, rows in itertools.groupby(sheet["rows"], lambda row: row[0][0]):
+                found.setdefault(number, []).append((sheet, [(labels[1:], numbers) for labels, numbers in rows]))
         return found
 
-    def _split(self, figure: str) -> dict[str, dict[str, Any]]:
-        """By the number of the solution, which is one more index where there are several."""
-        solutions: dict[str, dict[str, Any]] = {}
-        for table in self._cell.get("tables", []):
-            if figure not in table["figures"]:
-                continue
-            name, column = table["name"], table["figures"].index(figure)
-            skipped = int(table["indices"][:1] == ["solution"])
-            indices = table["indices"][skipped:]
-            entries: dict[str, dict[tuple[str, ...], float]] = {}
-            for labels, numbers in table["rows"]:
-                entries.setdefault(labels[0] if skipped else "1", {})[tuple(labels[skipped:])] = _number(
-                    numbers[column]
-                )
-            for number, own in entries.items():
-                solutions.setdefault(number, {})[name] = Table(name, indices, own, self._labels) if indices else own[()]
-        return solutions
+    @property
+    def _solution_numbers(self) -> list[str | None]:
+        return list(self._rows) or [None]
+
+    def _prices(self, figure: str, kind: str) -> dict[str, Any]:
+        if self.json.get("duals") is None:
+            return _ByName({}, f"there are no {figure}s; they need duals=True, and an optimum")
+        return self._by_name(figure, kind, None)
+
+    def _by_name(self, figure: str, kind: str, solution: str | None) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for family in self._families.values():
+            if family.kind == kind:
+                found[family.name] = self._table(family.name, figure, [index.name for index in family.indices], {})
+        for sheet, rows in self._rows.get(solution, []):
+            if figure in sheet["figures"]:
+                column = sheet["figures"].index(figure)
+                entries = {tuple(labels): _number(numbers[column]) for labels, numbers in rows}
+                indices = sheet["indices"][_is_numbered(sheet) :]
+                found[sheet["name"]] = self._table(sheet["name"], figure, indices, entries)
+        return _ByName(found, f"the model has no {kind}")
+
+    def _table(self, name: str, figure: str, indices: list[str], entries: dict[tuple[str, ...], float]) -> Any:
+        axes = []
+        for place, index in enumerate(indices):
+            set_name = self._set_of(name, place)
+            labels = dict.fromkeys([*self._cell["sets"].get(set_name, ()), *(key[place] for key in entries)])
+            axes.append(Axis(index, {label: self._labels.key(label, set_name) for label in labels}))
+        return Table(name, figure, axes, entries) if axes else entries.get((), 0)
+
+    def _set_of(self, name: str, place: int) -> str | None:
+        return self._families[name].set_at(place) if name in self._families else None
+
+
+def _is_numbered(sheet: dict[str, Any]) -> bool:
+    return bool(sheet["indices"][:1] == ["solution"])
 
 
 class Explanation(Report):
@@ -169,25 +200,26 @@ class Tree(Report):
 
 
 class Mark:
-    """What `diff` found of one candidate. `json` has the counterexamples."""
+    """What `diff` found of one candidate. `name` is its key in a dict, or its file. `json` has counterexamples."""
 
-    def __init__(self, result: dict[str, Any]) -> None:
+    def __init__(self, result: dict[str, Any], name: object) -> None:
         self.json: dict[str, Any] = result
+        self.name: Any = name
         self.file: str = result["file"]
         self.verdict: str = result["verdict"]
         self.unenforced: list[str] = result["unenforced"]
         self.reason: str | None = result["reason"]
 
     def __repr__(self) -> str:
-        return f"{self.file}: {self.verdict}"
+        return f"{self.name}: {self.verdict}"
 
 
 class Marks(Report, Sequence[Mark]):
     """A `Mark` for each candidate."""
 
-    def __init__(self, report: dict[str, Any]) -> None:
+    def __init__(self, report: dict[str, Any], names: dict[str, object]) -> None:
         super().__init__(report)
-        self._marks = [Mark(result) for result in report.get("results", [])]
+        self._marks = [Mark(it, names.get(it["file"], it["file"])) for it in report.get("results", [])]
 
     @overload
     def __getitem__(self, place: int) -> Mark: ...
@@ -200,8 +232,8 @@ class Marks(Report, Sequence[Mark]):
         return len(self._marks)
 
     def frame(self) -> pandas.DataFrame:
-        fields = ("file", "verdict", "instance", "unenforced", "objectives", "optimum", "relaxation", "reason")
-        return _frame([{field: mark.json[field] for field in fields} for mark in self])
+        fields = ("verdict", "instance", "unenforced", "objectives", "optimum", "relaxation", "reason")
+        return _frame([{"name": mark.name} | {field: mark.json[field] for field in fields} for mark in self])
 
 
 class Comparison(Report):

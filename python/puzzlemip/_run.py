@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from ._errors import CheckFailed, Error, ModelWarning
+from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 
 PROGRAM = Path(__file__).parent / "bin" / "puzzlemip"
-UNDECIDED = 3
 CHECK_FAILED = 4
 
+# A bundled name, or a file's.
+NAME = re.compile(r"[^\s;]+|[^\n;]+\.\w+")
+
 Text = str | os.PathLike[str]
+Result = TypeVar("Result")
 
 
 class Call:
@@ -37,7 +41,7 @@ class Call:
         self._folder.cleanup()
 
     def write(self, name: str, text: str) -> str:
-        wanted = Path(self._folder.name, name.replace(os.sep, "-"))
+        wanted = Path(self._folder.name, re.sub(r"^\.*$|[/\\\0]", "-", name[:100]))
         path, number = wanted, 1
         while path.exists():
             number += 1
@@ -46,9 +50,14 @@ class Call:
         return str(path)
 
     def file(self, name: str, given: Text) -> str:
-        """A string with a line break or a `;` is the text itself, and any other a path or a bundled name."""
-        is_text = isinstance(given, str) and ("\n" in given or ";" in given)
-        return self.write(name, str(given)) if is_text else os.fspath(given)
+        """A string is the text itself, unless it has the form of a name."""
+        if isinstance(given, str) and not NAME.fullmatch(given) and not os.path.exists(given):
+            return self.write(name, given)
+        return os.fspath(given)
+
+    def shown(self, text: str) -> str:
+        """Our own files go by their bare names."""
+        return text.replace(self._folder.name + os.sep, "")
 
     def operands(self, *operands: object) -> None:
         self._operands += [str(operand) for operand in operands if operand is not None]
@@ -65,46 +74,40 @@ class Call:
         elif value is not None and value is not False:
             self._flags.append(f"{flag}={value}")
 
-    def run(self) -> dict[str, Any]:
-        """Ctrl-C gives the best answer so far. If it has cut none short, it goes on to stop the caller too."""
+    def run(self, result: Callable[[dict[str, Any]], Result]) -> Result:
+        # The program ends when its stdin does, so that it cannot outlive this one.
+        command: list[Text] = [PROGRAM, self._command, *self._flags, "--", *self._operands]
+        environment = {**os.environ, "PUZZLEMIP_FOR_PYTHON": "1", "NO_COLOR": "1"}
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-            exit_code, interrupt = _wait_for(
-                subprocess.Popen(
-                    [PROGRAM, self._command, *self._flags, "--", *self._operands],
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=errors,
-                    env={**os.environ, "PUZZLEMIP_FOR_PYTHON": "1", "NO_COLOR": "1"},
-                )
-            )
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, env=environment) as run:
+                was_interrupted = _wait_for(run)
             text, diagnostic = self._read(output), self._read(errors)
         report: dict[str, Any] = json.loads(text) if text.endswith("}") else {}
-        if interrupt and (exit_code != UNDECIDED or report.get("status") == "unknown"):
-            raise interrupt
+        if was_interrupted:
+            raise Interrupted(result(report) if "cell" in report and run.returncode != CHECK_FAILED else None)
         if "error" in report:
-            kind = CheckFailed if exit_code == CHECK_FAILED else Error
+            kind = CheckFailed if run.returncode == CHECK_FAILED else Error
             raise kind(**report["error"], diagnostic=diagnostic.removeprefix("error: "))
-        if exit_code == CHECK_FAILED or not report:
-            cause = report["cell"]["text"] if report else f"puzzlemip ended with code {exit_code}. {diagnostic}"
+        if run.returncode == CHECK_FAILED or not report:
+            cause = report["cell"]["text"] if report else f"puzzlemip ended with code {run.returncode}. {diagnostic}"
             raise CheckFailed(cause)
         for warning in report["warnings"]:
             warnings.warn(warning, ModelWarning, stacklevel=3)
-        return report
+        return result(report)
 
     def _read(self, file: Any) -> str:
-        """Our own files go by their bare names."""
         file.seek(0)
-        return str(file.read().decode(errors="replace").replace(self._folder.name + os.sep, "").strip())
+        return self.shown(file.read().decode(errors="replace").strip())
 
 
-def _wait_for(process: subprocess.Popen[bytes]) -> tuple[int, KeyboardInterrupt | None]:
+def _wait_for(process: subprocess.Popen[bytes]) -> bool:
+    """Whether Ctrl-C came. That gives the program time to hand in its best answer."""
     try:
-        try:
-            return process.wait(), None
-        except KeyboardInterrupt as interrupt:
-            process.send_signal(signal.SIGINT)
-            return process.wait(), interrupt
-    finally:
-        # Whatever else ends the wait, the run must not outlive it.
-        process.terminate()
         process.wait()
+        return False
+    except KeyboardInterrupt:
+        process.send_signal(signal.SIGINT)
+        process.wait()
+        return True
+    finally:
+        process.terminate()

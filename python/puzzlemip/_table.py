@@ -2,32 +2,48 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._labels import Labels, spelling
+from ._labels import spelling
 
 if TYPE_CHECKING:
     import pandas
 
 
-class Table(Mapping[Any, float]):
-    """`table["a", 1]`, or `table["a"]` with one index. As in a model, an entry that is left out is 0."""
+@dataclass
+class Axis:
+    name: str
+    # Each label of its set, in order, with the key that stands for it in Python.
+    keys: dict[str, Hashable]
 
-    def __init__(self, name: str, indices: list[str], entries: dict[tuple[str, ...], float], labels: Labels) -> None:
+
+class Table(Mapping[Any, float]):
+    """`table["a", 1]`, or `table["a"]` with one index.
+
+    As in a `Counter`, an entry that the model leaves out is 0, but is not `in` the table.
+    """
+
+    def __init__(self, name: str, figure: str, axes: list[Axis], entries: dict[tuple[str, ...], float]) -> None:
         self.name = name
-        self.indices = indices
+        self.indices = [axis.name for axis in axes]
+        self._figure = figure
+        self._axes = axes
         self._entries = entries
-        self._labels = labels
 
     def __getitem__(self, key: Any) -> float:
         spelt = _spelt(key)
         if spelt in self._entries:
             return self._entries[spelt]
-        if len(spelt) == len(self.indices) and self._elements.issuperset(spelt):
+        if len(spelt) == len(self._axes) and all(it in axis.keys for it, axis in zip(spelt, self._axes, strict=True)):
             return 0
         raise KeyError(f"`{self.name}` has no entry {key!r}")
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._entries.get(_spelt(key), default)
 
     def __contains__(self, key: object) -> bool:
         return _spelt(key) in self._entries
@@ -47,29 +63,32 @@ class Table(Mapping[Any, float]):
         except ImportError:
             return None
 
-    @cached_property
-    def _elements(self) -> set[str]:
-        return {label for spelt in self._entries for label in spelt}
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """The values, in the order of the sets. Without this, NumPy would take the keys."""
+        import numpy
+
+        values = [self._entries.get(it, 0) for it in itertools.product(*(axis.keys for axis in self._axes))]
+        return numpy.array(values, dtype=dtype or float).reshape([len(axis.keys) for axis in self._axes])
 
     @cached_property
     def _keys(self) -> list[tuple[Hashable, ...]]:
-        return [tuple(map(self._labels.key, spelt, self.indices)) for spelt in self._entries]
+        return [tuple(axis.keys[it] for it, axis in zip(spelt, self._axes, strict=True)) for spelt in self._entries]
 
     def nonzero(self) -> dict[Any, float]:
         """The entries that are not 0."""
         return {key: value for key, value in zip(self, self._entries.values(), strict=True) if value}
 
     def series(self) -> pandas.Series:
-        """With a level of its index for each of the model's indices."""
+        """Of floats, with a level of its index for each of the model's indices."""
         import pandas
 
         levels = pandas.MultiIndex.from_tuples(self._keys, names=self.indices)
         index = levels if len(self.indices) > 1 else levels.get_level_values(0)
-        return pandas.Series(list(self._entries.values()), index=index, name=self.name)
+        return pandas.Series(list(self._entries.values()), index=index, name=self.name, dtype=float)
 
     def frame(self) -> pandas.DataFrame:
         """A row for each entry, with a column for each index and one for the value."""
-        return self.series().reset_index()
+        return self.series().reset_index(name=self._figure)
 
 
 def _spelt(key: object) -> tuple[str, ...]:

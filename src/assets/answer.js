@@ -12,7 +12,7 @@ import { addViewers } from "./viewer.js";
  * @property {string | null} [csv]
  * @property {{file?: string, line?: number}} [error]
  */
-/** @typedef {{stage: string, best: number | null, bound: number | null}} Standing */
+/** @typedef {{best: number | null, bound: number | null}} Standing */
 /** @typedef {{id: string, abort: AbortController, started: number, stop: boolean}} Run */
 
 const SETTINGS = ["solver", "logic", "epsilon", "confirm", "duals", "relax", "reference", "on", "pairs"];
@@ -45,8 +45,10 @@ function setting(name) {
  * @param {string} action
  */
 function question(action) {
-  const { text, files } = current;
-  const common = { action, text, files, logic: setting("logic"), epsilon: control("epsilon").valueAsNumber };
+  const { name, text } = current;
+  const files = current.files.filter((file) => file.text?.trim() !== "");
+  const epsilon = control("epsilon").valueAsNumber;
+  const common = { action, name, text, files, logic: setting("logic"), epsilon };
   if (action === "solve") {
     const settings = ["solver", "confirm", "duals", "relax"].map((name) => [name, setting(name)]);
     return { ...common, ...Object.fromEntries(settings) };
@@ -122,20 +124,19 @@ async function follow(run) {
 async function ask(action) {
   const run = { id: crypto.randomUUID(), abort: new AbortController(), started: performance.now(), stop: false };
   const asked = question(action);
-  const { name } = current;
   setRunning(run);
   clear("");
   follow(run);
   // On a narrow screen the answer is below the editor, and may start out of sight.
   if (answer.getBoundingClientRect().top > 0.75 * innerHeight) element("#solve", HTMLElement).scrollIntoView();
-  const request = post("api/run", { ...asked, name, id: run.id }, run.abort.signal);
+  const request = post("api/run", { ...asked, id: run.id }, run.abort.signal);
   const reply = /** @type {Reply} */ (await request.catch((error) => ({ text: messageOf(error), error: {} })));
   if (running !== run) return;
   setRunning(null);
   shown = { action, question: JSON.stringify(asked) };
   csv = reply.csv ?? "";
   show(reply);
-  if (!markIfOld() && reply.error?.file === name) editor.mark(reply.error.line ?? null);
+  if (!markIfOld() && reply.error?.file === asked.name) editor.mark(reply.error.line ?? null);
 }
 
 function offerReferences() {

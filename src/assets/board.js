@@ -87,6 +87,7 @@ export class Board {
       ? scrolled.map((length, axis) => length + (before.corner[axis] - layout.corner[axis]) * layout.scale)
       : [(frame.scrollWidth - frame.clientWidth) / 2, 0];
     frame.scrollTo(left, top);
+    frame.classList.toggle("scrolls", frame.scrollWidth > frame.clientWidth);
     this.layout = layout;
     const firstPiece = [...this.targets.values()].find(({ spot }) => spot.has_piece)?.spot.name;
     this.focus(this.targets.has(this.focused) ? this.focused : (firstPiece ?? ""), hadFocus);

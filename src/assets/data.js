@@ -47,7 +47,9 @@ function entry({ name, table, text, workbook }, update) {
   area.addEventListener("input", () => update({ text: area.value }));
 
   element(".save", HTMLElement, box).addEventListener("click", () => {
-    download(name, workbook ? Uint8Array.from(atob(workbook), (byte) => byte.charCodeAt(0)) : area.value);
+    const extension = /^\s*[[{]/.test(area.value) ? ".json" : ".csv";
+    const content = workbook ? Uint8Array.from(atob(workbook), (byte) => byte.charCodeAt(0)) : area.value;
+    download(name.includes(".") ? name : name + extension, content);
   });
   element(".remove", HTMLElement, box).addEventListener("click", () => {
     if ((workbook || area.value.trim()) && !confirm(`Remove ${name} from this model?`)) return;

@@ -23,6 +23,8 @@ import { create, element, messageOf, onClick, post, storage } from "./shared.js"
 /** @typedef {{n: number, chosen: Record<string, string>, moves: string[]}} Position */
 
 const SIZES = [2, 3, 4, 5, 6, 7, 8];
+/** In milliseconds. */
+const SECOND_CLICK = 1500;
 /** @type {Record<Handling, string>} */
 const HANDLING = {
   slid: "Click a piece to slide it.",
@@ -48,8 +50,9 @@ let position = stored(game);
 let view = null;
 /** @type {string | null} */
 let picked = null;
-/** Where a piece has just slid to by one click. @type {string | null} */
+/** Where a piece has just slid to by one click. @type {{name: string, until: number} | null} */
 let arrived = null;
+let drawnFor = innerWidth;
 // Each step waits for the one before it, so that quick clicks keep their order.
 let queue = Promise.resolve();
 
@@ -149,6 +152,7 @@ async function send(wanted, hint = false) {
 
 /** @param {View} view */
 function draw({ picture, spots, solved, hint }) {
+  drawnFor = innerWidth;
   board.draw(picture, spots, (spot) => !solved && (game.handling === "slid" ? !!spot.only : spot.has_piece));
   board.hint(hint?.split(" ") ?? []);
   if (solved) board.freeze();
@@ -192,14 +196,15 @@ async function choose(name) {
 /** @param {import("./board.js").Spot} spot */
 async function slide({ name, content, has_piece, only }) {
   // Many click the piece and then the gap, where the piece is by then.
-  if (name === arrived) {
+  if (name === arrived?.name && performance.now() < arrived.until) {
     arrived = null;
     return say("");
   }
   if (!has_piece) return say(`${name} is ${content}: click a piece next to it.`);
   if (!only) return say(`The ${content} at ${name} has no gap next to it.`, "refused");
+  const patience = view?.hint ? Infinity : SECOND_CLICK;
   await move(name, only);
-  arrived = only;
+  arrived = { name: only, until: performance.now() + patience };
 }
 
 const undo = () => enqueue(() => send({ ...position, moves: position.moves.slice(0, -1) }));
@@ -216,6 +221,15 @@ for (const { name } of GAMES) {
 onClick("#undo", undo);
 onClick("#hint", hint);
 onClick("#restart", () => enqueue(() => send({ ...position, moves: [] })));
+addEventListener("storage", ({ key }) => {
+  if (key === `game:${game.name}` && !screen.hidden) enqueue(() => send(stored(game)));
+});
+addEventListener("resize", () => {
+  if (innerWidth === drawnFor || !view || screen.hidden) return;
+  board.clear();
+  draw(view);
+  board.press(picked);
+});
 addEventListener("pageshow", () => enqueue(() => {}));
 addEventListener("keydown", (event) => {
   if (screen.hidden || event.ctrlKey || event.metaKey || event.altKey) return;

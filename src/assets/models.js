@@ -87,6 +87,7 @@ function open(work) {
 /** @param {Partial<Work>} changes */
 function change(changes) {
   const before = current;
+  const wasAllStored = shelf.isAllStored();
   current = shelf.save({ ...before, ...changes });
   if (current.id !== before.id || current.name !== before.name) {
     list();
@@ -95,14 +96,17 @@ function change(changes) {
   if (!shelf.isAllStored()) notify(UNSTORED);
   else if (current.id !== before.id && shelf.isOwn(before.id)) {
     notify(`Another tab has changed ${before.name}, so this text is now ${current.name}. Both are kept.`);
-  }
+  } else if (!wasAllStored) notify("");
   events.dispatchEvent(new Event("changed"));
 }
 
 /** @param {import("./shelf.js").DataFile} file */
 function addData(file) {
-  const name = freeName(file.name, [current.name, ...current.files.map((other) => other.name)]);
-  change({ files: [...current.files, { ...file, name }] });
+  const older = current.files.find((other) => other.name === file.name && file.text !== "");
+  const replaced = older && confirm(`Replace ${file.name}? Cancel keeps both.`) ? older : undefined;
+  const kept = current.files.filter((other) => other !== replaced);
+  const name = freeName(file.name, [current.name, ...kept.map((other) => other.name)]);
+  change({ files: [...kept, { ...file, name, table: replaced?.table ?? "" }] });
   show();
   element(".file:last-child", HTMLElement).scrollIntoView({ block: "nearest" });
 }
@@ -115,6 +119,7 @@ function addData(file) {
 async function openFiles(files, isData) {
   const named = files.map((file) => ({ file, name: file.name.replace(/\.gz$/i, "") }));
   const faults = [];
+  if (shelf.isAllStored()) notify("");
   for (const { file, name } of named.sort((a, b) => Number(isData(a.name)) - Number(isData(b.name)))) {
     try {
       const { text, workbook, error } = /** @type {Opened} */ (await post("api/open", file));
@@ -179,7 +184,7 @@ onClick("#delete", () => {
 });
 onClick("#download", () => {
   const name = current.name.replaceAll("/", "-");
-  download(/\.\w+$/.test(name) ? name : `${name}.lpl`, current.text);
+  download(MODEL_FILE.test(name) ? name : `${name}.lpl`, current.text);
 });
 onClick("#paste", () => {
   addData({ name: "pasted", table: "", text: "" });

@@ -31,12 +31,14 @@ export function onClick(selector, action) {
 }
 
 /**
- * Says something at the top of the page. No words take it away.
+ * Says something at the top of the page. An empty string takes it away.
  * @param {string} words
  */
 export function notify(words) {
   Object.assign(element("#notice", HTMLElement), { textContent: words, hidden: words === "" });
 }
+
+onClick("#notice", () => notify(""));
 
 /** @param {unknown} error */
 export function messageOf(error) {

@@ -99,15 +99,16 @@ function migrate() {
   for (const name of new Set(keys.map((key) => key.slice("text:".length)))) {
     const [text, data] = [storage.get(`text:${name}`), storage.get(`data:${name}`)];
     const original = find(name);
+    const isSample = data === null || data === original?.files[0]?.text;
     const content = {
       name: copyName(name),
       text: text ?? original?.text ?? "",
-      files: data === null ? (original?.files ?? []) : asFiles("pasted", data),
+      files: isSample ? (original?.files ?? []) : asFiles("pasted", data),
     };
     // Two tabs that open at once write one key, and so make one copy.
     const { id } = add(content, find(OWN + name) ? undefined : OWN + name);
     if (storage.get("model") === name) storage.set("model", id);
-    if (!isAllStored()) continue;
+    if (storage.hasUnstored(id)) continue;
     storage.set(`text:${name}`, null);
     storage.set(`data:${name}`, null);
   }

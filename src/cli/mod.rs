@@ -121,6 +121,9 @@ pub fn run_command_line() -> ! {
     let Cli { command, global } = Cli::try_parse().unwrap_or_else(|error| refuse_arguments(&error));
     let form = global.form();
     memory::watch(form);
+    if python::is_calling() && !matches!(command, Command::Worker { .. }) {
+        crate::process::interrupt_at_end_of_input();
+    }
     // The command exits by itself, so only a panic gets past this.
     _ = catch_unwind(AssertUnwindSafe(move || {
         let mut context = Context::new(&global);

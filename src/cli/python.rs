@@ -1,5 +1,5 @@
 //! The Python package's side of the command: its words for what the library points to, which are
-//! keyword arguments, and `needs`, which tells `%%puzzlemip` what to look for.
+//! keyword arguments, and `needs`, which tells it what data a model takes.
 
 use std::path::Path;
 
@@ -10,23 +10,23 @@ use super::reply::Reply;
 use crate::base::error::Result;
 use crate::base::remedy::{Handle, Remedy, Wording};
 use crate::base::text::{joined, significant};
-use crate::lang::data_names;
+use crate::lang::{Declared, data_names};
+use crate::process::FOR_PYTHON;
 
 pub const KEYWORDS: Wording =
     Wording { remedy, handle, choice: |name, value| format!("{name}={value:?}") };
 
 /// The package says so in the environment, which workers inherit.
 pub fn is_calling() -> bool {
-    std::env::var_os("PUZZLEMIP_FOR_PYTHON").is_some()
+    std::env::var_os(FOR_PYTHON).is_some()
 }
 
 pub fn needs(model: &Path, context: &mut Context) -> Result<Reply> {
     #[derive(Serialize)]
     struct Needs {
-        names: Vec<String>,
+        names: Vec<Declared>,
     }
-    let declared = data_names(&context.files.source(model)?, &context.options)?;
-    let names = declared.into_iter().filter(|it| !it.is_defined).map(|it| it.name).collect();
+    let names = data_names(&context.files.source(model)?, &context.options)?;
     Ok(context.form.done(&Needs { names }, String::new, &[]))
 }
 

@@ -197,7 +197,7 @@ impl Document {
         self.source().map_or("", Source::name)
     }
 
-    fn program(&self) -> Option<&Program> {
+    pub(crate) fn program(&self) -> Option<&Program> {
         match &*self.content {
             Content::Program(program) => Some(program),
             Content::Bare { .. } => None,

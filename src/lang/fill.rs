@@ -38,6 +38,7 @@ pub struct Filler<'a> {
     pub id: Id,
     /// The data file, unless the list is in the model.
     pub file: Option<&'a str>,
+    pub is_matrix: bool,
 }
 
 impl Filler<'_> {
@@ -140,12 +141,12 @@ impl Filler<'_> {
         self.table(shape, values)
     }
 
-    /// A column that misses an element is more often a lost row than a meant zero.
+    /// A column or a matrix that misses an element has more often lost a row than means a zero.
     fn warn_of_gaps(&mut self, shape: &Shape, given: &Ordered<Key>) {
-        let is_column = self.file.is_some()
+        let should_be_full = self.file.is_some()
             && self.declaration.role == Role::Parameter
-            && shape.axes.len() == 1;
-        if !is_column || given.len() >= shape.len() {
+            && (shape.axes.len() == 1 || self.is_matrix);
+        if !should_be_full || given.len() >= shape.len() {
             return;
         }
         let missing =

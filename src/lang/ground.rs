@@ -125,13 +125,20 @@ impl<'a> Evaluator<'a> {
     fn ground_declaration(mut self, id: Id, supplied: Option<&'a Supplied>) -> Result<Grounded> {
         let script = self.script;
         let declaration = &script.declarations[id];
-        if let Some(Supplied { list, file }) = supplied {
-            let filler = Filler { evaluator: self, declaration, id, file: Some(file) };
+        if let Some(Supplied { list, file, is_matrix }) = supplied {
+            let filler = Filler {
+                evaluator: self,
+                declaration,
+                id,
+                file: Some(file),
+                is_matrix: *is_matrix,
+            };
             return filler.fill(list).map(Grounded::Data);
         }
         match (declaration.role, &declaration.definition) {
             (_, Some(Definition::List(list))) => {
-                let filler = Filler { evaluator: self, declaration, id, file: None };
+                let filler =
+                    Filler { evaluator: self, declaration, id, file: None, is_matrix: false };
                 filler.fill(list).map(Grounded::Data)
             }
             (_, Some(Definition::Range(ends))) => {

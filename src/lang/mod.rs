@@ -17,6 +17,7 @@ mod iterate;
 mod latex;
 mod lexer;
 mod logic;
+mod outline;
 mod output;
 mod parse;
 mod printf;
@@ -27,10 +28,9 @@ mod tables;
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 pub use data::Data;
 pub use latex::latex;
+pub use outline::{Declared, Outline, data_names};
 #[cfg(feature = "cli")]
 pub use {data::is_workbook, parse::words::keywords};
 
@@ -54,24 +54,6 @@ pub struct Program {
     symbols: Symbols,
     order: Order,
     tables: Vec<Table>,
-}
-
-/// A set or a table that data can fill.
-#[derive(Serialize)]
-pub struct DataName {
-    pub name: String,
-    /// The model gives it values of its own.
-    pub is_defined: bool,
-}
-
-pub fn data_names(source: &Source, options: &Options) -> Result<Vec<DataName>> {
-    let script = parse::script(source, &options.settings.limits)?;
-    let fillable = script.declarations.iter().filter(|declaration| declaration.role.takes_data());
-    let named = fillable.map(|declaration| DataName {
-        name: declaration.name.text.to_string(),
-        is_defined: declaration.definition.is_some(),
-    });
-    Ok(named.collect())
 }
 
 impl Program {

@@ -127,11 +127,7 @@ macro_rules! render_findings {
 
         impl fmt::Display for $report {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let layout = Layout::of(&self.findings.subject);
-                for cells in self.findings.table() {
-                    f.write_str(&layout.padded(&cells))?;
-                }
-                f.write_str(self.findings.text(Wording::LIBRARY).trim_end())
+                f.write_str(&self.findings.with_table())
             }
         }
     )*};
@@ -143,6 +139,13 @@ impl<C: Cost> Findings<C> {
         let head = CSV_HEADER.split(' ').map(String::from).collect();
         let body = self.runs().map(|(setting, run)| exact_cells(setting, run));
         csv(&[head].into_iter().chain(body).collect::<Vec<_>>())
+    }
+
+    /// The command prints the table's lines as they come, and the text after them.
+    pub(super) fn with_table(&self) -> String {
+        let layout = Layout::of(&self.subject);
+        let lines: String = self.table().iter().map(|cells| layout.padded(cells)).collect();
+        lines + self.text(Wording::LIBRARY).trim_end()
     }
 
     pub(super) fn table(&self) -> Vec<Vec<String>> {

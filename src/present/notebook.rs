@@ -9,10 +9,11 @@ use super::parts::{Inputs, figure, headline, paragraphs, printout, table};
 use crate::base::remedy::Wording;
 use crate::compare::{Cost, Findings};
 use crate::document::explain::Explanation;
-use crate::document::inquiry::Inquiry;
+use crate::document::inquiry::{Inquiry, Main};
 use crate::document::marks::Marks;
 use crate::document::sheets::Sheet;
 use crate::document::tree::Tree;
+use crate::lang::{Outline, Program};
 use crate::puzzles::{CrossCheck, MovesCheck};
 
 /// A picture that nobody has asked for must be quick to draw.
@@ -26,9 +27,15 @@ pub struct Cell {
     /// As SVG.
     picture: Option<String>,
     tables: Vec<Sheet>,
+    #[serde(flatten)]
+    outline: Outline,
 }
 
 pub trait InNotebook: Present {
+    fn whole_text(&self, wording: Wording) -> String {
+        self.text(wording)
+    }
+
     fn page(&self, wording: Wording) -> Markup {
         printout(&self.text(wording))
     }
@@ -41,12 +48,17 @@ pub trait InNotebook: Present {
         Vec::new()
     }
 
+    fn outline(&self) -> Outline {
+        Outline::default()
+    }
+
     fn cell(&self, wording: Wording) -> Cell {
         Cell {
-            text: self.text(wording),
+            text: self.whole_text(wording),
             html: self.page(wording).into_string(),
             picture: self.own_picture(),
             tables: self.tables(),
+            outline: self.outline(),
         }
     }
 }
@@ -62,6 +74,14 @@ impl InNotebook for Inquiry {
 
     fn tables(&self) -> Vec<Sheet> {
         self.sheets().map(|sheets| sheets.sheets).unwrap_or_default()
+    }
+
+    fn outline(&self) -> Outline {
+        let document = match &self.main {
+            Main::Solved(answer) => &answer.document,
+            Main::Relaxed(relaxation) => &relaxation.document,
+        };
+        document.program().map(Program::outline).unwrap_or_default()
     }
 }
 
@@ -96,6 +116,10 @@ impl<C: Cost> InNotebook for Findings<C>
 where
     Self: Present,
 {
+    fn whole_text(&self, _: Wording) -> String {
+        self.with_table()
+    }
+
     fn page(&self, _: Wording) -> Markup {
         self.markup()
     }

@@ -40,10 +40,10 @@ pub(super) fn value_tables<'a>(
         family.entries.push((entry.index(), value));
     }
     // Those without an index share a table, and so do those over one set.
-    let mut groups = IndexMap::<(Vec<&[Label]>, &str), Vec<&Family>>::new();
+    let mut groups = IndexMap::<(Vec<&[Label]>, String), Vec<&Family>>::new();
     for family in families.values() {
         let labels = family.entries.iter().map(|(labels, _)| *labels).collect();
-        let apart = if family.arity() > 1 { family.name } else { "" };
+        let apart = if family.arity() > 1 { family.name.to_owned() } else { family.index(0) };
         groups.entry((labels, apart)).or_default().push(family);
     }
     let tables = groups.values().map(|group| match group[0].arity() {
@@ -113,11 +113,13 @@ fn matrix(family: &Family) -> Option<Table> {
 fn without_zeros(mut rows: Table, labels: usize) -> Table {
     if rows.len() > MOST_ROWS + 1 {
         let mut body = rows.split_off(1);
+        let all = body.len();
         body.retain(|row| row[labels..].iter().any(|cell| cell != "0"));
         let mut rest = vec![String::new(); labels];
         "all others".clone_into(&mut rest[0]);
         rest.resize(rows[0].len(), "0".to_owned());
-        rows.extend(body.into_iter().chain([rest]));
+        let rest = (body.len() < all).then_some(rest);
+        rows.extend(body.into_iter().chain(rest));
     }
     rows
 }

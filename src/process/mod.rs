@@ -8,6 +8,7 @@ pub mod child;
 pub mod program;
 pub mod standing;
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -17,11 +18,22 @@ pub use backstop::Backstop;
 const GRACE: Duration = Duration::from_millis(800);
 pub const POLL: Duration = Duration::from_millis(20);
 
+/// The Python package sets this in the environment.
+pub const FOR_PYTHON: &str = "PUZZLEMIP_FOR_PYTHON";
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// From here on, Ctrl-C does not end the process, but shows in [`is_interrupted`].
 pub fn catch_interrupts() {
     _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+}
+
+/// For a caller that holds stdin open for as long as it waits.
+pub fn interrupt_at_end_of_input() {
+    _ = std::thread::Builder::new().spawn(|| {
+        _ = io::copy(&mut io::stdin(), &mut io::sink());
+        INTERRUPTED.store(true, Ordering::Relaxed);
+    });
 }
 
 pub fn is_interrupted() -> bool {

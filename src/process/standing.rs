@@ -13,7 +13,6 @@ const BETWEEN_LINES: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Standing {
-    stage: String,
     /// Not yet verified.
     best: Option<f64>,
     bound: Option<f64>,
@@ -38,7 +37,6 @@ impl Reporter {
         standing.bound = progress.bound.or(standing.bound);
         if told.is_none_or(|told| told.elapsed() > BETWEEN_LINES) {
             *told = Some(Instant::now());
-            progress.stage.clone_into(&mut standing.stage);
             let json = serde_json::to_string(standing).unwrap_or_default();
             _ = writeln!(io::stdout(), "{PREFIX}{json}");
         }

@@ -42,7 +42,7 @@ impl Colour {
     fn by_hue(number: usize) -> Self {
         const GOLDEN_ANGLE: f64 = 2.399_963;
         const THIRD_OF_A_TURN: f64 = std::f64::consts::TAU / 3.0;
-        let hue = 2.3 + GOLDEN_ANGLE * number as f64;
+        let hue = 3.1 + GOLDEN_ANGLE * number as f64;
         let level = [65.0, 190.0, 130.0][number % 3];
         let part = |turns: f64| (level + 62.0 * (hue - turns * THIRD_OF_A_TURN).cos()) as u8;
         Self(part(0.0), part(1.0), part(2.0))

@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, by_cp, joined};
 use super::choose::Way;
-use super::side_by_side::both;
+use super::side_by_side::{both, hearing_the_best};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Solver};
 use crate::model::Model;
@@ -18,6 +18,7 @@ pub fn confirm(model: &Model, by_rows: Way, options: &Options) -> Result<(Attemp
         Err(refusal) if prefers_cp => return Err(refusal),
         Err(refusal) => return Ok((by_rows(options)?, Some(refusal))),
     };
+    let options = &hearing_the_best(model, options);
     let cp = || by_cp(model, &problem, u64::MAX, options);
     let (rows, cp) = both(|| by_rows(options), cp);
     let rows = match rows {

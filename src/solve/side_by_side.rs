@@ -22,6 +22,29 @@ pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync
     })
 }
 
+/// For two that report to one watcher, which is to hear the best solution of either.
+pub fn hearing_the_best(model: &Model, options: &Options) -> Options {
+    let Some(watcher) = options.control.watcher.clone() else { return options.clone() };
+    let sign = sign_of(model);
+    let best = Mutex::new(None);
+    options.clone().on_progress(move |progress| {
+        let incumbent = {
+            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
+            *best = better(sign, *best, progress.incumbent);
+            *best
+        };
+        watcher(&Progress { incumbent, ..progress.clone() })
+    })
+}
+
+fn sign_of(model: &Model) -> f64 {
+    model.objective.as_ref().map_or(1.0, |goal| goal.sense.sign())
+}
+
+fn better(sign: f64, one: Option<f64>, other: Option<f64>) -> Option<f64> {
+    one.into_iter().chain(other).min_by(|a, b| (sign * a).total_cmp(&(sign * b)))
+}
+
 /// The favourite runs on this thread, and the outsider joins after a head start, if it is still
 /// needed. Each is stopped through its options: the outsider once the favourite returns, and the
 /// favourite once the outsider has won.
@@ -86,13 +109,12 @@ impl Track {
     fn for_favourite(self: &Arc<Self>, model: &Model, options: &Options) -> Options {
         let track = Arc::clone(self);
         let watcher = options.control.watcher.clone();
-        let sign = model.objective.as_ref().map_or(1.0, |goal| goal.sense.sign());
+        let sign = sign_of(model);
         options.clone().on_progress(move |progress| {
             track.flow()?;
             let Some(watcher) = &watcher else { return ControlFlow::Continue(()) };
             let theirs = track.outsider.lock().unwrap_or_else(PoisonError::into_inner).incumbent;
-            let both = progress.incumbent.into_iter().chain(theirs);
-            let incumbent = both.min_by(|a, b| (sign * a).total_cmp(&(sign * b)));
+            let incumbent = better(sign, progress.incumbent, theirs);
             watcher(&Progress { incumbent, ..progress.clone() })
         })
     }

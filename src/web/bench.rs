@@ -224,13 +224,22 @@ impl Task for BenchTask {
     }
 }
 
-/// A file that fills nothing is refused, or the answer for other data would pass for its own.
+/// A file whose values go unused is refused, or the answer for other data would pass for its own.
 fn inputs_of(document: &Document, files: &[DataFile]) -> Result<Inputs> {
     let mut inputs = Inputs { warnings: document.warnings().to_vec(), ..Inputs::default() };
-    for DataFile { name, .. } in files {
-        if document.filled_by(name).is_empty() {
-            let error = Error::invalid("no heading in this data names a set or a parameter");
-            return Err(error.in_file(name).with_remedy(Remedy::NameTheMatrix));
+    let is_a_set = |name: &&str| document.program().is_some_and(|it| it.is_a_set(name));
+    for DataFile { name, table, .. } in files {
+        let filled = document.filled_by(name);
+        let has_unused = inputs.warnings.iter().any(|warning| warning.file() == Some(name));
+        let fault = match filled[..] {
+            [] => Some("no heading in this data names a set or a parameter".to_owned()),
+            [set, ..] if table.is_empty() && has_unused && filled.iter().all(is_a_set) => {
+                Some(format!("this data fills the set `{set}`, but no parameter"))
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            return Err(Error::invalid(fault).in_file(name).with_remedy(Remedy::NameTheMatrix));
         }
         inputs.add_file(name, name, document);
     }

@@ -20,7 +20,7 @@ fn remedy(remedy: &Remedy) -> String {
             format!("define `{name}` with `:=`, or give it under Data, with Add files or Paste")
         }
         Remedy::NameTheMatrix | Remedy::NameTheTable => {
-            "under Data, choose the table that it Fills".into()
+            "under Data, choose the table that it Fills, or Remove it".into()
         }
         Remedy::NameTheRelation => "under Data, choose the relation that it Fills".into(),
         Remedy::AllowStraySubscripts => "leave the entry out with a condition".into(),

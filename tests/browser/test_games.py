@@ -152,3 +152,15 @@ def test_targets_are_large_and_keep_their_size(page):
     pick(page, "1,8", "-1,8")
     page.expect("#score", "Moves: 1.")
     assert smallest() == before
+
+
+def test_a_game_follows_another_tab(page):
+    start(page, "coins")
+    first = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    start(page, "coins")
+    pick(page, *TEN_COINS[0])
+    page.expect("#score", "Moves: 1.")
+    page.driver.close()
+    page.driver.switch_to.window(first)
+    page.expect("#score", "Moves: 1.")

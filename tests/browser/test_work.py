@@ -163,6 +163,9 @@ def test_a_pasted_matrix_is_used_or_refused_but_never_ignored(bench):
     bench.write(".file textarea", "\tP\tQ\nA\t7\t3\nB\t4\t6\n")
     bench.find(".file textarea").send_keys(Keys.CONTROL, Keys.ENTER)
     bench.expect("#answer .error", "choose the table that it Fills")
+    bench.write(".file textarea", "i\tP\tQ\nA\t7\t3\nB\t4\t6\n")
+    bench.click("#solve")
+    bench.expect("#answer .error", "fills the set `i`, but no parameter")
     bench.choose(".fills", "km")
     bench.click("#solve")
     bench.expect("#answer", "Cost = 3")
@@ -170,3 +173,15 @@ def test_a_pasted_matrix_is_used_or_refused_but_never_ignored(bench):
     bench.accept()
     bench.click("#solve")
     bench.expect("#answer", "Cost = 9")
+
+
+def test_a_corrected_file_takes_the_place_of_the_old_one(bench, tmp_path):
+    bench.write("#text", "model m; parameter n; variable x [0..n]; maximize Z: x; end")
+    for n in (3, 4):
+        (tmp_path / "n.json").write_text(f'{{"n": {n}}}')
+        bench.find("#data-files").send_keys(str(tmp_path / "n.json"))
+        if n == 4:
+            bench.accept()
+        bench.until(lambda n=n: str(n) in bench.value(".file textarea"))
+        bench.click("#solve")
+        bench.expect("#answer", f"Z = {n}")

@@ -5,8 +5,10 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 import puzzlemip
@@ -87,23 +89,28 @@ def test_explain_and_tree():
 
 
 def test_diff():
-    answers = {"same": JOINER, "loose": JOINER.replace("<= 23;", "<= 24;"), "broken": "model;"}
+    answers = {"same": JOINER, "loose": JOINER.replace("<= 23;", "<= 24;"), "a/b": "no idea", 7: ""}
     marks = puzzlemip.diff(JOINER, answers, instances=[{"wood": 23}, {"wood": 9}])
-    assert [(mark.file, mark.unenforced) for mark in marks] == [("same", []), ("loose", ["Hours"]), ("broken", [])]
-    assert [mark.verdict == "equivalent" for mark in marks] == [True, False, False]
-    assert marks.frame()["verdict"][2] == "error"
+    assert [(mark.name, mark.unenforced) for mark in marks] == [
+        ("same", []),
+        ("loose", ["Hours"]),
+        ("a/b", []),
+        (7, []),
+    ]
+    assert list(marks.frame()["verdict"]) == ["equivalent", "too_loose", "error", "error"]
 
 
 def test_compare():
     swept = puzzlemip.compare(JOINER, {"wood": [5, 10, 20]})
     assert list(swept.frame()["optimum"]) == [best_profit(wood) for wood in (5, 10, 20)]
+    assert "LP bound" in repr(swept)
     assert puzzlemip.compare("coins", range(4, 10), method="search", conjecture="2*n-5").first_difference == 8
 
 
 def test_puzzles():
     coins = puzzlemip.coins(7)
     assert (coins.optimum, len(coins.moves), "<svg" in coins.picture) == (9, 9, True)
-    assert puzzlemip.slide(board="oR\n.o\n").optimum == puzzlemip.slide("2x2").optimum
+    assert puzzlemip.slide(board="oR\n.o\n").optimum == puzzlemip.slide((2, 2)).optimum
     assert puzzlemip.hanoi(10_000, count=True).optimum > 3**9_000
     assert puzzlemip.hanoi(2, check="S I\nS I\n").json["first_illegal"] == 2
 
@@ -113,13 +120,24 @@ def test_a_time_limit_gives_the_best_answer():
     assert (answer.status, len(answer.values["x"])) == ("feasible", 50)
 
 
-def test_ctrl_c_gives_the_best_answer():
+def test_ctrl_c_stops_the_caller_and_keeps_the_best_answer():
     threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    answer = puzzlemip.solve(ENDLESS)
-    assert (answer.status, len(answer.values["x"])) == ("feasible", 50)
+    with pytest.raises(KeyboardInterrupt) as raised:
+        puzzlemip.solve(ENDLESS)
+    assert (raised.value.result.status, len(raised.value.result.values["x"])) == ("feasible", 50)
 
 
-def test_ctrl_c_with_no_answer_to_give_stops_the_caller():
-    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        puzzlemip.hanoi(18, method="search", count=True)
+def test_the_program_ends_with_its_caller():
+    script = f"import puzzlemip; puzzlemip.solve({ENDLESS!r})"
+    with subprocess.Popen([sys.executable, "-c", script]) as caller:
+        while not (programs := psutil.Process(caller.pid).children()):
+            time.sleep(0.01)
+        time.sleep(0.5)
+        caller.kill()
+    psutil.wait_procs(programs, timeout=30)
+    assert not [it for it in programs if it.is_running() and it.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_fix_takes_the_values_of_another_answer():
+    taken = puzzlemip.solve("classic/knapsack", {"capacity": 10})
+    assert puzzlemip.solve("classic/knapsack", fix={"take": taken.values["take"]}).objective == taken.objective

@@ -16,6 +16,7 @@ BAG = """model bag; set item; parameter weight{item}; value{item}; room; binary 
   constraint Fits: sum{item} weight*take <= room; maximize Value: sum{item} value*take; end"""
 SETS = {"i": ["p", "q"], "j": [1, 2]}
 GRID = pd.DataFrame([[1, 2.5], [0, -4]], index=SETS["i"], columns=SETS["j"])
+LONG = GRID.rename_axis(index="i", columns="j").stack().rename("a").reset_index()
 ITEMS = pd.DataFrame({"item": ["tent", "stove", "map"], "weight": [5, 4, 1], "value": [9, 5, 3]})
 
 
@@ -30,7 +31,13 @@ ITEMS = pd.DataFrame({"item": ["tent", "stove", "map"], "weight": [5, 4, 1], "va
         GRID,
         GRID.iloc[::-1, ::-1],
         GRID.stack(),
-        GRID.rename_axis(index="i", columns="j").stack().rename("a").reset_index(),
+        LONG,
+        LONG[LONG.a != 0].sort_values("a")[["a", "j", "i"]],
+        LONG.set_axis(["origin", "day", "a"], axis="columns"),
+        LONG.set_index("j"),
+        LONG.groupby(["j", "i"]).sum(),
+        LONG.pivot_table(index="j", columns="i"),
+        GRID.rename_axis(index="i").reset_index(),
     ],
 )
 def test_a_table_reads_the_same_in_every_form(table):
@@ -38,7 +45,7 @@ def test_a_table_reads_the_same_in_every_form(table):
     assert dict(x) == {("p", 1): 1, ("p", 2): 2.5, ("q", 1): 0, ("q", 2): -4}
 
 
-@pytest.mark.parametrize("frame", [ITEMS, ITEMS.set_index("item"), ITEMS.iloc[[2, 0, 1]]])
+@pytest.mark.parametrize("frame", [ITEMS, ITEMS.set_index("item"), ITEMS.set_index("item", drop=False), ITEMS[::-1]])
 def test_a_frames_columns_fill_the_names_that_they_bear(frame):
     answer = puzzlemip.solve(BAG, [frame, {"room": np.int64(6)}])
     assert (answer.objective, answer.values["take"].nonzero()) == (12, {"tent": 1, "map": 1})
@@ -47,7 +54,7 @@ def test_a_frames_columns_fill_the_names_that_they_bear(frame):
 def test_files_and_values_mix(tmp_path):
     ITEMS.to_csv(tmp_path / "items.csv", index=False)
     (tmp_path / "bag.lpl").write_text(BAG)
-    assert puzzlemip.solve(tmp_path / "bag.lpl", tmp_path / "items.csv", set={"room": 5}).objective == 9
+    assert puzzlemip.solve(tmp_path / "bag.lpl", [tmp_path / "items.csv", {"room": 5}]).objective == 9
 
 
 LABELS = [
@@ -62,7 +69,7 @@ LABELS = [
     "007",
     "7",
     -3,
-    2.5,
+    1 / 3,
     datetime.date(2026, 1, 5),
 ]
 
@@ -79,7 +86,8 @@ def test_labels_come_back_as_they_went_in():
 def test_an_entry_that_is_left_out_is_0_and_a_strange_one_is_an_error():
     model = "model m; set i, j := 1..3; variable x{i,j | i < j} [1..2]; maximize o: sum{i,j | i < j} x; end"
     x = puzzlemip.solve(model).values["x"]
-    assert (x[1, 2], x[2, 1], len(x)) == (2, 0, 3)
+    assert (x[1, 2], x[3, 1], len(x), x.get((3, 1))) == (2, 0, 3, None)
+    assert np.array(x).tolist() == [[0, 2, 2], [0, 0, 2], [0, 0, 0]]
     for key in [(1, 9), 1, (1, 2, 3)]:
         with pytest.raises(KeyError):
             x[key]
@@ -105,5 +113,79 @@ def test_a_table_of_the_wrong_shape_is_refused():
 def test_values_make_a_series_and_serve_as_data():
     x = puzzlemip.solve(ECHO, {**SETS, "a": GRID}).values["x"]
     assert x.series().unstack().to_numpy().tolist() == GRID.to_numpy().tolist()
-    assert list(x.frame().columns) == ["i", "j", "x"]
+    assert list(x.frame().columns) == ["i", "j", "value"]
     assert puzzlemip.solve(ECHO, {**SETS, "a": x}).values["x"] == x
+
+
+def read(declaration, data):
+    """What the model makes of the table `a`."""
+    indices = declaration[declaration.index("{") :]
+    model = f"model m; set i, k; j; {declaration}; variable x{indices} [-99..99]; constraint C{indices}: x = a; "
+    return puzzlemip.solve(model + "solve; end", {"j": [], **data}).values["x"].nonzero()
+
+
+def test_levels_are_matched_by_name():
+    long = pd.DataFrame({"k": [1, 2], "i": [2, 2], "a": [5, 6]})
+    for table in (long, long[::-1], long.set_index(["k", "i"]).a, long.pivot(index="k", columns="i", values="a")):
+        assert read("parameter a{i,k}", {"i": [1, 2], "a": table}) == {(2, 1): 5, (2, 2): 6}
+
+
+def test_numbers_in_an_index_are_labels_wherever_they_can_be():
+    assert read("parameter a{i}", {"i": [2, 0, 1], "a": pd.Series([5, 6, 7])}) == {0: 5, 1: 6, 2: 7}
+    assert read("parameter a{i}", {"i": ["p", "q"], "a": pd.Series([5, 6])}) == {"p": 5, "q": 6}
+    square = pd.DataFrame([[0, 1], [0, 0]])
+    assert read("parameter a{i,k}", {"i": [1, 0], "a": square.loc[[1, 0]]}) == {(0, 1): 1}
+
+
+def test_columns_of_one_frame_stay_side_by_side():
+    frame = pd.DataFrame({"i": [2, 0, 9, 1], "a": [5, 6, 0, 7]}).query("a > 0")
+    assert read("parameter a{i}", {"i": frame.i, "a": frame.a.sort_values(ascending=False)}) == {2: 5, 0: 6, 1: 7}
+
+
+def test_a_wide_frame_with_numbered_rows_is_a_matrix_only_if_that_is_clear():
+    wide = pd.DataFrame([{"p": 2, "q": 0, "r": 0}, {"p": 0, "q": 3, "r": 0}])
+    assert read("parameter a{i,j}", {"i": range(2), "j": list(wide), "a": wide}) == {(0, "p"): 2, (1, "q"): 3}
+    with pytest.raises(puzzlemip.Error, match="a list or a matrix"):
+        read("parameter a{i,k}", {"a": wide})
+
+
+@pytest.mark.parametrize(
+    "arcs",
+    [
+        [(1, 0)],
+        {(1, 0)},
+        np.array([[1, 0]]),
+        np.array([[False, False], [True, False]]),
+        pd.DataFrame([[False, False], [True, False]]),
+        pd.DataFrame({"from": [0, 1], "to": [1, 0]})[1:],
+    ],
+)
+def test_a_relation_reads_the_same_in_every_form(arcs):
+    assert read("set a{i,k}", {"i": [0, 1], "a": arcs}) == {(1, 0): 1}
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ({"i": {"p", "q"}, "a": [1, 2]}, "has none"),
+        ({"i": ["p", "q"], "a": {1, 2}}, "has none"),
+        ({"i": 2, "a": [1]}, "list of elements"),
+        ({"a": {None: 1}}, "as a label"),
+        ({"i": [1, 2], "a": np.ma.array([1, 2], mask=[0, 1])}, "give a number"),
+    ],
+)
+def test_what_has_no_clear_reading_is_refused(data, words):
+    with pytest.raises(puzzlemip.Error, match=words):
+        read("parameter a{i}", data)
+
+
+def test_a_day_is_one_label():
+    x = read("parameter a{i}", {"i": pd.date_range("2026-01-05", periods=1), "a": {datetime.date(2026, 1, 5): 4}})
+    assert x == {pd.Timestamp("2026-01-05"): 4}
+
+
+@pytest.mark.parametrize(("slopes", "worth"), [([], 0), ([0, 3], 1)])
+def test_a_constraint_without_rows_has_duals_of_0(slopes, worth):
+    model = "model m; set k; parameter a{k}; variable z [0..9]; constraint Cut{k}: a*z >= a; minimize Z: z; end"
+    duals = puzzlemip.solve(model, {"k": range(len(slopes)), "a": slopes}, duals=True).duals["Cut"]
+    assert np.array(slopes) @ duals == pytest.approx(worth)

@@ -187,7 +187,13 @@ impl Reader<'_> {
             let Some(&column) = found else {
                 let name = self.name(id);
                 let message = format!("`{name}` needs a key column named `{}`", axis.index);
-                return Err(self.error(at, &message));
+                let error = self.error(at, &message);
+                let may_be_a_matrix = keys.is_empty() && self.arity(id) == 2;
+                return Err(if may_be_a_matrix {
+                    error.with_remedy(Remedy::NameTheMatrix)
+                } else {
+                    error
+                });
             };
             columns.push(column.clone());
         }

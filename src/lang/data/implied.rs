@@ -16,13 +16,14 @@ impl Reader<'_> {
             (0..self.supplied.len()).filter(|&id| self.supplied[id].is_some()).collect();
         tables.sort_by_key(|&id| self.arity(id));
         for table in tables {
-            let Some(Supplied { list: List::Keyed(entries), file }) = &self.supplied[table] else {
+            let Some(Supplied { list: List::Keyed(entries), file, .. }) = &self.supplied[table]
+            else {
                 continue;
             };
             let file = file.clone();
             let implied = self.implied_lists(table, entries);
             for (id, list) in implied {
-                self.supplied[id] = Some(Supplied { list, file: file.clone() });
+                self.supplied[id] = Some(Supplied::new(list, &file));
             }
         }
     }

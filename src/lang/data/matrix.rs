@@ -78,11 +78,19 @@ impl Reader<'_> {
         }
         let convention = Convention::of_cells(sheet, matrix.rows, |column| column > matrix.side);
         let entries = self.matrix_entries(id, &matrix, convention)?;
-        self.supply(id, List::Keyed(entries))
+        self.supply(id, List::Keyed(entries))?;
+        if let Some(supplied) = &mut self.supplied[id] {
+            supplied.is_matrix = true;
+        }
+        Ok(())
     }
 
     fn check_matrix(&self, matrix: &Matrix) -> Result<()> {
         let head = matrix.head;
+        if matrix.columns.is_empty() {
+            let advice = "separate its cells by tabs, commas or semicolons; spaces will not do";
+            return Err(self.error(head.at(0), "the matrix has only one column").advise(advice));
+        }
         if let Some(corner) = matrix.corner()
             && head.datum(corner).is_some_and(is_number)
         {

@@ -22,6 +22,8 @@ mod worksheets;
 
 use std::path::Path;
 
+use serde::de::IgnoredAny;
+
 pub use given::{Assignment, Data};
 pub use workbook::is_workbook;
 pub use worksheets::is_part_of;
@@ -40,6 +42,13 @@ use worksheets::NamedSheet;
 pub struct Supplied {
     pub list: List,
     pub file: String,
+    pub is_matrix: bool,
+}
+
+impl Supplied {
+    fn new(list: List, file: &str) -> Self {
+        Self { list, file: file.to_owned(), is_matrix: false }
+    }
 }
 
 struct Reader<'a> {
@@ -107,7 +116,9 @@ impl Reader<'_> {
         let is_json = Path::new(&file.name)
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if is_json || source.text.trim_start().starts_with('{') {
+        let is_one_value =
+            target.is_some() && serde_json::from_str::<IgnoredAny>(&source.text).is_ok();
+        if is_json || is_one_value || source.text.trim_start().starts_with('{') {
             return self.read_json(&source, target);
         }
         let sheet = delimited::read(&source, |row| self.named_columns(row).len())?;
@@ -123,16 +134,16 @@ impl Reader<'_> {
         } else {
             parse::assigned_value(&Source::new(origin, value), self.limits)?
         };
-        self.supplied[id] = Some(Supplied { list, file: origin.clone() });
+        self.supplied[id] = Some(Supplied::new(list, origin));
         Ok(())
     }
 
     fn supply(&mut self, id: Id, list: List) -> Result<()> {
-        let supplied = Supplied { list, file: self.file.clone() };
+        let supplied = Supplied::new(list, &self.file);
         if let Some(earlier) = self.supplied[id].replace(supplied) {
             let name = self.name(id);
             let message = format!("`{name}` is given twice, here and in {}", earlier.file);
-            return Err(self.error(Location::Unknown, &message));
+            return Err(self.error(Location::Unknown, &message).advise("remove one of the two"));
         }
         Ok(())
     }

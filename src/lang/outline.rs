@@ -1,0 +1,103 @@
+//! What a model declares, for a front end that gathers its data or lays out its values.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::resolve::Symbols;
+use super::syntax::{Id, Role, Script};
+use super::tables::Table;
+use super::{Program, parse};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::source::Source;
+
+/// A range can be far longer than anything that the model has over it.
+const MOST_LISTED: usize = 1_000_000;
+
+#[derive(Serialize)]
+pub struct Declared {
+    name: String,
+    aliases: Vec<String>,
+    kind: Kind,
+    /// The model gives it values of its own.
+    is_defined: bool,
+    indices: Vec<DeclaredIndex>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Set,
+    Relation,
+    Parameter,
+    Variable,
+    Constraint,
+}
+
+#[derive(Serialize)]
+struct DeclaredIndex {
+    name: String,
+    /// By its first name. An index over a range has none.
+    set: Option<String>,
+}
+
+/// The variables and constraints, also those without entries, and the elements of their sets.
+#[derive(Default, Serialize)]
+pub struct Outline {
+    families: Vec<Declared>,
+    sets: BTreeMap<String, Vec<String>>,
+}
+
+/// The sets and tables that data can fill.
+pub fn data_names(source: &Source, options: &Options) -> Result<Vec<Declared>> {
+    let script = parse::script(source, &options.settings.limits)?;
+    let symbols = Symbols::collect(source, &script)?;
+    let fillable =
+        (0..script.declarations.len()).filter(|&id| script.declarations[id].role.takes_data());
+    Ok(fillable.filter_map(|id| declared(id, &script, &symbols)).collect())
+}
+
+fn declared(id: Id, script: &Script, symbols: &Symbols) -> Option<Declared> {
+    let declaration = &script.declarations[id];
+    let kind = match declaration.role {
+        Role::Set => Kind::Set,
+        Role::Relation => Kind::Relation,
+        Role::Parameter => Kind::Parameter,
+        Role::Variable => Kind::Variable,
+        Role::Constraint => Kind::Constraint,
+        Role::Expression | Role::Objective(_) => return None,
+    };
+    let indices = symbols.axes[id].iter().map(|axis| DeclaredIndex {
+        name: axis.index.clone(),
+        set: axis.set.map(|set| script.declarations[set].name.text.clone()),
+    });
+    Some(Declared {
+        name: declaration.name.text.clone(),
+        aliases: declaration.aliases.iter().map(|alias| alias.text.clone()).collect(),
+        kind,
+        is_defined: declaration.definition.is_some(),
+        indices: indices.collect(),
+    })
+}
+
+impl Program {
+    pub fn outline(&self) -> Outline {
+        let mut outline = Outline::default();
+        for id in 0..self.tables.len() {
+            let Some(family) = declared(id, &self.script, &self.symbols) else { continue };
+            if let Table::Set(set) = &self.tables[id]
+                && set.len() <= MOST_LISTED
+            {
+                outline.sets.insert(family.name, set.labels().map(String::from).collect());
+            } else if matches!(family.kind, Kind::Variable | Kind::Constraint) {
+                outline.families.push(family);
+            }
+        }
+        outline
+    }
+
+    pub fn is_a_set(&self, name: &str) -> bool {
+        self.symbols.find(name).is_some_and(|id| self.script.declarations[id].role == Role::Set)
+    }
+}
