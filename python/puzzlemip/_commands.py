@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._data import Data
 from ._frames import is_pandas
-from ._labels import spelling
+from ._labels import Labels, spelling
 from ._options import OfAModel, OfCoins, OfCompare, OfDiff, OfHanoi, OfSlide, OfSolve, OfTree
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
@@ -44,11 +44,11 @@ def _add_options(call: Call, options: Mapping[str, Any], allowed: type) -> None:
 def _by_entry(fixed: Mapping[str, Any]) -> dict[str, float]:
     entries = {}
     for name, value in fixed.items():
-        if not hasattr(value, "items"):
-            entries[name] = float(value)
-            continue
-        for key, number in value.items():
-            entries[f"{name}[{_joined(key, ',')}]"] = float(number)
+        by_key = value if isinstance(value, Mapping) else {(): value}
+        for key, number in by_key.items():
+            if isinstance(number, Iterable):
+                raise TypeError(f"to fix `{name}` takes a number, a Table, or a dict with its indices as keys")
+            entries[name if key == () else f"{name}[{_joined(key, ',')}]"] = float(number)
     return entries
 
 
@@ -56,11 +56,11 @@ def _joined(parts: object, between: str) -> str:
     return between.join(map(spelling, parts if isinstance(parts, tuple) else (parts,)))
 
 
-def _add_model(call: Call, model: Text, data: object, name: str = "model") -> Data:
-    call.operands(call.file(name, model))
-    files = Data(call, model)
+def _add_model(call: Call, model: Text, data: object) -> Labels:
+    call.operands(call.file("model", model))
+    files = Data(call, [model])
     files.add(data)
-    return files
+    return files.labels
 
 
 def _add_models(call: Call, models: Models, name: str) -> dict[str, object]:
@@ -85,7 +85,7 @@ def solve(model: Text, data: object = None, **options: Unpack[OfSolve]) -> Answe
     `data` is a dict by name of numbers, lists, dicts, arrays and frames; or a frame or a path; or a list of those.
     """
     with Call("solve") as call:
-        labels = _add_model(call, model, data).labels
+        labels = _add_model(call, model, data)
         _add_options(call, options, OfSolve)
         return call.run(lambda report: Answer(report, labels))
 
@@ -119,8 +119,11 @@ def diff(
 ) -> Marks:
     """Holds one model, a folder, a list, or a dict by name, against a reference. Each of `instances` is a data set."""
     with Call("diff") as call:
-        files = _add_model(call, reference, data, "reference")
-        names = _add_models(call, candidates, "candidate")
+        call.operands(call.file("reference", reference))
+        models = _listed(candidates)
+        names = _add_models(call, candidates if isinstance(candidates, Mapping) else models, "candidate")
+        files = Data(call, [reference, *models])
+        files.add(data)
         is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)
         for instance in [instances] if is_one else instances:
             call.add("instance", files.file("instance", instance))
@@ -142,7 +145,7 @@ def compare(
             call.operands(*(f"{name}={_spelt(values)}" for name, values in over.items()))
         else:
             call.operands(_spelt(over))
-        Data(call, models[0] if models else "").add(data)
+        Data(call, models).add(data)
         _add_options(call, options, OfCompare)
         return call.run(Comparison)
 

@@ -12,17 +12,17 @@ from typing import Any
 
 from ._declared import Declared, data_names
 from ._errors import Error
-from ._frames import Key, Sets, entries, is_numbered, is_pandas
-from ._labels import Labels, is_missing, spelling
+from ._frames import Key, Sets, check_not_a_matrix, entries, is_numbered, is_pandas
+from ._labels import Labels, is_missing, is_truth, spelling
 from ._run import Call, Text
 
 
 class Data:
-    """Writes the files for one model, and remembers their labels."""
+    """Writes the files for some models, and remembers their labels."""
 
-    def __init__(self, call: Call, model: Text) -> None:
+    def __init__(self, call: Call, models: list[Text]) -> None:
         self._call = call
-        self._model = model
+        self._models = models
         self.labels = Labels()
 
     def add(self, data: object) -> None:
@@ -49,7 +49,9 @@ class Data:
         raise TypeError(f"{name} must be a dict, a frame or a path, not {type(data).__name__}")
 
     def _declared(self, name: object) -> Declared:
-        return data_names(self._model).get(str(name)) or Declared(str(name), kind="unknown")
+        """By the first model that declares it."""
+        found = (data_names(model).get(str(name)) for model in self._models)
+        return next(filter(None, found), Declared(str(name), kind="unknown"))
 
     def _csv(self, frame: Any) -> str:
         if frame.ndim == 1 or not is_numbered(frame.index):
@@ -62,7 +64,7 @@ class Data:
         return str(type(frame)(columns).to_csv(index=False, header=list(map(str, frame.columns))))
 
     def _json(self, data: Mapping[str, Any]) -> dict[str, object]:
-        given = {name: list(value) if isinstance(value, Iterator) else value for name, value in data.items()}
+        given = {name: _plain(value) for name, value in data.items()}
         tables = {name: self._declared(name) for name in given}
         sets: Sets = {table.name: given[name] for name, table in tables.items() if table.kind == "set"}
         # The sets go first, since results are to have their keys.
@@ -87,7 +89,7 @@ class _Converter:
         if is_pandas(value) and not self._lists_members(value):
             return self._nested(entries(value, self.table, self.sets), ())
         if self.table.kind == "relation" and not isinstance(value, Mapping):
-            return self._relation(self._members(value))
+            return self._relation(value)
         return self._values(value, ())
 
     def _lists_members(self, value: Any) -> bool:
@@ -95,17 +97,18 @@ class _Converter:
         return self.table.kind == "relation" and is_a_plain_column and value.dtype.kind != "b"
 
     def _members(self, value: Any) -> list[Any]:
-        if not _is_sequence(value) or (is_pandas(value) and value.ndim > 1):
+        if not _is_sequence(value) or isinstance(value, Mapping) or (is_pandas(value) and value.ndim > 1):
             raise Error(f"`{self.table.name}` is a set, and needs a list of elements, not a {type(value).__name__}")
         # Their order would change from run to run.
         return sorted(value, key=_in_order) if isinstance(value, (set, frozenset)) else list(value)
 
-    def _relation(self, members: list[Any]) -> object:
-        first = members
+    def _relation(self, value: Any) -> object:
+        first = members = self._members(value)
         while first and _is_sequence(first[0]):
             first = list(first[0])
-        if first and type(first[0]).__name__.startswith("bool"):
+        if first and is_truth(first[0]):
             return self._mask(members, 0)
+        check_not_a_matrix(value, self.table, self.sets)
         tuples = (member if _is_sequence(member) else [member] for member in members)
         return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in tuples]
 
@@ -127,7 +130,9 @@ class _Converter:
         if any(isinstance(it, (set, frozenset)) for it in (value, self.sets.get(self.table.set_at(len(where))))):
             message = f"the values of `{self.table.name}` go by their order, and a Python set has none"
             raise Error(message, hint="give a list in its place, or the values as a dict")
-        return [self._values(item, (*where, place)) for place, item in enumerate(value)] or {}
+        items = [self._values(item, (*where, place)) for place, item in enumerate(value)]
+        # The program takes no empty list below the top.
+        return items if items or len(self.sets.get(self.table.set_at(len(where)), [None])) else {}
 
     def _nested(self, items: Iterable[tuple[Any, object]], where: Key) -> object:
         root: dict[str, Any] = {}
@@ -156,6 +161,8 @@ class _Converter:
         if is_missing(value):
             place = "".join(f"[{key!r}]" for key in where)
             raise Error(f"`{self.table.name}`{place} is {value}", hint="give a number, or leave the entry out for 0")
+        if "timedelta" in type(value).__name__.lower():
+            raise Error(f"`{self.table.name}` holds durations", hint="divide them by a unit, such as one hour")
         if type(value).__module__ == "numpy" and value.dtype.kind in "biufU":
             # A 32-bit 0.1 is meant as it prints.
             value = float(str(value)) if value.dtype.kind == "f" else value.item()
@@ -164,6 +171,17 @@ class _Converter:
         if isinstance(value, (numbers.Real, Decimal)):
             return float(value) if math.isfinite(value) else str(float(value))
         return spelling(value)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Iterator):
+        return list(value)
+    match type(value).__name__:
+        case "matrix":
+            return value.A
+        case "MultiIndex":
+            return value.to_frame(index=False)
+    return value
 
 
 def _is_sequence(value: object) -> bool:

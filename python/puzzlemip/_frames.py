@@ -5,6 +5,7 @@ pandas is never imported: a value that is one of its own proves that it is loade
 
 from __future__ import annotations
 
+import re
 import sys
 import warnings
 from collections.abc import Mapping
@@ -17,6 +18,8 @@ from ._labels import spelling
 Key = tuple[Any, ...]
 # The sets that the same data gives, by name.
 Sets = Mapping[str | None, Any]
+
+HEAD_OF_AN_ARC = re.compile(r"(to|target|sink|dest|destination|head)([ _].*)?", re.IGNORECASE)
 
 
 def is_pandas(value: object) -> bool:
@@ -45,12 +48,27 @@ def entries(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, object]]
 
     places = _places(names, table)
     order = [places.index(place) for place in range(arity)]
-    keys = _keys(value.index, table.set_at(places[0]), sets)
+    keys = _keys(value.index, table, places[0], sets)
     if value.ndim == 2:
-        across = _keys(value.columns, table.set_at(places[-1]), sets)
+        across = _keys(value.columns, table, places[-1], sets)
+        shape = [len(sets.get(table.set_at(place), ())) for place in places]
+        if arity == 2 and (len(keys) < shape[0] or len(across) < shape[1]):
+            _warn(f"the matrix for `{table.name}` lacks a row or a column, which is read as 0")
         keys = [down + label for down in keys for label in across]
     cells = value.to_numpy().ravel()
     return [(tuple(key[level] for level in order), cell) for key, cell in zip(keys, cells, strict=True)]
+
+
+def check_not_a_matrix(pairs: Any, table: Declared, sets: Sets) -> None:
+    """Of an array or a frame that is about to be read as a relation's tuples."""
+    shape = tuple(len(sets.get(table.set_at(place), ())) for place in range(len(table.indices)))
+    if getattr(pairs, "shape", None) == shape and len(shape) == 2 and ((pairs == 0) | (pairs == 1)).all(axis=None):
+        hint = "give truth values, with astype(bool), or a list of tuples"
+        raise Error(f"the 0s and 1s for `{table.name}` could be a list or a matrix", hint=hint)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, ModelWarning, stacklevel=2)
 
 
 def _with_keys_in_index(frame: Any, table: Declared, sets: Sets) -> Any:
@@ -70,13 +88,20 @@ def _key_columns(frame: Any, table: Declared, sets: Sets) -> list[Any]:
     if len(named) == arity:
         return named
     if table.kind == "relation" and len(columns) == arity and all(it.kind != "b" for it in frame.dtypes):
+        if is_numbered(frame.columns):
+            check_not_a_matrix(frame, table, sets)
         return columns
+    # `reset_index` makes a column that is called `index`.
+    keys = [it for it in columns if it in named or it == "index" or frame[it].dtype.kind not in "biuf"][:arity]
     if len(columns) == arity + 1 and table.name in columns:
-        return [column for column in columns if column != table.name]
+        others = [column for column in columns if column != table.name]
+        if not set(others) <= set(keys):
+            _warn(f"the columns {others} are taken in order as the keys of `{table.name}`")
+        return others
 
-    keys = [column for column in columns if column in named or frame[column].dtype.kind not in "biuf"][:arity]
     rest = {spelling(column) for column in columns if column not in keys}
-    is_across = rest <= set(map(spelling, sets.get(table.set_at(arity - 1), ()))) or is_numbered(frame.columns)
+    elements = sets.get(table.set_at(arity - 1), ())
+    is_across = len(rest) == len(elements) if is_numbered(frame.columns) else rest <= set(map(spelling, elements))
     if len(keys) < arity and len(columns) == arity + 1 and not is_across:
         raise Error(
             f"the frame for `{table.name}` could be a list or a matrix",
@@ -89,7 +114,7 @@ def _values_of(frame: Any, table: Declared) -> Any:
     """Of a frame whose index has all the keys."""
     if table.name in frame.columns:
         return frame[table.name]
-    if table.kind == "relation" and frame.columns.empty:
+    if table.kind == "relation" and [it.kind for it in frame.dtypes] != ["b"]:
         return sys.modules["pandas"].Series(True, index=frame.index)
     if len(frame.columns) != 1:
         raise Error(f"no column of {list(frame.columns)} is named `{table.name}`", hint="give only the one for it")
@@ -99,30 +124,46 @@ def _values_of(frame: Any, table: Declared) -> Any:
 def _places(names: list[Any], table: Declared) -> list[int]:
     """A level that is named after one of the table's indices is that one. The others are taken in order."""
     named = [None if name is None else table.place_of(name) for name in names]
+    if named == [None, None] and HEAD_OF_AN_ARC.fullmatch(str(names[0])):
+        return [1, 0]
     free = (place for place in range(len(names)) if place not in named or named.count(place) > 1)
     return [next(free) if place is None or named.count(place) > 1 else place for place in named]
 
 
-def _keys(axis: Any, set_name: str | None, sets: Sets) -> list[Key]:
+def _keys(axis: Any, table: Declared, place: int, sets: Sets) -> list[Key]:
     if axis.nlevels > 1:
         return list(axis)
     labels = list(axis)
-    if set_name not in sets:
+    if table.set_at(place) not in sets:
         if labels and str(labels[-1]).lower() in ("all", "total", "sum"):
-            warnings.warn(f"`{labels[-1]}` is read as an element, and not as a sum", ModelWarning, stacklevel=2)
+            _warn(f"`{labels[-1]}` is read as an element, and not as a sum")
     elif is_numbered(axis):
-        labels = _rows_of(sets[set_name], labels)
+        labels = _meant_by(labels, sets[table.set_at(place)], table)
     return [(label,) for label in labels]
 
 
-def _rows_of(elements: Any, numbers: list[int]) -> list[Any]:
-    """The elements in the rows with these numbers, if numbers of rows is what they are."""
+def _meant_by(numbers: list[int], elements: Any, table: Declared) -> list[Any]:
+    """The numbers of an axis without a name may be labels, or the rows that the set's elements stand in."""
+    in_those_rows = _in_rows(numbers, elements)
+    if in_those_rows is None:
+        return numbers
+    as_labels = list(map(spelling, numbers))
+    as_rows = list(map(spelling, in_those_rows))
+    if as_labels != as_rows and set(as_labels) <= set(as_rows):
+        raise Error(
+            f"the numbers on an axis of `{table.name}` could be its labels, or only number its rows",
+            hint="for labels, name the axis with rename_axis; for rows, give to_numpy()",
+        )
+    return in_those_rows
+
+
+def _in_rows(numbers: list[int], elements: Any) -> list[Any] | None:
     if is_pandas(elements) and is_numbered(elements.index):
         if list(elements.index) == numbers:
             return list(elements)
-        if sorted(set(elements.index)) == sorted(numbers):
+        if sorted(elements.index) == sorted(set(numbers)):
             return list(elements.loc[numbers])
-    is_ordered = not isinstance(elements, (set, frozenset))
-    if is_ordered and numbers == list(range(len(elements))) and "0" not in map(spelling, elements):
-        return list(elements)
-    return numbers
+    holds_labels = isinstance(elements, sys.modules["pandas"].Index) and 0 in elements
+    if isinstance(elements, (set, frozenset)) or holds_labels or numbers != list(range(len(elements))):
+        return None
+    return list(elements)

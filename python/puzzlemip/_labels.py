@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from typing import Any
 
 WHOLE = re.compile(r"0|-?[1-9][0-9]*")
-MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(:00(\.0+)?)?$")
+MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::00(?:\.0+)?)?")
 
 
 def spelling(key: object) -> str:
@@ -17,7 +17,22 @@ def spelling(key: object) -> str:
         return unicodedata.normalize("NFC", key.replace("\N{NO-BREAK SPACE}", " ").strip())
     if isinstance(key, numbers.Integral) or (isinstance(key, numbers.Real) and key % 1 == 0):
         return str(int(key))  # type: ignore[call-overload]
-    return spelling(MIDNIGHT.sub("", str(key)))
+    if is_truth(key):
+        return str(int(bool(key)))
+    # As a workbook's dates are spelt.
+    if moment := MOMENT.fullmatch(str(key)):
+        return " ".join(moment.groups()).removesuffix(" 00:00")
+    return spelling(str(key))
+
+
+def is_truth(value: object) -> bool:
+    """Python's, or NumPy's."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
+def by_number(label: str) -> tuple[bool, int, str]:
+    """Sorts numbers as such, and names after them."""
+    return (False, int(label), "") if WHOLE.fullmatch(label) else (True, 0, label)
 
 
 def is_missing(value: Any) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ._declared import Declared
-from ._labels import Labels
+from ._labels import Labels, by_number
 from ._table import Axis, Table
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class _ByName(dict[str, Any]):
         self._lack = lack
 
     def __missing__(self, name: str) -> Any:
-        raise KeyError(f"`{name}` is not among {list(self)}" if self else f"`{name}`: {self._lack}")
+        raise KeyError(f"`{name}`: {self._lack}" + (f"; there are {list(self)}" if self else ""))
 
 
 class Answer(Report):
@@ -111,7 +111,7 @@ class Answer(Report):
         """A variable or a constraint, with its indices as columns; with `duals=True`, its prices and ranges too."""
         import pandas
 
-        sheet = _ByName({sheet["name"]: sheet for sheet in self._sheets}, "there are no values")[name]
+        sheet = _ByName({sheet["name"]: sheet for sheet in self._sheets}, "it has no values and no duals")[name]
         sets = [None] * _is_numbered(sheet) + [self._set_of(name, place) for place in range(len(sheet["indices"]))]
         ends = [-math.inf if figure.endswith(" from") else math.inf for figure in sheet["figures"]]
         rows = [
@@ -147,7 +147,7 @@ class Answer(Report):
     def _by_name(self, figure: str, kind: str, solution: str | None) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for family in self._families.values():
-            if family.kind == kind:
+            if family.kind == kind and family.name not in self._cell["unpriced"]:
                 found[family.name] = self._table(family.name, figure, [index.name for index in family.indices], {})
         for sheet, rows in self._rows.get(solution, []):
             if figure in sheet["figures"]:
@@ -155,15 +155,18 @@ class Answer(Report):
                 entries = {tuple(labels): _number(numbers[column]) for labels, numbers in rows}
                 indices = sheet["indices"][_is_numbered(sheet) :]
                 found[sheet["name"]] = self._table(sheet["name"], figure, indices, entries)
-        return _ByName(found, f"the model has no {kind}")
+        if kind == "variable":
+            return _ByName(found, "the model has no such variable")
+        return _ByName(found, "only a constraint that is one linear comparison has a dual")
 
     def _table(self, name: str, figure: str, indices: list[str], entries: dict[tuple[str, ...], float]) -> Any:
         axes = []
         for place, index in enumerate(indices):
             set_name = self._set_of(name, place)
-            labels = dict.fromkeys([*self._cell["sets"].get(set_name, ()), *(key[place] for key in entries)])
+            labels = self._cell["sets"].get(set_name) or sorted({key[place] for key in entries}, key=by_number)
             axes.append(Axis(index, {label: self._labels.key(label, set_name) for label in labels}))
-        return Table(name, figure, axes, entries) if axes else entries.get((), 0)
+        is_whole = figure != "dual" or name not in self._cell["unpriced"]
+        return Table(name, figure, axes, entries, rest_is_zero=is_whole) if axes else entries.get((), 0)
 
     def _set_of(self, name: str, place: int) -> str | None:
         return self._families[name].set_at(place) if name in self._families else None

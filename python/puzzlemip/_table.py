@@ -27,18 +27,22 @@ class Table(Mapping[Any, float]):
     As in a `Counter`, an entry that the model leaves out is 0, but is not `in` the table.
     """
 
-    def __init__(self, name: str, figure: str, axes: list[Axis], entries: dict[tuple[str, ...], float]) -> None:
+    def __init__(
+        self, name: str, figure: str, axes: list[Axis], entries: dict[tuple[str, ...], float], *, rest_is_zero: bool
+    ) -> None:
         self.name = name
         self.indices = [axis.name for axis in axes]
         self._figure = figure
         self._axes = axes
         self._entries = entries
+        self._rest_is_zero = rest_is_zero
 
     def __getitem__(self, key: Any) -> float:
         spelt = _spelt(key)
         if spelt in self._entries:
             return self._entries[spelt]
-        if len(spelt) == len(self._axes) and all(it in axis.keys for it, axis in zip(spelt, self._axes, strict=True)):
+        is_in_the_sets = all(label in axis.keys for label, axis in zip(spelt, self._axes, strict=False))
+        if self._rest_is_zero and is_in_the_sets and len(spelt) == len(self._axes):
             return 0
         raise KeyError(f"`{self.name}` has no entry {key!r}")
 
@@ -67,7 +71,7 @@ class Table(Mapping[Any, float]):
         """The values, in the order of the sets. Without this, NumPy would take the keys."""
         import numpy
 
-        values = [self._entries.get(it, 0) for it in itertools.product(*(axis.keys for axis in self._axes))]
+        values = [self[key] for key in itertools.product(*(axis.keys for axis in self._axes))]
         return numpy.array(values, dtype=dtype or float).reshape([len(axis.keys) for axis in self._axes])
 
     @cached_property

@@ -136,7 +136,7 @@ async function ask(action) {
   shown = { action, question: JSON.stringify(asked) };
   csv = reply.csv ?? "";
   show(reply);
-  if (!markIfOld() && reply.error?.file === asked.name) editor.mark(reply.error.line ?? null);
+  if (!markIfOld() && reply.error?.file === asked.name) editor.mark(reply.error?.line ?? null);
 }
 
 function offerReferences() {

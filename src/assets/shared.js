@@ -17,6 +17,7 @@ export function element(selector, type, within = document) {
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
  * @param {Partial<HTMLElementTagNameMap[K]>} [properties]
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function create(tag, properties) {
   return Object.assign(document.createElement(tag), properties);

@@ -12,6 +12,7 @@ mod folders;
 mod memory;
 mod model_args;
 mod models;
+mod needs;
 mod output;
 mod parameters;
 mod progress;
@@ -163,7 +164,7 @@ impl Command {
             Self::Serve(args) => args.run(context),
             Self::Completions { shell } => Ok(completions(shell, context.form)),
             Self::Worker { task } => work(&task),
-            Self::Needs { model } => python::needs(&model, context),
+            Self::Needs { model } => needs::run(&model, context),
         }
     }
 }

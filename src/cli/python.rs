@@ -1,16 +1,7 @@
-//! The Python package's side of the command: its words for what the library points to, which are
-//! keyword arguments, and `needs`, which tells it what data a model takes.
+//! The Python package's words for what the library points to: keyword arguments.
 
-use std::path::Path;
-
-use serde::Serialize;
-
-use super::context::Context;
-use super::reply::Reply;
-use crate::base::error::Result;
 use crate::base::remedy::{Handle, Remedy, Wording};
 use crate::base::text::{joined, significant};
-use crate::lang::{Declared, data_names};
 use crate::process::FOR_PYTHON;
 
 pub const KEYWORDS: Wording =
@@ -19,15 +10,6 @@ pub const KEYWORDS: Wording =
 /// The package says so in the environment, which workers inherit.
 pub fn is_calling() -> bool {
     std::env::var_os(FOR_PYTHON).is_some()
-}
-
-pub fn needs(model: &Path, context: &mut Context) -> Result<Reply> {
-    #[derive(Serialize)]
-    struct Needs {
-        names: Vec<Declared>,
-    }
-    let names = data_names(&context.files.source(model)?, &context.options)?;
-    Ok(context.form.done(&Needs { names }, String::new, &[]))
 }
 
 fn remedy(remedy: &Remedy) -> String {

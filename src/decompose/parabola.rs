@@ -24,13 +24,13 @@ pub struct Parabola {
 }
 
 impl Parabola {
-    /// None if doubles would skip some of its whole values.
+    /// None if it has no values, or doubles would skip some of its whole ones.
     pub fn new(var: Var, factors: [&Expr; 2], helpers: &Helpers) -> Option<Self> {
         let Domain { lower, upper, .. } = helpers.domains[var.index()];
         let factors = factors.map(|line| (line.terms[0].1, line.constant));
         let largest = |(a, c): (f64, f64)| (a * lower + c).abs().max((a * upper + c).abs());
         let is_exact = is_whole((2.0 * largest(factors[0]) * largest(factors[1])).ceil());
-        is_exact.then_some(Self { var, ends: [lower, upper], factors })
+        (is_exact && lower <= upper).then_some(Self { var, ends: [lower, upper], factors })
     }
 
     /// None if the variable has too many values.

@@ -1,5 +1,6 @@
 //! A document in, what each right side and each cost is worth at its optimum out.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
@@ -10,7 +11,7 @@ use super::{Decided, Document};
 use crate::analysis::duals::{self, Prices};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::model::{Entry, Index, Names};
+use crate::model::{Entry, Index, Model, Names};
 use crate::reformulate::{Mip, reformulate_or_close};
 use crate::solve::{Solution, rows_of};
 
@@ -173,6 +174,18 @@ impl Duals {
     /// far apart, and the prices may be inexact.
     pub fn is_checked(&self) -> bool {
         self.is_checked
+    }
+}
+
+impl Duals {
+    /// The constraints with an entry that may bind, but is not one row, and so has no dual.
+    pub(crate) fn unpriced<'a>(&self, model: &'a Model) -> BTreeSet<&'a str> {
+        let lacks_a_price = |&position: &usize| {
+            model.constraints[position].as_constant().is_none()
+                && self.constraints.positions.binary_search(&position).is_err()
+        };
+        let positions = (0..model.constraints.len()).filter(lacks_a_price);
+        positions.map(|position| model.constraint_names.family(position)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::resolve::Symbols;
 use super::syntax::{Id, Role, Script};
-use super::tables::Table;
+use super::tables::{Set, Table};
 use super::{Program, parse};
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -38,7 +38,7 @@ enum Kind {
 #[derive(Serialize)]
 struct DeclaredIndex {
     name: String,
-    /// By its first name. An index over a range has none.
+    /// By its first name. An index over a range has none, until a variable's is evaluated.
     set: Option<String>,
 }
 
@@ -47,6 +47,8 @@ struct DeclaredIndex {
 pub struct Outline {
     families: Vec<Declared>,
     sets: BTreeMap<String, Vec<String>>,
+    /// Constraints of which a missing dual is not 0.
+    pub unpriced: Vec<String>,
 }
 
 /// The sets and tables that data can fill.
@@ -81,17 +83,32 @@ fn declared(id: Id, script: &Script, symbols: &Symbols) -> Option<Declared> {
     })
 }
 
+impl Outline {
+    fn list(&mut self, name: String, set: &Set) {
+        if set.len() <= MOST_LISTED {
+            self.sets.insert(name, set.labels().map(String::from).collect());
+        }
+    }
+}
+
 impl Program {
     pub fn outline(&self) -> Outline {
         let mut outline = Outline::default();
         for id in 0..self.tables.len() {
-            let Some(family) = declared(id, &self.script, &self.symbols) else { continue };
-            if let Table::Set(set) = &self.tables[id]
-                && set.len() <= MOST_LISTED
-            {
-                outline.sets.insert(family.name, set.labels().map(String::from).collect());
-            } else if matches!(family.kind, Kind::Variable | Kind::Constraint) {
-                outline.families.push(family);
+            let Some(mut family) = declared(id, &self.script, &self.symbols) else { continue };
+            match (&self.tables[id], &family.kind) {
+                (Table::Set(set), _) => outline.list(family.name, set),
+                (Table::Indexed(shape, _), Kind::Variable) => {
+                    for (index, axis) in family.indices.iter_mut().zip(&shape.axes) {
+                        if index.set.is_none() {
+                            let name = format!("{} in {}", index.name, family.name);
+                            outline.list(index.set.insert(name).clone(), axis);
+                        }
+                    }
+                    outline.families.push(family);
+                }
+                (_, Kind::Constraint) => outline.families.push(family),
+                _ => {}
             }
         }
         outline

@@ -81,7 +81,11 @@ impl InNotebook for Inquiry {
             Main::Solved(answer) => &answer.document,
             Main::Relaxed(relaxation) => &relaxation.document,
         };
-        document.program().map(Program::outline).unwrap_or_default()
+        let mut outline = document.program().map(Program::outline).unwrap_or_default();
+        if let Some(duals) = self.found_duals() {
+            outline.unpriced.extend(duals.unpriced(document.model()).into_iter().map(String::from));
+        }
+        outline
     }
 }
 

@@ -126,5 +126,6 @@ fn moves(bytes: &[u8]) -> bool {
     let checks = Puzzle::all().filter_map(|puzzle| {
         shown(puzzle.of_size(4).unwrap().check(&moves, &by_formula, &options()))
     });
-    checks.map(|check| black_box(check.to_string())).count() > 0
+    let reports: Vec<String> = checks.map(|check| check.to_string()).collect();
+    !black_box(reports).is_empty()
 }

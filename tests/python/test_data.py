@@ -33,7 +33,8 @@ ITEMS = pd.DataFrame({"item": ["tent", "stove", "map"], "weight": [5, 4, 1], "va
         GRID.stack(),
         LONG,
         LONG[LONG.a != 0].sort_values("a")[["a", "j", "i"]],
-        LONG.set_axis(["origin", "day", "a"], axis="columns"),
+        LONG.set_axis(["origin", "day", "a"], axis="columns").astype({"day": str}),
+        GRID.to_numpy().view(np.matrix),
         LONG.set_index("j"),
         LONG.groupby(["j", "i"]).sum(),
         LONG.pivot_table(index="j", columns="i"),
@@ -125,21 +126,21 @@ def read(declaration, data):
 
 
 def test_levels_are_matched_by_name():
-    long = pd.DataFrame({"k": [1, 2], "i": [2, 2], "a": [5, 6]})
+    long = pd.DataFrame({"k": [1, 2, 1, 2], "i": [2, 2, 1, 1], "a": [5, 6, 0, 0]})
     for table in (long, long[::-1], long.set_index(["k", "i"]).a, long.pivot(index="k", columns="i", values="a")):
         assert read("parameter a{i,k}", {"i": [1, 2], "a": table}) == {(2, 1): 5, (2, 2): 6}
 
 
 def test_numbers_in_an_index_are_labels_wherever_they_can_be():
-    assert read("parameter a{i}", {"i": [2, 0, 1], "a": pd.Series([5, 6, 7])}) == {0: 5, 1: 6, 2: 7}
+    assert read("parameter a{i}", {"i": pd.Index([2, 0, 1]), "a": pd.Series([5, 6, 7])}) == {0: 5, 1: 6, 2: 7}
     assert read("parameter a{i}", {"i": ["p", "q"], "a": pd.Series([5, 6])}) == {"p": 5, "q": 6}
     square = pd.DataFrame([[0, 1], [0, 0]])
-    assert read("parameter a{i,k}", {"i": [1, 0], "a": square.loc[[1, 0]]}) == {(0, 1): 1}
+    assert read("parameter a{i,k}", {"i": [0, 1], "a": square.loc[[1, 0]]}) == {(0, 1): 1}
 
 
 def test_columns_of_one_frame_stay_side_by_side():
-    frame = pd.DataFrame({"i": [2, 0, 9, 1], "a": [5, 6, 0, 7]}).query("a > 0")
-    assert read("parameter a{i}", {"i": frame.i, "a": frame.a.sort_values(ascending=False)}) == {2: 5, 0: 6, 1: 7}
+    frame = pd.DataFrame({"i": [2, 0, 9, 4], "a": [5, 6, 0, 7]}).query("a > 0")
+    assert read("parameter a{i}", {"i": frame.i, "a": frame.a.sort_values(ascending=False)}) == {2: 5, 0: 6, 4: 7}
 
 
 def test_a_wide_frame_with_numbered_rows_is_a_matrix_only_if_that_is_clear():
@@ -158,6 +159,9 @@ def test_a_wide_frame_with_numbered_rows_is_a_matrix_only_if_that_is_clear():
         np.array([[False, False], [True, False]]),
         pd.DataFrame([[False, False], [True, False]]),
         pd.DataFrame({"from": [0, 1], "to": [1, 0]})[1:],
+        pd.DataFrame({"to": [0], "from": [1]}),
+        pd.DataFrame({"k": [0], "i": [1], "cost": [0]}),
+        pd.MultiIndex.from_tuples([(0, 1)], names=["k", "i"]),
     ],
 )
 def test_a_relation_reads_the_same_in_every_form(arcs):
@@ -169,6 +173,10 @@ def test_a_relation_reads_the_same_in_every_form(arcs):
     [
         ({"i": {"p", "q"}, "a": [1, 2]}, "has none"),
         ({"i": ["p", "q"], "a": {1, 2}}, "has none"),
+        ({"i": [2, 0, 1], "a": pd.Series([5, 6, 7])}, "could be its labels"),
+        ({"i": pd.Series([2, 0, 1]), "a": pd.Series([5, 6, 7])}, "could be its labels"),
+        ({"i": {0: "p"}, "a": {0: 1}}, "list of elements"),
+        ({"a": pd.Series(pd.to_timedelta([1], "h"))}, "durations"),
         ({"i": 2, "a": [1]}, "list of elements"),
         ({"a": {None: 1}}, "as a label"),
         ({"i": [1, 2], "a": np.ma.array([1, 2], mask=[0, 1])}, "give a number"),
@@ -189,3 +197,26 @@ def test_a_constraint_without_rows_has_duals_of_0(slopes, worth):
     model = "model m; set k; parameter a{k}; variable z [0..9]; constraint Cut{k}: a*z >= a; minimize Z: z; end"
     duals = puzzlemip.solve(model, {"k": range(len(slopes)), "a": slopes}, duals=True).duals["Cut"]
     assert np.array(slopes) @ duals == pytest.approx(worth)
+
+
+def test_numbers_that_could_be_a_list_or_a_matrix_are_refused():
+    with pytest.raises(puzzlemip.Error, match="a list or a matrix"):
+        read("parameter a{i,k}", {"i": range(5), "a": pd.DataFrame([(0, 1, 5), (1, 2, 6)])})
+    with pytest.raises(puzzlemip.Error, match="a list or a matrix"):
+        read("set a{i,k}", {"i": range(2), "a": np.array([[0, 1], [0, 0]])})
+
+
+def test_a_matrix_that_lacks_a_column_is_warned_of():
+    with pytest.warns(puzzlemip.ModelWarning, match="lacks"):
+        puzzlemip.solve(ECHO, {**SETS, "a": GRID[[1]]})
+
+
+def test_an_array_keeps_the_order_of_ranges():
+    model = "model m; variable x{k in 1..3, l in 1..3 | k < l} [10*k + l..10*k + l]; solve; end"
+    assert np.array(puzzlemip.solve(model).values["x"]).tolist() == [[0, 12, 13], [0, 0, 23], [0, 0, 0]]
+
+
+def test_a_constraint_of_several_rows_has_no_dual():
+    model = "model m; set i := 1..2; variable x{i}; constraint Both: and{i} (x >= i); minimize o: sum{i} x; end"
+    with pytest.raises(KeyError, match="one linear comparison"):
+        puzzlemip.solve(model, duals=True).duals["Both"]
