@@ -123,6 +123,8 @@ class _Converter:
         return {spelling(it): self._mask(inner, depth + 1) for it, inner in zip(elements, truths, strict=True)}
 
     def _values(self, value: Any, where: Key) -> object:
+        if _is_plain_number(value):
+            return value
         if isinstance(value, Mapping) or (is_pandas(value) and value.ndim == 1):
             return self._nested(value.items(), where)
         if not _is_sequence(value):
@@ -130,7 +132,9 @@ class _Converter:
         if any(isinstance(it, (set, frozenset)) for it in (value, self.sets.get(self.table.set_at(len(where))))):
             message = f"the values of `{self.table.name}` go by their order, and a Python set has none"
             raise Error(message, hint="give a list in its place, or the values as a dict")
-        items = [self._values(item, (*where, place)) for place, item in enumerate(value)]
+        items = list(_unboxed(value))
+        if not all(map(_is_plain_number, items)):
+            items = [self._values(item, (*where, place)) for place, item in enumerate(items)]
         # The program takes no empty list below the top.
         return items if items or len(self.sets.get(self.table.set_at(len(where)), [None])) else {}
 
@@ -151,6 +155,8 @@ class _Converter:
         return root
 
     def _label(self, key: Any, set_name: str | None) -> object:
+        if type(key) in (str, int):
+            return self.labels.add(key, set_name)
         if is_missing(key):
             raise Error(f"`{self.table.name}` has {key} as a label")
         if _is_sequence(key):
@@ -182,6 +188,16 @@ def _plain(value: Any) -> Any:
         case "MultiIndex":
             return value.to_frame(index=False)
     return value
+
+
+def _unboxed(values: Any) -> Any:
+    """NumPy's numbers as Python's, where that changes none."""
+    is_exact = type(values).__name__ == "ndarray" and (values.dtype.kind in "iu" or values.dtype == "float64")
+    return values.tolist() if is_exact else values
+
+
+def _is_plain_number(value: object) -> bool:
+    return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
 def _is_sequence(value: object) -> bool:

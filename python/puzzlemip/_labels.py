@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any
 
@@ -13,6 +14,8 @@ MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::00(?:\.0+)?)?")
 
 
 def spelling(key: object) -> str:
+    if type(key) is int:
+        return str(key)
     if isinstance(key, str):
         return unicodedata.normalize("NFC", key.replace("\N{NO-BREAK SPACE}", " ").strip())
     if isinstance(key, numbers.Integral) or (isinstance(key, numbers.Real) and key % 1 == 0):
@@ -46,15 +49,17 @@ class Labels:
     """The keys that a call's data has, so that its results can have the same."""
 
     def __init__(self) -> None:
-        self._keys: dict[tuple[str | None, str], Hashable] = {}
+        self._keys: defaultdict[str | None, dict[str, Hashable]] = defaultdict(dict)
 
     def add(self, key: Any, set_name: str | None) -> str:
-        spelt = spelling(key)
-        is_plain_in_numpy = type(key).__module__ == "numpy" and key.dtype.kind in "iuU"
-        self._keys.setdefault((set_name, spelt), key.item() if is_plain_in_numpy else key)
+        spelt, known = spelling(key), self._keys[set_name]
+        if spelt not in known:
+            is_plain_in_numpy = type(key).__module__ == "numpy" and key.dtype.kind in "iuU"
+            known[spelt] = key.item() if is_plain_in_numpy else key
         return spelt
 
     def key(self, spelt: str, set_name: str | None) -> Hashable:
-        if (set_name, spelt) in self._keys:
-            return self._keys[set_name, spelt]
+        known = self._keys[set_name]
+        if spelt in known:
+            return known[spelt]
         return int(spelt) if WHOLE.fullmatch(spelt) else spelt

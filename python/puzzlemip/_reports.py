@@ -146,15 +146,17 @@ class Answer(Report):
 
     def _by_name(self, figure: str, kind: str, solution: str | None) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        for family in self._families.values():
-            if family.kind == kind and family.name not in self._cell["unpriced"]:
-                found[family.name] = self._table(family.name, figure, [index.name for index in family.indices], {})
         for sheet, rows in self._rows.get(solution, []):
             if figure in sheet["figures"]:
                 column = sheet["figures"].index(figure)
                 entries = {tuple(labels): _number(numbers[column]) for labels, numbers in rows}
                 indices = sheet["indices"][_is_numbered(sheet) :]
                 found[sheet["name"]] = self._table(sheet["name"], figure, indices, entries)
+        for name, family in self._families.items():
+            if family.kind == kind and name not in self._cell["unpriced"]:
+                # In the order of the declarations, and also if it has no entry.
+                indices = [index.name for index in family.indices]
+                found[name] = found.pop(name) if name in found else self._table(name, figure, indices, {})
         if kind == "variable":
             return _ByName(found, "the model has no such variable")
         return _ByName(found, "only a constraint that is one linear comparison has a dual")

@@ -76,7 +76,8 @@ class Table(Mapping[Any, float]):
 
     @cached_property
     def _keys(self) -> list[tuple[Hashable, ...]]:
-        return [tuple(axis.keys[it] for it, axis in zip(spelt, self._axes, strict=True)) for spelt in self._entries]
+        levels = ([axis.keys[spelt[place]] for spelt in self._entries] for place, axis in enumerate(self._axes))
+        return list(zip(*levels, strict=True))
 
     def nonzero(self) -> dict[Any, float]:
         """The entries that are not 0."""

@@ -5,7 +5,9 @@ use maud::{Markup, html};
 use super::Present;
 use super::explanation::Detail;
 use super::follow_up::price_rows;
-use super::parts::{Inputs, figure, headline, listing, paragraphs, printout, table};
+use super::parts::{
+    Inputs, MOST_ROWS, figure, headline, listing, more_rows, paragraphs, printout, table,
+};
 use super::tree::DISCLAIMER;
 use super::value_tables::value_tables;
 use crate::base::remedy::Wording;
@@ -21,6 +23,15 @@ use crate::solve::Solution;
 
 impl Inquiry {
     pub(crate) fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
+        self.abridged_markup(inputs, wording, MOST_ROWS)
+    }
+
+    pub(super) fn abridged_markup(
+        &self,
+        inputs: &Inputs,
+        wording: Wording,
+        most_prices: usize,
+    ) -> Markup {
         let (document, values) = match &self.main {
             Main::Solved(answer) => (&answer.document, answer.solution().map(Solution::values)),
             Main::Relaxed(lp) => (&lp.document, lp.point().map(LpPoint::values)),
@@ -35,7 +46,7 @@ impl Inquiry {
             @if let Some(conflict) = &self.conflict { (conflict.markup()) }
             @if let Some(picture) = &output.picture { (figure(picture)) }
             @if let Some(values) = values { (tables(document, values)) }
-            @if let Some(duals) = self.found_duals() { (duals.markup()) }
+            @if let Some(duals) = self.found_duals() { (duals.markup(most_prices)) }
             @if let Some(optima) = &self.optima { (printout(optima.text(wording).trim_start())) }
             @if let Some(tally) = &self.tally { (paragraphs(&tally.text(wording))) }
             @if !output.text.is_empty() { h3 { "The model's own output" } (printout(&output.text)) }
@@ -52,11 +63,13 @@ fn tables(document: &Document, values: Values) -> Markup {
 }
 
 impl Duals {
-    fn markup(&self) -> Markup {
+    fn markup(&self, most: usize) -> Markup {
         html! {
             h3 { "Duals and reduced costs" }
             (paragraphs(&[self.remark(), self.caveat()].concat()))
-            div.tables #prices { @for rows in price_rows(self) { (table(&rows)) } }
+            div.tables #prices {
+                @for (rows, rest) in price_rows(self, most) { (table(&rows)) (more_rows(rest)) }
+            }
         }
     }
 }

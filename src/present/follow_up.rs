@@ -1,10 +1,10 @@
 //! Duals, all optima and a conflict in words. Each starts with an empty line, to follow an answer.
 
 use super::answer::written;
-use super::{Conclusion, Present, assignment, listing};
+use super::{Conclusion, MOST_LISTED, Present, assignment, left_out, listing};
 use crate::base::error::Error;
 use crate::base::remedy::Wording;
-use crate::base::table::row;
+use crate::base::table::{aligned, row};
 use crate::base::text::{abridged, counted, number, some_of};
 use crate::document::all::{Optima, Tally};
 use crate::document::duals::{Duals, Price};
@@ -16,7 +16,8 @@ const MOST_CHARACTERS: usize = 70;
 
 impl Present for Duals {
     fn text(&self, wording: Wording) -> String {
-        let [duals, reduced_costs] = price_rows(self).map(|rows| listing(rows, wording));
+        let [duals, reduced_costs] = price_rows(self, MOST_LISTED - 1)
+            .map(|(rows, rest)| aligned(&rows) + &left_out(rest, wording));
         format!("{}\n{duals}\n{reduced_costs}{}", self.remark(), self.caveat())
     }
 
@@ -39,8 +40,8 @@ impl Duals {
     }
 }
 
-/// A table for the constraints, and one for the variables.
-pub(super) fn price_rows(duals: &Duals) -> [Vec<Vec<String>>; 2] {
+/// A table for the constraints and one for the variables, each with the number that it leaves out.
+pub(super) fn price_rows(duals: &Duals, most: usize) -> [(Vec<Vec<String>>, usize); 2] {
     let line = |Price { entry, value, written, range }: &Price| {
         row![entry, number(*value), number(*written), number(*range.start()), number(*range.end())]
     };
@@ -48,7 +49,10 @@ pub(super) fn price_rows(duals: &Duals) -> [Vec<Vec<String>>; 2] {
         (row!["constraint", "dual", "right side", "valid from", "to"], duals.constraints()),
         (row!["variable", "reduced cost", "cost", "valid from", "to"], duals.variables()),
     ];
-    tables.map(|(head, prices)| [head].into_iter().chain(prices.iter().map(line)).collect())
+    tables.map(|(head, prices)| {
+        let rows = [head].into_iter().chain(prices.iter().take(most).map(line));
+        (rows.collect(), prices.len().saturating_sub(most))
+    })
 }
 
 impl Present for Optima {

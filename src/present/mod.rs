@@ -111,12 +111,13 @@ fn assignment(values: impl IntoIterator<Item = (impl fmt::Display, f64)>, most: 
 fn listing(rows: impl IntoIterator<Item = Vec<String>>, wording: Wording) -> String {
     let mut rows = rows.into_iter();
     let shown = aligned(&rows.by_ref().take(MOST_LISTED).collect::<Vec<_>>());
-    match rows.count() {
-        0 => shown,
-        rest => format!(
-            "{shown}... and {rest} more; {} has them all\n",
-            wording.handle(Handle::Everything)
-        ),
+    shown + &left_out(rows.count(), wording)
+}
+
+fn left_out(count: usize, wording: Wording) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!("... and {count} more; {} has them all\n", wording.handle(Handle::Everything)),
     }
 }
 

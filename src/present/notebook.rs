@@ -19,6 +19,8 @@ use crate::puzzles::{CrossCheck, MovesCheck};
 /// A picture that nobody has asked for must be quick to draw.
 const MOST_PIECES: f64 = 500.0;
 const MOST_MOVES: usize = 2000;
+/// A loop around the solver pays for the page in each call. The tables have the rest.
+const MOST_PRICES: usize = 100;
 
 #[derive(Serialize)]
 pub struct Cell {
@@ -65,7 +67,7 @@ pub trait InNotebook: Present {
 
 impl InNotebook for Inquiry {
     fn page(&self, wording: Wording) -> Markup {
-        self.markup(&Inputs::default(), wording)
+        self.abridged_markup(&Inputs::default(), wording, MOST_PRICES)
     }
 
     fn own_picture(&self) -> Option<String> {

@@ -10,7 +10,7 @@ use crate::document::Document;
 
 /// Of a longer text, a page shows the beginning.
 const MOST_TEXT: usize = 200_000;
-const MOST_ROWS: usize = 500;
+pub(super) const MOST_ROWS: usize = 500;
 const MOST_NAMES: usize = 12;
 
 /// What an answer rests on beside the model's text.
@@ -100,8 +100,10 @@ pub(super) fn table(rows: &[Vec<String>]) -> Markup {
                 }
             } } }
         } }
-        @if rows.len() > MOST_ROWS {
-            p { "... and " (counted(rows.len() - MOST_ROWS, "more row")) }
-        }
+        (more_rows(rows.len().saturating_sub(MOST_ROWS)))
     }
+}
+
+pub(super) fn more_rows(count: usize) -> Markup {
+    html! { @if count > 0 { p { "... and " (counted(count, "more row")) } } }
 }
