@@ -29,7 +29,8 @@ pub struct Args {
     /// A formula for the optimum, in n or the parameter's name, to be tested at each value
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     conjecture: Option<String>,
-    /// Your own program, as in 'python3 own.py {n}'; the last line that it prints is its answer
+    /// Your own program, as in 'python3 own.py {rate}', with the parameter's name or n in braces.
+    /// The last line that it prints is its answer
     #[arg(long, value_name = "COMMAND", value_parser = program)]
     against: Option<Program>,
     /// Write the table
@@ -58,7 +59,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct PuzzleArgs {
-    /// The methods to run; by default all
+    /// The methods to run; by default all but cp
     #[arg(long, value_enum, value_delimiter = ',')]
     method: Vec<Method>,
     /// The bundled models to run; by default all of the puzzle's

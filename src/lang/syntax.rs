@@ -219,6 +219,8 @@ pub struct Aggregation {
     pub operator: Aggregate,
     pub indices: Indices,
     pub body: Node,
+    /// As in `forall{i} x <= y`, where a reader takes the comparison for a part of the body.
+    pub seems_to_go_on: bool,
 }
 
 pub enum Aggregate {

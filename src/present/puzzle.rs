@@ -45,8 +45,11 @@ impl Present for CrossCheck<'_> {
 impl CrossCheck<'_> {
     pub(super) fn headline(&self) -> String {
         let title = self.instance.title();
-        let proves =
-            |run: &&Run| run.status.is_proved() && run.optimum.as_ref() == self.minimum().cost();
+        let proves = |run: &&Run| {
+            run.model.is_none()
+                && run.status.is_proved()
+                && run.optimum.as_ref() == self.minimum().cost()
+        };
         let confirmed = match self.runs().iter().filter(proves).count() {
             0 | 1 => String::new(),
             proofs => format!(", confirmed by {proofs} methods"),

@@ -212,7 +212,7 @@ impl Writer<'_> {
         )
     }
 
-    fn over(&mut self, Aggregation { operator, indices, body }: &Aggregation) -> Term {
+    fn over(&mut self, Aggregation { operator, indices, body, .. }: &Aggregation) -> Term {
         let wanted = match operator {
             Aggregate::Count(relation, count) => {
                 format!(" {} {}", sign_of(*relation), self.number(count, Level::Remainder))

@@ -15,8 +15,8 @@ pub(super) const AGGREGATES: [&str; 11] =
 /// Functions of LPL that lie outside its declarative core.
 const UNSUPPORTED: [&str; 8] = ["Rnd", "Rndn", "RndSeed", "Read", "Readp", "Open", "Close", "Exit"];
 
-/// Functions of other languages, in lower case, and our way to say the same.
-const FOREIGN: [(&[&str], &str); 7] = [
+/// Functions and operators of other languages, in lower case, and our way to say the same.
+const FOREIGN: [(&[&str], &str); 9] = [
     (&["ln"], "Log(x)"),
     (&["log10", "log2"], "Log(x)/Log(base)"),
     (&["mod", "rem"], "a % b"),
@@ -24,7 +24,14 @@ const FOREIGN: [(&[&str], &str); 7] = [
     (&["pow", "power", "sqr"], "a^b"),
     (&["card", "len", "length", "size"], "#i"),
     (&["alldifferent", "all_different"], "alldiff{i} x"),
+    (&["implies"], "a -> b"),
+    (&["iff"], "a <-> b"),
 ];
+
+fn ours_for(word: &str) -> Option<&'static str> {
+    let word = word.to_lowercase();
+    FOREIGN.iter().find(|(words, _)| words.contains(&&*word)).map(|(_, ours)| *ours)
+}
 
 impl Parser<'_> {
     /// The arguments of the function `word`, from the opening bracket on.
@@ -70,14 +77,26 @@ impl Parser<'_> {
         Ok(Listed { indices, body })
     }
 
+    /// For an operand that is followed by another.
+    pub(super) fn hint_for_no_operator(&self) -> Option<String> {
+        let before = self.source.slice(self.tokens[self.position.saturating_sub(1)].1);
+        if before == "if" {
+            return Some("write `if(c, a, b)` for a value, or `c -> a` for a formula".to_owned());
+        }
+        let may_be_a_product = matches!(self.peek(), Token::Name | Token::Open);
+        match ours_for(self.word()) {
+            Some(ours) if !self.may_be_declared(self.word()) => Some(format!("write `{ours}`")),
+            _ => may_be_a_product.then(|| "a product needs its `*`, as in `2*x`".to_owned()),
+        }
+    }
+
     fn unknown_function(&self, word: &str, span: Span) -> Error {
         let names = || Builtin::names().chain(Construct::ALL.map(Construct::name));
-        let foreign = FOREIGN.iter().find(|(words, _)| words.contains(&&*word.to_lowercase()));
-        let hint = match foreign {
+        let hint = match ours_for(word) {
             _ if self.may_be_declared(word) => {
                 "subscripts go in square brackets, and a product needs its `*`".to_owned()
             }
-            Some((_, ours)) => format!("write `{ours}`"),
+            Some(ours) => format!("write `{ours}`"),
             None => did_you_mean(word, names().chain(AGGREGATES))
                 .unwrap_or_else(|| format!("the functions are {}", joined(names(), ", "))),
         };

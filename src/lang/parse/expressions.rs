@@ -111,6 +111,14 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// The next token adds to a number or compares it.
+    pub(super) fn continues_a_number(&self) -> bool {
+        let next = self.peek();
+        RELATIONS.iter().any(|(token, _)| *token == next)
+            || SIGNS.iter().any(|(token, _)| *token == next)
+            || matches!(self.word(), "in" | "not")
+    }
+
     fn join(&mut self) -> Result<Node> {
         let chain = self.chain(|parser| parser.take(Token::Ampersand).then_some(()), Self::sum)?;
         Ok(chain.into_node(|parts, _| Kind::Join(parts)))

@@ -133,10 +133,7 @@ impl<'a> Parser<'a> {
             return Err(self.source.error((end..end).into(), "expected `;` here"));
         }
         let error = self.unexpected("`;` or an operator");
-        if matches!(self.peek(), Token::Name | Token::Open) {
-            return Err(error.advise("a product needs its `*`, as in `2*x`"));
-        }
-        Err(error)
+        Err(error.with_hint(self.hint_for_no_operator()))
     }
 
     fn name(&mut self, what: &str) -> Result<Name> {

@@ -75,7 +75,18 @@ impl Parser<'_> {
         };
         let indices = self.indices()?;
         let body = self.nested(indices.binders.len().saturating_sub(1), Self::product)?;
-        Ok(Kind::Over(Box::new(Aggregation { operator, indices, body })))
+        let seems_to_go_on = self.seems_to_go_on(&operator, &body);
+        Ok(Kind::Over(Box::new(Aggregation { operator, indices, body, seems_to_go_on })))
+    }
+
+    /// A quantifier's body is a number so far, and what follows would make a formula of it.
+    fn seems_to_go_on(&self, operator: &Aggregate, body: &Node) -> bool {
+        matches!(operator, Aggregate::All | Aggregate::Any | Aggregate::Count(..))
+            && !matches!(
+                body.kind,
+                Kind::Compare(..) | Kind::Logic(..) | Kind::Member(_) | Kind::Not(_)
+            )
+            && self.continues_a_number()
     }
 
     /// The `(2)` of `atleast(2){i} x[i]`.

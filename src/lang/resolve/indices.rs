@@ -15,8 +15,6 @@ use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::lang::syntax::{Binder, Id, Indices, Kind, Name, Node, Role, Slot};
 
-const MOST_WARNINGS: usize = 20;
-
 impl Resolver<'_> {
     /// Runs `body` with these indices in scope.
     pub(super) fn within<T>(
@@ -71,15 +69,14 @@ impl Resolver<'_> {
 
     /// Warns of each index of the last binder that has the name of one outside its list.
     fn warn_of_hiding(&mut self, list_start: usize, binder_start: usize, span: Span) {
-        for BoundIndex { name, .. } in &self.scope[binder_start..] {
-            if self.warnings.len() < MOST_WARNINGS
-                && self.scope[..list_start].iter().any(|outer| outer.name == *name)
-            {
+        for place in binder_start..self.scope.len() {
+            let name = &self.scope[place].name;
+            if self.scope[..list_start].iter().any(|outer| outer.name == *name) {
                 let message = format!(
                     "this index `{name}` hides the outer `{name}`, \
                      and runs over all its elements again"
                 );
-                self.warnings.push(self.source.error(span, message));
+                self.warn(span, message);
             }
         }
     }

@@ -19,7 +19,9 @@ pub use symbols::{Axis, Symbols};
 use super::syntax::{Declaration, Definition, Id, Node, Role, Script, Statement};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
+
+const MOST_WARNINGS: usize = 20;
 
 /// Which declarations rest on which.
 #[derive(Default)]
@@ -74,6 +76,12 @@ struct BoundIndex {
 impl<'a> Resolver<'a> {
     fn new(source: &'a Source, symbols: &'a Symbols) -> Self {
         Self { source, symbols, scope: Vec::new(), uses: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn warn(&mut self, span: Span, message: String) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(self.source.error(span, message));
+        }
     }
 
     /// Resolves a declaration, and returns those that it uses.

@@ -5,10 +5,12 @@ use super::{Axis, Resolver};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
-use crate::base::text::{counted, did_you_mean};
+use crate::base::text::{abridged, counted, did_you_mean};
 use crate::lang::syntax::{
     Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type,
 };
+
+const LONGEST_QUOTE: usize = 40;
 
 impl Resolver<'_> {
     /// Resolves each node, and says whether any is symbolic.
@@ -49,7 +51,7 @@ impl Resolver<'_> {
             | Kind::Compare(nodes, _)
             | Kind::Logic(_, nodes)
             | Kind::Call(_, nodes) => self.nodes(nodes)?,
-            Kind::Over(over) => self.aggregation(over)?,
+            Kind::Over(over) => self.aggregation(over, node.span)?,
             Kind::Member(member) => {
                 self.collection(&mut member.1)?;
                 self.node(&mut member.0)?
@@ -102,7 +104,17 @@ impl Resolver<'_> {
         Ok(Kind::Size(id))
     }
 
-    fn aggregation(&mut self, over: &mut Aggregation) -> Result<bool> {
+    fn aggregation(&mut self, over: &mut Aggregation, span: Span) -> Result<bool> {
+        if over.seems_to_go_on {
+            let body = abridged(self.source.slice(over.body.span), LONGEST_QUOTE);
+            self.warn(
+                span,
+                format!(
+                    "this ranges over `{body}` alone, and its result is then used as 0 or 1; \
+                 to range over a comparison, put that in brackets, as in `forall{{i}} (x <= y)`"
+                ),
+            );
+        }
         let mut symbolic = false;
         if let Aggregate::Count(_, count) = &mut over.operator {
             symbolic = self.node(count)?;
