@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import inspect
+import json
+import math
 import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ._data import Data
+from ._errors import Error
 from ._frames import is_pandas
-from ._labels import Labels, spelling
+from ._labels import Labels, is_sequence, parts_of, spelling
 from ._options import OfAModel, OfCoins, OfCompare, OfDiff, OfHanoi, OfSlide, OfSolve, OfTree
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
+from ._table import Table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,25 +39,30 @@ def _add_options(call: Call, options: Mapping[str, Any], allowed: type) -> None:
         elif name in INPUTS:
             value = call.file(name, value)
         elif name == "fix":
-            value = _by_entry(value)
+            _add_fixed(call, value)
+            continue
         elif name == "home":
             value = _joined(value, ",")
         call.add(name, value)
 
 
-def _by_entry(fixed: Mapping[str, Any]) -> dict[str, float]:
-    entries = {}
+def _add_fixed(call: Call, fixed: Mapping[str, Any]) -> None:
     for name, value in fixed.items():
         by_key = value if isinstance(value, Mapping) else {(): value}
-        for key, number in by_key.items():
-            if isinstance(number, Iterable):
-                raise TypeError(f"to fix `{name}` takes a number, a Table, or a dict with its indices as keys")
-            entries[name if key == () else f"{name}[{_joined(key, ',')}]"] = float(number)
-    return entries
+        if any(isinstance(number, Iterable) for number in by_key.values()):
+            raise TypeError(f"to fix `{name}` takes a number, a Table, or a dict with its indices as keys")
+        if not isinstance(value, Mapping):
+            call.add("fix", {name: float(value)})
+            continue
+        entries = [(list(map(spelling, parts_of(key))), float(number)) for key, number in value.items()]
+        if not all(math.isfinite(number) for _, number in entries):
+            raise Error(f"`{name}` can be held only at finite numbers")
+        held = {"name": name, "entries": entries, "rest_is_zero": isinstance(value, Table)}
+        call.add("fix_family", call.write("fixed", json.dumps(held)))
 
 
 def _joined(parts: object, between: str) -> str:
-    return between.join(map(spelling, parts if isinstance(parts, tuple) else (parts,)))
+    return between.join(map(spelling, parts if isinstance(parts, (tuple, list)) else [parts]))
 
 
 def _add_model(call: Call, model: Text, data: object) -> Labels:
@@ -63,12 +72,14 @@ def _add_model(call: Call, model: Text, data: object) -> Labels:
     return files.labels
 
 
-def _add_models(call: Call, models: Models, name: str) -> dict[str, object]:
+def _add_models(call: Call, models: Models, name: str) -> dict[str, list[object]]:
     """The keys of a dict, by the files that reports will name."""
     if not isinstance(models, Mapping):
         call.operands(*(call.file(name, model) for model in _listed(models)))
         return {}
-    keys = {call.file(str(key), model): key for key, model in models.items()}
+    keys: dict[str, list[object]] = {}
+    for key, model in models.items():
+        keys.setdefault(call.file(str(key), model), []).append(key)
     call.operands(*keys)
     return {call.shown(file): key for file, key in keys.items()}
 
@@ -124,11 +135,17 @@ def diff(
         names = _add_models(call, candidates if isinstance(candidates, Mapping) else models, "candidate")
         files = Data(call, [reference, *models])
         files.add(data)
-        is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)
-        for instance in [instances] if is_one else instances:
-            call.add("instance", files.file("instance", instance))
+        for name, instance in _named(instances, files):
+            call.add("instance", files.file(name, instance))
         _add_options(call, options, OfDiff)
         return call.run(lambda report: Marks(report, names))
+
+
+def _named(instances: Any, files: Data) -> list[tuple[str, object]]:
+    if isinstance(instances, Mapping) and not any(map(files.declares, instances)):
+        return [(str(name), instance) for name, instance in instances.items()]
+    is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)
+    return [("instance", instance) for instance in ([instances] if is_one else instances)]
 
 
 def compare(
@@ -153,7 +170,7 @@ def compare(
 def _spelt(values: Iterable[float]) -> str:
     if isinstance(values, range) and values and values.step > 0:
         return f"{values[0]}..{values[-1]}" + (f":{values.step}" if values.step > 1 else "")
-    return values if isinstance(values, str) else ",".join(map(str, values))
+    return ",".join(map(str, values)) if is_sequence(values) else str(values)
 
 
 def _puzzle(name: str, size: object, options: Mapping[str, Any], allowed: type) -> PuzzleAnswer:

@@ -12,8 +12,9 @@ from typing import Any
 
 from ._declared import Declared, data_names
 from ._errors import Error
-from ._frames import Key, Sets, check_not_a_matrix, entries, is_numbered, is_pandas
-from ._labels import Labels, is_missing, is_truth, spelling
+from ._frames import Key, Sets, entries, is_numbered, is_pandas
+from ._labels import Labels, in_order, is_duration, is_missing, is_sequence, is_unordered, parts_of, spelling
+from ._relations import lists_members, memberships
 from ._run import Call, Text
 
 
@@ -23,6 +24,8 @@ class Data:
     def __init__(self, call: Call, models: list[Text]) -> None:
         self._call = call
         self._models = models
+        # Those of `add`, which an instance may rest on.
+        self._shared_sets: Sets = {}
         self.labels = Labels()
 
     def add(self, data: object) -> None:
@@ -36,7 +39,12 @@ class Data:
         for name in [name for name, value in by_name.items() if isinstance(value, os.PathLike)]:
             self._call.add("data", f"{name}={os.fspath(by_name.pop(name))}")
         if by_name:
+            by_name = {name: _plain(value) for name, value in by_name.items()}
             self._call.add("data", self.file("data", by_name))
+            self._shared_sets = self._sets(by_name)
+
+    def declares(self, name: object) -> bool:
+        return self._declared(name).kind != "unknown"
 
     def file(self, name: str, data: Any) -> str:
         """The path of one file that holds all of it."""
@@ -63,10 +71,14 @@ class Data:
             columns[place] = ["" if is_missing(it) else self.labels.add(it, owner) for it in frame.iloc[:, place].array]
         return str(type(frame)(columns).to_csv(index=False, header=list(map(str, frame.columns))))
 
+    def _sets(self, given: Mapping[str, Any]) -> Sets:
+        tables = ((self._declared(name), value) for name, value in given.items())
+        return {table.name: value for table, value in tables if table.kind in ("set", "relation")}
+
     def _json(self, data: Mapping[str, Any]) -> dict[str, object]:
         given = {name: _plain(value) for name, value in data.items()}
         tables = {name: self._declared(name) for name in given}
-        sets: Sets = {table.name: given[name] for name, table in tables.items() if table.kind == "set"}
+        sets = {**self._shared_sets, **self._sets(given)}
         # The sets go first, since results are to have their keys.
         names = sorted(given, key=lambda name: tables[name].kind != "set")
         return {name: _Converter(tables[name], sets, self.labels).convert(given[name]) for name in names}
@@ -82,54 +94,51 @@ class _Converter:
 
     def convert(self, value: Any) -> object:
         if self.table.kind == "set":
-            return [self._label(element, self.table.name) for element in self._members(value)]
-        if is_pandas(value) and self.table.kind == "unknown":
+            return self._set(value)
+        if self.table.kind == "unknown" and (value is None or is_pandas(value)):
             # The program will warn of the name, or find a fault in the model first.
             return None
-        if is_pandas(value) and not self._lists_members(value):
-            return self._nested(entries(value, self.table, self.sets), ())
-        if self.table.kind == "relation" and not isinstance(value, Mapping):
+        if isinstance(value, os.PathLike):
+            raise Error(f"`{self.table.name}` is a file, which cannot be part of an instance")
+        if isinstance(value, str) and self.table.indices and os.path.isfile(value):
+            raise Error(f"`{self.table.name}` is a string", hint="to read the file, give it as a pathlib.Path")
+        if self.table.kind == "relation":
             return self._relation(value)
         return self._values(value, ())
 
-    def _lists_members(self, value: Any) -> bool:
-        is_a_plain_column = value.ndim == 1 and is_numbered(value.index)
-        return self.table.kind == "relation" and is_a_plain_column and value.dtype.kind != "b"
-
-    def _members(self, value: Any) -> list[Any]:
-        if not _is_sequence(value) or isinstance(value, Mapping) or (is_pandas(value) and value.ndim > 1):
+    def _set(self, value: Any) -> object:
+        if not is_sequence(value) or isinstance(value, Mapping) or (is_pandas(value) and value.ndim > 1):
             raise Error(f"`{self.table.name}` is a set, and needs a list of elements, not a {type(value).__name__}")
-        # Their order would change from run to run.
-        return sorted(value, key=_in_order) if isinstance(value, (set, frozenset)) else list(value)
+        return [self._label(element, self.table.name) for element in in_order(value)]
 
     def _relation(self, value: Any) -> object:
-        first = members = self._members(value)
-        while first and _is_sequence(first[0]):
-            first = list(first[0])
-        if first and is_truth(first[0]):
-            return self._mask(members, 0)
-        check_not_a_matrix(value, self.table, self.sets)
-        tuples = (member if _is_sequence(member) else [member] for member in members)
-        return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in tuples]
+        found = memberships(value, self.table, self.sets)
+        # Tuples keep their order, but only a key can bring an element that no member has into its set.
+        has_its_sets = all(index.set in self.sets for index in self.table.indices)
+        if not has_its_sets and not all(is_member for _, is_member in found):
+            return self._nested(found, ())
+        members = (key for key, is_member in found if is_member)
+        return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in members]
 
-    def _mask(self, truths: Any, depth: int) -> object:
-        """To the program, nested lists are a relation's tuples. So truth values need labels."""
-        if not _is_sequence(truths):
-            return bool(truths)
-        elements = self.sets.get(self.table.set_at(depth))
-        if elements is None or isinstance(elements, (set, frozenset)) or len(elements) != len(truths):
-            message = f"the truth values for `{self.table.name}` need lists of as many elements in the same data"
-            raise Error(message, hint="or give its members, as a list of tuples")
-        return {spelling(it): self._mask(inner, depth + 1) for it, inner in zip(elements, truths, strict=True)}
+    def _pandas(self, value: Any, where: Key) -> object:
+        table, sets = self.table.after(len(where)), self.sets
+        members = sets.get(table.over)
+        if len(table.indices) == 1 and lists_members(members):
+            sets = {**sets, table.set_at(0): members}
+        elif len(table.indices) > 1 and _are_columns_of_one_frame(members, value):
+            return self._values(value.loc[members.index].to_numpy(), where)  # type: ignore[union-attr]
+        return self._nested(entries(value, table, sets), where)
 
     def _values(self, value: Any, where: Key) -> object:
         if _is_plain_number(value):
             return value
-        if isinstance(value, Mapping) or (is_pandas(value) and value.ndim == 1):
+        if is_pandas(value):
+            return self._pandas(value, where)
+        if isinstance(value, Mapping):
             return self._nested(value.items(), where)
-        if not _is_sequence(value):
+        if not is_sequence(value):
             return self._leaf(value, where)
-        if any(isinstance(it, (set, frozenset)) for it in (value, self.sets.get(self.table.set_at(len(where))))):
+        if any(map(is_unordered, (value, self.sets.get(self.table.over or self.table.set_at(len(where)))))):
             message = f"the values of `{self.table.name}` go by their order, and a Python set has none"
             raise Error(message, hint="give a list in its place, or the values as a dict")
         items = list(_unboxed(value))
@@ -141,7 +150,7 @@ class _Converter:
     def _nested(self, items: Iterable[tuple[Any, object]], where: Key) -> object:
         root: dict[str, Any] = {}
         for key, value in items:
-            parts = key if isinstance(key, tuple) else (key,)
+            parts = parts_of(key)
             sets = map(self.table.set_at, range(len(where), len(where) + len(parts)))
             *leading, last = (str(self._label(part, name)) for part, name in zip(parts, sets, strict=True))
             level = root
@@ -159,7 +168,7 @@ class _Converter:
             return self.labels.add(key, set_name)
         if is_missing(key):
             raise Error(f"`{self.table.name}` has {key} as a label")
-        if _is_sequence(key):
+        if is_sequence(key):
             raise Error(f"`{self.table.name}` has {key!r} as one label", hint="tuples belong to a relation, e{i,j}")
         return self.labels.add(key, set_name)
 
@@ -167,7 +176,7 @@ class _Converter:
         if is_missing(value):
             place = "".join(f"[{key!r}]" for key in where)
             raise Error(f"`{self.table.name}`{place} is {value}", hint="give a number, or leave the entry out for 0")
-        if "timedelta" in type(value).__name__.lower():
+        if is_duration(value):
             raise Error(f"`{self.table.name}` holds durations", hint="divide them by a unit, such as one hour")
         if type(value).__module__ == "numpy" and value.dtype.kind in "biufU":
             # A 32-bit 0.1 is meant as it prints.
@@ -200,9 +209,8 @@ def _is_plain_number(value: object) -> bool:
     return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
-def _is_sequence(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes)) and getattr(value, "ndim", 1) > 0
-
-
-def _in_order(element: Any) -> tuple[bool, Any]:
-    return (False, element) if isinstance(element, numbers.Real) else (True, str(element))
+def _are_columns_of_one_frame(keys: Any, values: Any) -> bool:
+    """As are `arcs[["i", "j"]]` and `arcs.cost`."""
+    if not (is_pandas(keys) and keys.ndim == 2 and values.ndim == 1 and is_numbered(values.index)):
+        return False
+    return is_numbered(keys.index) and sorted(keys.index) == sorted(set(values.index))

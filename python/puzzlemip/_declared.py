@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -24,10 +24,17 @@ class Declared:
     kind: str = "parameter"
     is_defined: bool = False
     indices: tuple[Index, ...] = ()
+    # The relation `e` of a table `c{e}`.
+    over: str | None = None
 
     @staticmethod
     def of(json: dict[str, Any]) -> Declared:
-        return Declared(json["name"], json["kind"], json["is_defined"], tuple(Index(**it) for it in json["indices"]))
+        indices = tuple(Index(**it) for it in json["indices"])
+        return Declared(json["name"], json["kind"], json["is_defined"], indices, json["over"])
+
+    def after(self, count: int) -> Declared:
+        """What is left once so many indices are given."""
+        return replace(self, indices=self.indices[count:], over=None) if count else self
 
     def set_at(self, place: int) -> str | None:
         return self.indices[place].set if place < len(self.indices) else None

@@ -13,13 +13,14 @@ from typing import Any
 
 from ._declared import Declared
 from ._errors import Error, ModelWarning
-from ._labels import spelling
+from ._labels import is_unordered, spelling
 
 Key = tuple[Any, ...]
-# The sets that the same data gives, by name.
+# The sets and relations that the same data gives, by name.
 Sets = Mapping[str | None, Any]
 
-HEAD_OF_AN_ARC = re.compile(r"(to|target|sink|dest|destination|head)([ _].*)?", re.IGNORECASE)
+TAIL_OF_AN_ARC = re.compile(r"(from|source|src|origin|tail)([ _].*)?", re.IGNORECASE)
+HEAD_OF_AN_ARC = re.compile(r"(to|target|sink|dst|dest|destination|head)([ _].*)?", re.IGNORECASE)
 
 
 def is_pandas(value: object) -> bool:
@@ -48,9 +49,11 @@ def entries(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, object]]
 
     places = _places(names, table)
     order = [places.index(place) for place in range(arity)]
-    keys = _keys(value.index, table, places[0], sets)
+    # A series without a name is no frame's column, so its numbers were chosen.
+    is_chosen = value.ndim == 1 and value.name is None and not _counts_from_0(value.index)
+    keys = _keys(value.index, table, places[0], sets, is_chosen=is_chosen)
     if value.ndim == 2:
-        across = _keys(value.columns, table, places[-1], sets)
+        across = _keys(value.columns, table, places[-1], sets, is_chosen=not _counts_from_0(value.columns))
         shape = [len(sets.get(table.set_at(place), ())) for place in places]
         if arity == 2 and (len(keys) < shape[0] or len(across) < shape[1]):
             _warn(f"the matrix for `{table.name}` lacks a row or a column, which is read as 0")
@@ -59,12 +62,13 @@ def entries(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, object]]
     return [(tuple(key[level] for level in order), cell) for key, cell in zip(keys, cells, strict=True)]
 
 
-def check_not_a_matrix(pairs: Any, table: Declared, sets: Sets) -> None:
-    """Of an array or a frame that is about to be read as a relation's tuples."""
-    shape = tuple(len(sets.get(table.set_at(place), ())) for place in range(len(table.indices)))
-    if getattr(pairs, "shape", None) == shape and len(shape) == 2 and ((pairs == 0) | (pairs == 1)).all(axis=None):
-        hint = "give truth values, with astype(bool), or a list of tuples"
-        raise Error(f"the 0s and 1s for `{table.name}` could be a list or a matrix", hint=hint)
+def list_or_matrix(table: Declared) -> Error:
+    hint = "give truth values, as with astype(bool), or a list of tuples"
+    return Error(f"the 0s and 1s for `{table.name}` could be a list or a matrix", hint=hint)
+
+
+def _counts_from_0(axis: Any) -> bool:
+    return is_numbered(axis) and list(axis) == list(range(len(axis)))
 
 
 def _warn(message: str) -> None:
@@ -76,9 +80,18 @@ def _with_keys_in_index(frame: Any, table: Declared, sets: Sets) -> Any:
     if is_numbered(frame.index):
         keys = _key_columns(frame, table, sets)
         return frame.set_index(keys) if keys else frame
-    named = [column for column in frame.columns if table.place_of(column) is not None]
+    named = [column for column in frame.columns if _is_a_key(column, frame, table, sets)]
     completes_the_keys = named and frame.index.nlevels + len(named) == len(table.indices)
     return frame.set_index(named, append=True) if completes_the_keys else frame
+
+
+def _is_a_key(column: Any, frame: Any, table: Declared, sets: Sets) -> bool:
+    """A matrix may have a label, such as the size `S`, that is spelt like an index."""
+    place = table.place_of(column)
+    if place is None:
+        return False
+    labels = sets.get(table.set_at(place), frame.index)
+    return not set(map(spelling, frame.columns)) <= set(map(spelling, labels))
 
 
 def _key_columns(frame: Any, table: Declared, sets: Sets) -> list[Any]:
@@ -87,9 +100,14 @@ def _key_columns(frame: Any, table: Declared, sets: Sets) -> list[Any]:
     named = [column for column in columns if table.place_of(column) is not None]
     if len(named) == arity:
         return named
+    ends = [it for it in columns if TAIL_OF_AN_ARC.fullmatch(str(it)) or HEAD_OF_AN_ARC.fullmatch(str(it))]
+    are_elements = set(map(spelling, ends)) <= set(map(spelling, sets.get(table.set_at(1), ())))
+    if arity == 2 and not named and not are_elements and (_are_ends(ends) or _are_ends(ends[::-1])):
+        return ends
     if table.kind == "relation" and len(columns) == arity and all(it.kind != "b" for it in frame.dtypes):
-        if is_numbered(frame.columns):
-            check_not_a_matrix(frame, table, sets)
+        shape = tuple(len(sets.get(index.set, ())) for index in table.indices)
+        if is_numbered(frame.columns) and frame.shape == shape and frame.isin([0, 1]).all(axis=None):
+            raise list_or_matrix(table)
         return columns
     # `reset_index` makes a column that is called `index`.
     keys = [it for it in columns if it in named or it == "index" or frame[it].dtype.kind not in "biuf"][:arity]
@@ -115,6 +133,10 @@ def _values_of(frame: Any, table: Declared) -> Any:
     if table.name in frame.columns:
         return frame[table.name]
     if table.kind == "relation" and [it.kind for it in frame.dtypes] != ["b"]:
+        for heading, column in frame.items():
+            if column.isin([0, 1]).all() and not column.all():
+                hint = f"name that column `{table.name}`, or leave it out"
+                raise Error(f"the column `{heading}` may or may not say which rows are in `{table.name}`", hint=hint)
         return sys.modules["pandas"].Series(True, index=frame.index)
     if len(frame.columns) != 1:
         raise Error(f"no column of {list(frame.columns)} is named `{table.name}`", hint="give only the one for it")
@@ -124,20 +146,28 @@ def _values_of(frame: Any, table: Declared) -> Any:
 def _places(names: list[Any], table: Declared) -> list[int]:
     """A level that is named after one of the table's indices is that one. The others are taken in order."""
     named = [None if name is None else table.place_of(name) for name in names]
-    if named == [None, None] and HEAD_OF_AN_ARC.fullmatch(str(names[0])):
+    if named == [None, None] and _are_ends(names[::-1]):
+        if table.set_at(0) != table.set_at(1):
+            wanted = [index.name for index in table.indices]
+            raise Error(f"{names} could be the keys of `{table.name}` in either order", hint=f"name them {wanted}")
         return [1, 0]
     free = (place for place in range(len(names)) if place not in named or named.count(place) > 1)
     return [next(free) if place is None or named.count(place) > 1 else place for place in named]
 
 
-def _keys(axis: Any, table: Declared, place: int, sets: Sets) -> list[Key]:
+def _are_ends(names: list[Any]) -> bool:
+    """Of an arc, as are `from` and `to`."""
+    return len(names) == 2 and bool(TAIL_OF_AN_ARC.fullmatch(str(names[0])) and HEAD_OF_AN_ARC.fullmatch(str(names[1])))
+
+
+def _keys(axis: Any, table: Declared, place: int, sets: Sets, *, is_chosen: bool) -> list[Key]:
     if axis.nlevels > 1:
         return list(axis)
     labels = list(axis)
     if table.set_at(place) not in sets:
         if labels and str(labels[-1]).lower() in ("all", "total", "sum"):
             _warn(f"`{labels[-1]}` is read as an element, and not as a sum")
-    elif is_numbered(axis):
+    elif is_numbered(axis) and not is_chosen:
         labels = _meant_by(labels, sets[table.set_at(place)], table)
     return [(label,) for label in labels]
 
@@ -145,16 +175,15 @@ def _keys(axis: Any, table: Declared, place: int, sets: Sets) -> list[Key]:
 def _meant_by(numbers: list[int], elements: Any, table: Declared) -> list[Any]:
     """The numbers of an axis without a name may be labels, or the rows that the set's elements stand in."""
     in_those_rows = _in_rows(numbers, elements)
-    if in_those_rows is None:
-        return numbers
+    side_by_side = list(elements) if len(elements) == len(numbers) and not is_unordered(elements) else []
     as_labels = list(map(spelling, numbers))
-    as_rows = list(map(spelling, in_those_rows))
+    as_rows = list(map(spelling, in_those_rows or side_by_side))
     if as_labels != as_rows and set(as_labels) <= set(as_rows):
         raise Error(
             f"the numbers on an axis of `{table.name}` could be its labels, or only number its rows",
             hint="for labels, name the axis with rename_axis; for rows, give to_numpy()",
         )
-    return in_those_rows
+    return in_those_rows or numbers
 
 
 def _in_rows(numbers: list[int], elements: Any) -> list[Any] | None:
@@ -163,7 +192,4 @@ def _in_rows(numbers: list[int], elements: Any) -> list[Any] | None:
             return list(elements)
         if sorted(elements.index) == sorted(set(numbers)):
             return list(elements.loc[numbers])
-    holds_labels = isinstance(elements, sys.modules["pandas"].Index) and 0 in elements
-    if isinstance(elements, (set, frozenset)) or holds_labels or numbers != list(range(len(elements))):
-        return None
-    return list(elements)
+    return None if is_unordered(elements) or numbers != list(range(len(elements))) else list(elements)

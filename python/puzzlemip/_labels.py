@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 WHOLE = re.compile(r"0|-?[1-9][0-9]*")
@@ -18,7 +19,7 @@ def spelling(key: object) -> str:
         return str(key)
     if isinstance(key, str):
         return unicodedata.normalize("NFC", key.replace("\N{NO-BREAK SPACE}", " ").strip())
-    if isinstance(key, numbers.Integral) or (isinstance(key, numbers.Real) and key % 1 == 0):
+    if isinstance(key, numbers.Real) and not is_duration(key) and math.isfinite(key) and key % 1 == 0:
         return str(int(key))  # type: ignore[call-overload]
     if is_truth(key):
         return str(int(bool(key)))
@@ -31,6 +32,29 @@ def spelling(key: object) -> str:
 def is_truth(value: object) -> bool:
     """Python's, or NumPy's."""
     return type(value).__name__ in ("bool", "bool_")
+
+
+def is_duration(value: object) -> bool:
+    return "timedelta" in type(value).__name__.lower()
+
+
+def is_sequence(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes)) and getattr(value, "ndim", 1) > 0
+
+
+def is_unordered(value: object) -> bool:
+    return isinstance(value, (set, frozenset))
+
+
+def in_order(elements: Any) -> list[Any]:
+    """A Python set is sorted, since its order would change from run to run."""
+    if is_unordered(elements):
+        return sorted(elements, key=lambda it: (False, it) if isinstance(it, numbers.Real) else (True, str(it)))
+    return list(elements)
+
+
+def parts_of(key: object) -> tuple[Any, ...]:
+    return key if isinstance(key, tuple) else (key,)
 
 
 def by_number(label: str) -> tuple[bool, int, str]:

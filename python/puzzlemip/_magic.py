@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ._commands import explain, solve, tree
@@ -27,6 +28,10 @@ def load_ipython_extension(shell: Any) -> None:
         model = "\n" + cell
         wanted = {it.name for it in data_names(model).values() if not it.is_defined}
         data = {name: shell.user_ns[name] for name in sorted(wanted) if name in shell.user_ns}
+        for name, value in data.items():
+            if isinstance(value, Iterator):
+                # The cell may be run again.
+                shell.user_ns[name], data[name] = itertools.tee(value)
         more = options.pop("data", [])
         try:
             report = COMMANDS[command](model, [data, *(more if isinstance(more, list) else [more])], **options)

@@ -83,6 +83,7 @@ class Answer(Report):
         self.objectives: dict[str, float] = {name: _number(it) for name, it in report.get("objectives", {}).items()}
         self.output: str = report.get("output", "")
         self.confirmed: bool = report.get("confirmed", False)
+        self.integers_fixed: bool = report.get("integers_fixed", False)
         self.conflict: list[str] | None = report.get("conflict")
         self.count: int | None = report.get("count")
         self.complete: bool | None = report.get("complete")
@@ -222,9 +223,10 @@ class Mark:
 class Marks(Report, Sequence[Mark]):
     """A `Mark` for each candidate."""
 
-    def __init__(self, report: dict[str, Any], names: dict[str, object]) -> None:
+    def __init__(self, report: dict[str, Any], names: dict[str, list[object]]) -> None:
         super().__init__(report)
-        self._marks = [Mark(it, names.get(it["file"], it["file"])) for it in report.get("results", [])]
+        results = report.get("results", [])
+        self._marks = [Mark(it, name) for it in results for name in names.get(it["file"], [it["file"]])]
 
     @overload
     def __getitem__(self, place: int) -> Mark: ...

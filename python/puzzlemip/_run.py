@@ -51,6 +51,8 @@ class Call:
 
     def file(self, name: str, given: Text) -> str:
         """A string is the text itself, unless it has the form of a name."""
+        if not isinstance(given, (str, os.PathLike)):
+            raise TypeError(f"{name} must be a text or a path, not {type(given).__name__}")
         if isinstance(given, str) and not NAME.fullmatch(given) and not os.path.exists(given):
             return self.write(name, given)
         return os.fspath(given)

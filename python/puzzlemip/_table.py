@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._labels import spelling
+from ._labels import parts_of, spelling
 
 if TYPE_CHECKING:
     import pandas
@@ -97,4 +97,4 @@ class Table(Mapping[Any, float]):
 
 
 def _spelt(key: object) -> tuple[str, ...]:
-    return tuple(map(spelling, key if isinstance(key, tuple) else (key,)))
+    return tuple(map(spelling, parts_of(key)))

@@ -58,6 +58,9 @@ pub struct Args {
     /// Hold a variable at a value, as in 'x[2]=1'
     #[arg(long, value_name = "NAME=VALUE", value_parser = held)]
     fix: Vec<(String, f64)>,
+    /// The Python package's way to hold whole tables
+    #[arg(long, hide = true, value_name = "FILE")]
+    fix_family: Vec<PathBuf>,
     /// Stop once the bound is within this share of the best solution, such as 0.01
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
     #[arg(allow_negative_numbers = true, conflicts_with = "optima")]
@@ -95,6 +98,11 @@ impl Args {
             self.model.load(context, &[&self.svg, &self.html, &self.csv, &self.xlsx])?;
         for (name, value) in &self.fix {
             document = document.fix(name, *value)?;
+        }
+        for path in &self.fix_family {
+            let held = serde_json::from_slice(&context.files.bytes(path)?);
+            let held = held.map_err(|error| Error::invalid(format!("cannot fix that: {error}")))?;
+            document = document.fix_family(&held)?;
         }
         let options =
             self.model.options(context).solver(self.solver).threads(self.threads).seed(self.seed);

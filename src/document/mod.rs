@@ -11,6 +11,7 @@ mod diff_json;
 pub mod duals;
 pub mod explain;
 pub mod export;
+pub mod fix;
 pub mod inquiry;
 pub mod json;
 pub mod marks;
@@ -139,25 +140,6 @@ impl Document {
     pub fn variable(&self, name: &str, index: impl Into<Index>) -> Option<Var> {
         let model = self.model();
         model.variable_names.find(name, index.into()).map(|variable| model.var(variable))
-    }
-
-    /// The same document, in which an entry such as `x[2]`, or each of a family such as `x`, is
-    /// held at a value. Each gets a constraint, named as in `fix x[2]`, so that the bounds still
-    /// count.
-    ///
-    /// # Errors
-    ///
-    /// If the model has no such variable, or the value is not finite.
-    pub fn fix(&self, name: &str, value: f64) -> Result<Self, Error> {
-        if !value.is_finite() {
-            return Err(Error::invalid(format!("`{name}` cannot be held at {value}")));
-        }
-        let mut model = self.model().clone();
-        for variable in model.variables_called(&[name.to_owned()], "the model")? {
-            let name = format!("fix {}", model.variable_names.get(variable));
-            model.require(name, model.var(variable).equals(value));
-        }
-        Ok(Self { fixed: Some(Arc::new(model)), ..self.clone() })
     }
 
     /// Reads a formula in the model's names: in the language, or as a row of an LP file if the

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::resolve::Symbols;
-use super::syntax::{Id, Role, Script};
+use super::syntax::{Binder, Declaration, Id, Role, Script};
 use super::tables::{Set, Table};
 use super::{Program, parse};
 use crate::base::error::Result;
@@ -23,6 +23,8 @@ pub struct Declared {
     /// The model gives it values of its own.
     is_defined: bool,
     indices: Vec<DeclaredIndex>,
+    /// The relation `e` of a table `c{e}`.
+    over: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -80,7 +82,14 @@ fn declared(id: Id, script: &Script, symbols: &Symbols) -> Option<Declared> {
         kind,
         is_defined: declaration.definition.is_some(),
         indices: indices.collect(),
+        over: sole_relation(declaration, script, symbols),
     })
+}
+
+fn sole_relation(declaration: &Declaration, script: &Script, symbols: &Symbols) -> Option<String> {
+    let [Binder::Written { set, .. }] = &declaration.indices.binders[..] else { return None };
+    let relation = &script.declarations[symbols.find(&set.text)?];
+    (relation.role == Role::Relation).then(|| relation.name.text.clone())
 }
 
 impl Outline {

@@ -141,3 +141,28 @@ def test_the_program_ends_with_its_caller():
 def test_fix_takes_the_values_of_another_answer():
     taken = puzzlemip.solve("classic/knapsack", {"capacity": 10})
     assert puzzlemip.solve("classic/knapsack", fix={"take": taken.values["take"]}).objective == taken.objective
+
+
+def test_a_fixed_table_is_0_where_it_has_no_entry():
+    model = "model m; set i := 1..3; parameter ok{i}; binary variable y{i | ok}; maximize o: sum{i} y; end"
+    first = puzzlemip.solve(model, {"ok": [1, 0, 1]}).values["y"]
+    assert puzzlemip.solve(model, {"ok": [1, 1, 1]}, fix={"y": first}).objective == 2
+    assert puzzlemip.solve(model, {"ok": [1, 1, 1]}, fix={"y": {1: 0}}).objective == 2
+    with pytest.raises(puzzlemip.Error, match=r"no variable `y\[3\]`"):
+        puzzlemip.solve(model, {"ok": [1, 1, 0]}, fix={"y": first})
+
+
+def test_fix_holds_one_entry_for_a_key_and_takes_any_number_of_them():
+    model = "model m; set i; j; variable x{i,j} [0..1]; maximize o: sum{i,j} x; end"
+    assert puzzlemip.solve(model, {"i": ["a,b", "a"], "j": ["b,c", "c"]}, fix={"x": {("a", "b,c"): 0}}).objective == 3
+    held = {(i, j): 0.5 for i in range(300) for j in range(300)}
+    assert puzzlemip.solve(model, {"i": range(300), "j": range(300)}, fix={"x": held}).objective == 45_000
+
+
+def test_candidates_and_instances_go_by_name(tmp_path):
+    (tmp_path / "own.lpl").write_text(JOINER.replace("<= wood", "<= 23"))
+    answers = {"a": tmp_path / "own.lpl", "b": tmp_path / "own.lpl"}
+    marks = puzzlemip.diff(JOINER, answers, instances={"given": {"wood": 23}, "scarce": {"wood": 9}})
+    assert [(it.name, it.verdict, it.json["instance"]) for it in marks] == [
+        (name, "too_loose", "scarce") for name in "ab"
+    ]

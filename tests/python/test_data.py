@@ -131,11 +131,11 @@ def test_levels_are_matched_by_name():
         assert read("parameter a{i,k}", {"i": [1, 2], "a": table}) == {(2, 1): 5, (2, 2): 6}
 
 
-def test_numbers_in_an_index_are_labels_wherever_they_can_be():
-    assert read("parameter a{i}", {"i": pd.Index([2, 0, 1]), "a": pd.Series([5, 6, 7])}) == {0: 5, 1: 6, 2: 7}
+def test_numbers_on_an_axis_are_labels_or_rows_where_only_one_reading_fits():
+    assert read("parameter a{i}", {"i": [0, 1, 2], "a": pd.Series({2: 7, 0: 5, 1: 6})}) == {0: 5, 1: 6, 2: 7}
     assert read("parameter a{i}", {"i": ["p", "q"], "a": pd.Series([5, 6])}) == {"p": 5, "q": 6}
-    square = pd.DataFrame([[0, 1], [0, 0]])
-    assert read("parameter a{i,k}", {"i": [0, 1], "a": square.loc[[1, 0]]}) == {(0, 1): 1}
+    square = pd.DataFrame([[0, 1], [0, 0]]).loc[[1, 0]]
+    assert read("parameter a{i,k}", {"i": [0, 1], "a": square.rename_axis("i")}) == {(0, 1): 1}
 
 
 def test_columns_of_one_frame_stay_side_by_side():
@@ -160,7 +160,13 @@ def test_a_wide_frame_with_numbered_rows_is_a_matrix_only_if_that_is_clear():
         pd.DataFrame([[False, False], [True, False]]),
         pd.DataFrame({"from": [0, 1], "to": [1, 0]})[1:],
         pd.DataFrame({"to": [0], "from": [1]}),
-        pd.DataFrame({"k": [0], "i": [1], "cost": [0]}),
+        pd.DataFrame({"dst": [0], "src": [1], "cost": [7]}),
+        pd.DataFrame({"k": [0, 1], "i": [1, 0], "a": [1, 0], "cost": [0, 7]}),
+        pd.DataFrame([[0, 0], [7.5, 0]], columns=["0", "1"]).rename_axis("i"),
+        {(1, 0): 7},
+        {1: {0: True, 1: False}},
+        {0: [], 1: [0]},
+        {1: [True, False]},
         pd.MultiIndex.from_tuples([(0, 1)], names=["k", "i"]),
     ],
 )
@@ -175,6 +181,12 @@ def test_a_relation_reads_the_same_in_every_form(arcs):
         ({"i": ["p", "q"], "a": {1, 2}}, "has none"),
         ({"i": [2, 0, 1], "a": pd.Series([5, 6, 7])}, "could be its labels"),
         ({"i": pd.Series([2, 0, 1]), "a": pd.Series([5, 6, 7])}, "could be its labels"),
+        ({"i": pd.Index([2, 0, 1]), "a": pd.Series([5, 6, 7])}, "could be its labels"),
+        (
+            {"i": [0, 1, 2], "a": pd.DataFrame({"i": [2, 0, 1], "a": [7, 5, 6]}).sort_values("i").a},
+            "could be its labels",
+        ),
+        ({"i": [1], "a": __file__}, "pathlib.Path"),
         ({"i": {0: "p"}, "a": {0: 1}}, "list of elements"),
         ({"a": pd.Series(pd.to_timedelta([1], "h"))}, "durations"),
         ({"i": 2, "a": [1]}, "list of elements"),
@@ -220,3 +232,69 @@ def test_a_constraint_of_several_rows_has_no_dual():
     model = "model m; set i := 1..2; variable x{i}; constraint Both: and{i} (x >= i); minimize o: sum{i} x; end"
     with pytest.raises(KeyError, match="one linear comparison"):
         puzzlemip.solve(model, duals=True).duals["Both"]
+
+
+PATH = """model path; set i, j := [s m t]; e{i,j}; parameter c{e}; b{i} := [1 0 -1]; variable x{e};
+  constraint F{i}: sum{e[i,j]} x - sum{e[j,i]} x[j,i] = b; minimize o: sum{e} c*x; end"""
+ARCS = pd.DataFrame({"i": ["s", "m", "s"], "j": ["m", "t", "t"], "c": [0, 2, 10]})
+COSTS = ARCS.set_index(["i", "j"]).c
+
+
+@pytest.mark.parametrize("arcs", [ARCS[["i", "j"]], ARCS, COSTS.index, dict.fromkeys(COSTS.index, True)])
+def test_a_list_of_values_follows_the_rows_of_its_relation(arcs):
+    assert puzzlemip.solve(PATH, {"e": arcs, "c": ARCS.c.to_numpy()}).objective == 2
+
+
+def test_a_column_follows_the_rows_of_its_frame():
+    assert puzzlemip.solve(PATH, {"e": ARCS[["i", "j"]], "c": ARCS.c[::-1]}).objective == 2
+    model = "model m; set i := 0..9; s{i}; parameter c{s}; Write{s}('%d:%d ', s, c); end"
+    frame = pd.DataFrame({"id": [7, 4], "c": [1, 2]})
+    assert sorted(puzzlemip.solve(model, {"s": frame.id, "c": frame.c}).output.split()) == ["4:2", "7:1"]
+    with pytest.raises(puzzlemip.Error, match="could be its labels"):
+        puzzlemip.solve(model, {"s": pd.Series([1, 0]), "c": frame.c})
+
+
+@pytest.mark.parametrize(
+    ("arcs", "words"),
+    [
+        (COSTS, "a member or not"),
+        (COSTS.to_dict(), "a member or not"),
+        (ARCS.assign(ok=[1, 0, 1]), "`ok` may or may not"),
+        (ARCS.assign(ok=[True, False, True]), "`ok` may or may not"),
+        (set(COSTS.index), "has none"),
+    ],
+)
+def test_a_relation_without_a_clear_reading_is_refused(arcs, words):
+    with pytest.raises(puzzlemip.Error, match=words):
+        puzzlemip.solve(PATH, {"e": arcs, "c": [0, 2, 10]})
+
+
+def test_a_list_under_a_key_names_neighbours_unless_it_could_be_a_mask():
+    assert set(read("set a{i,k}", {"i": range(3), "a": {1: [2, 1, 0]}})) == {(1, 0), (1, 1), (1, 2)}
+    for mask in ({1: [1, 0, 1]}, [[1, 0, 0], [0, 1, 0], [1, 1, 1]]):
+        with pytest.raises(puzzlemip.Error, match="a list or a matrix"):
+            read("set a{i,k}", {"i": range(3), "a": mask})
+
+
+def test_a_mask_brings_all_its_labels_into_the_set():
+    model = "model m; set i; s{i}; Write('%d of %d', #s, #i); end"
+    assert puzzlemip.solve(model, {"s": pd.Series({"p": True, "q": False})}).output == "1 of 2"
+
+
+def test_only_the_two_ends_of_an_arc_change_places():
+    shots = pd.Series([12], index=pd.MultiIndex.from_tuples([(1, 2)], names=["target", "weapon"]))
+    data = {"i": [1, 2], "j": [1, 2]}
+    assert read("parameter a{i,j}", {**data, "a": shots}) == {(1, 2): 12}
+    assert read("parameter a{i,k}", {**data, "a": shots.rename_axis(["target", "source"])}) == {(2, 1): 12}
+    with pytest.raises(puzzlemip.Error, match="either order"):
+        read("parameter a{i,j}", {**data, "a": shots.rename_axis(["target", "source"])})
+
+
+def test_a_frame_may_stand_in_a_dict():
+    found = read("parameter a{k,i,j}", {**SETS, "a": {"q": GRID}})
+    assert found == {("q", "p", 1): 1, ("q", "p", 2): 2.5, ("q", "q", 2): -4}
+
+
+def test_a_matrix_may_have_a_label_that_is_spelt_like_an_index():
+    grid = pd.DataFrame([[0, 3]], index=["p"], columns=["H", "J"])
+    assert read("parameter a{i,j}", {"i": ["p"], "j": ["H", "J"], "a": grid}) == {("p", "J"): 3}

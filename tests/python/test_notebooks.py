@@ -53,3 +53,8 @@ def test_a_cells_error_counts_lines_as_the_cell_does(shell):
 def test_a_first_line_that_is_no_command_is_refused(shell):
     with pytest.raises(puzzlemip.Error, match="cannot read"):
         shell.run_cell_magic("puzzlemip", "--duals", BAG)
+
+
+def test_a_cell_does_not_use_up_an_iterator(shell):
+    shell.user_ns["weight"] = iter([5, 4, 3])
+    assert [shell.run_cell_magic("puzzlemip", "", BAG).objective for _ in range(2)] == [5, 5]
