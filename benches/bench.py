@@ -81,26 +81,22 @@ def mean_of_rounds(rounds: list[list[Result]]) -> list[Result]:
 
 
 def scheduling() -> None:
-    header("work", "puzzlemip", "CP-SAT", "CP-SAT / ours")
-    for name, family, datasets in (
-        ("job shops, 10 by 10", "job_shop", [long_job_shop(number, 10, 10) for number in range(10)]),
-        ("strips of 10 rectangles", "strip_packing", [instances.strip_packing(number, 10, 10) for number in range(10)]),
+    header("work", "puzzlemip", "its slowest", "CP-SAT", "its slowest", "CP-SAT / ours")
+    for name, work, model, instance, size in (
+        ("job shops, 10 by 10", "job_shop", "classic/job-shop", long_job_shop, (10, 10)),
+        ("strips of 10 rectangles", "strip_packing", "classic/strip-packing", instances.strip_packing, (10, 10)),
+        ("projects, 30 tasks by 4 resources", "project", "classic/project", instances.project, (30, 4)),
     ):
-        rounds = [
-            [family_model(family, data), peer("cpsat", family, data, seed)] for data in datasets for seed in SEEDS
-        ]
+        rounds = []
+        for data in (instance(number, *size) for number in range(10)):
+            solve = partial(ours, "solve", model, "--data", scratch("data.json", json.dumps(data)))
+            rounds += [[solve(), peer("cpsat", work, data, seed)] for seed in SEEDS]
         own, cpsat = mean_of_rounds(rounds)
-        row(name, own.with_memory(), cpsat, ratio(cpsat, own))
-    rounds = []
-    for data in (instances.project(number, 30, 4) for number in range(10)):
-        solve = partial(ours, "solve", "classic/project", "--data", scratch("data.json", json.dumps(data)))
-        rounds += [[solve(), peer("cpsat", "project", data, seed)] for seed in SEEDS]
-    own, cpsat = mean_of_rounds(rounds)
-    slowest = max(result.seconds for result, _ in rounds)
-    row("projects, 30 tasks by 4 resources", f"{own.with_memory()}; at most {slowest:.2g} s", cpsat, ratio(cpsat, own))
+        own_slowest, their_slowest = (max(side, key=lambda run: run.seconds) for side in zip(*rounds, strict=True))
+        row(name, own.with_memory(), own_slowest, cpsat, their_slowest, ratio(cpsat, own))
     counting = partial(ours, "solve", MODELS / "queens.lpl", "--count")
     own, cpsat = medians(counting, partial(peer, "cpsat", "queens", {"n": 10}))
-    row("counting ten queens", own.with_memory(), cpsat, ratio(cpsat, own))
+    row("counting ten queens", own.with_memory(), "", cpsat, "", ratio(cpsat, own))
 
 
 def choice() -> None:
@@ -194,14 +190,15 @@ def searches() -> None:
 
 
 def growth() -> None:
-    header("work", "size", "time and memory", "ten times the size", "time and memory")
+    header("work", "from", "to", "time and memory there", "times as long")
     works: list[tuple[str, Callable[[int], Result], int, int]] = [
         ("coin model, rows (size: nonzeros)", coin_model, 12, 21),
         ("p-median, sites (size: nonzeros)", lambda n: median_writers(n)["puzzlemip"](), 700, 2214),
         ("overlap search, rows (size: coins)", overlap_search, 1900, 6008),
     ]
     for name, work, small, large in works:
-        row(name, small, work(small).with_memory(), large, work(large).with_memory())
+        before, after = (medians(partial(work, each))[0] for each in (small, large))
+        row(name, small, large, after.with_memory(), ratio(after, before))
     for family, instance, size, larger in (
         ("job_shop", long_job_shop, (10, 10), (30, 10)),
         ("strip_packing", instances.strip_packing, (10, 10), (31, 10)),
@@ -212,7 +209,7 @@ def growth() -> None:
         if family != "fixed_charge":
             gap += f"; CP-SAT: {peer('cpsat', family, instance(0, *larger))}"
         name = f"{family.replace('_', ' ')} (size: disjunctions)"
-        row(name, size, before.with_memory(), larger, f"{after.with_memory()}, {gap}")
+        row(name, size, larger, f"{after.with_memory()}, {gap}", ratio(after, before))
 
 
 def reach() -> None:
