@@ -47,9 +47,11 @@ def _add_options(call: Call, options: Mapping[str, Any], allowed: type) -> None:
 
 
 def _add_fixed(call: Call, fixed: Mapping[str, Any]) -> None:
+    if not isinstance(fixed, Mapping):
+        raise TypeError("`fix` takes a dict by name")
     for name, value in fixed.items():
         by_key = value if isinstance(value, Mapping) else {(): value}
-        if any(isinstance(number, Iterable) for number in by_key.values()):
+        if any(number is None or isinstance(number, Iterable) for number in by_key.values()):
             raise TypeError(f"to fix `{name}` takes a number, a Table, or a dict with its indices as keys")
         if not isinstance(value, Mapping):
             call.add("fix", {name: float(value)})
@@ -125,7 +127,7 @@ def diff(
     candidates: Models,
     data: object = None,
     *,
-    instances: Iterable[object] = (),
+    instances: Iterable[object] | None = None,
     **options: Unpack[OfDiff],
 ) -> Marks:
     """Holds one model, a folder, a list, or a dict by name, against a reference. Each of `instances` is a data set."""
@@ -142,6 +144,8 @@ def diff(
 
 
 def _named(instances: Any, files: Data) -> list[tuple[str, object]]:
+    if instances is None:
+        return []
     if isinstance(instances, Mapping) and not any(map(files.declares, instances)):
         return [(str(name), instance) for name, instance in instances.items()]
     is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)

@@ -14,7 +14,7 @@ from ._declared import Declared, data_names
 from ._errors import Error
 from ._frames import Key, Sets, entries, is_numbered, is_pandas
 from ._labels import Labels, in_order, is_duration, is_missing, is_sequence, is_unordered, parts_of, spelling
-from ._relations import lists_members, memberships
+from ._relations import by_member, memberships, without_order
 from ._run import Call, Text
 
 
@@ -81,6 +81,9 @@ class Data:
         sets = {**self._shared_sets, **self._sets(given)}
         # The sets go first, since results are to have their keys.
         names = sorted(given, key=lambda name: tables[name].kind != "set")
+        for name, table in tables.items():
+            if table.kind == "parameter" and table.over in sets:
+                given[name] = by_member(given[name], table, self._declared(table.over), sets)
         return {name: _Converter(tables[name], sets, self.labels).convert(given[name]) for name in names}
 
 
@@ -120,27 +123,17 @@ class _Converter:
         members = (key for key, is_member in found if is_member)
         return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in members]
 
-    def _pandas(self, value: Any, where: Key) -> object:
-        table, sets = self.table.after(len(where)), self.sets
-        members = sets.get(table.over)
-        if len(table.indices) == 1 and lists_members(members):
-            sets = {**sets, table.set_at(0): members}
-        elif len(table.indices) > 1 and _are_columns_of_one_frame(members, value):
-            return self._values(value.loc[members.index].to_numpy(), where)  # type: ignore[union-attr]
-        return self._nested(entries(value, table, sets), where)
-
     def _values(self, value: Any, where: Key) -> object:
         if _is_plain_number(value):
             return value
         if is_pandas(value):
-            return self._pandas(value, where)
+            return self._nested(entries(value, self.table.after(len(where)), self.sets), where)
         if isinstance(value, Mapping):
             return self._nested(value.items(), where)
         if not is_sequence(value):
             return self._leaf(value, where)
-        if any(map(is_unordered, (value, self.sets.get(self.table.over or self.table.set_at(len(where)))))):
-            message = f"the values of `{self.table.name}` go by their order, and a Python set has none"
-            raise Error(message, hint="give a list in its place, or the values as a dict")
+        if any(map(is_unordered, (value, self.sets.get(self.table.set_at(len(where)))))):
+            raise without_order(self.table)
         items = list(_unboxed(value))
         if not all(map(_is_plain_number, items)):
             items = [self._values(item, (*where, place)) for place, item in enumerate(items)]
@@ -195,7 +188,7 @@ def _plain(value: Any) -> Any:
         case "matrix":
             return value.A
         case "MultiIndex":
-            return value.to_frame(index=False)
+            return value.to_frame()[[]]
     return value
 
 
@@ -207,10 +200,3 @@ def _unboxed(values: Any) -> Any:
 
 def _is_plain_number(value: object) -> bool:
     return type(value) is int or (type(value) is float and math.isfinite(value))
-
-
-def _are_columns_of_one_frame(keys: Any, values: Any) -> bool:
-    """As are `arcs[["i", "j"]]` and `arcs.cost`."""
-    if not (is_pandas(keys) and keys.ndim == 2 and values.ndim == 1 and is_numbered(values.index)):
-        return False
-    return is_numbered(keys.index) and sorted(keys.index) == sorted(set(values.index))

@@ -9,6 +9,7 @@ import re
 import sys
 import warnings
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from ._declared import Declared
@@ -19,8 +20,10 @@ Key = tuple[Any, ...]
 # The sets and relations that the same data gives, by name.
 Sets = Mapping[str | None, Any]
 
-TAIL_OF_AN_ARC = re.compile(r"(from|source|src|origin|tail)([ _].*)?", re.IGNORECASE)
-HEAD_OF_AN_ARC = re.compile(r"(to|target|sink|dst|dest|destination|head)([ _].*)?", re.IGNORECASE)
+# As in `from`, `from_city` and `FromNode`.
+FURTHER_WORDS = r"([ _].*|(?<=[a-z])[A-Z].*)?"
+TAIL_OF_AN_ARC = re.compile("(?i:from|source|src|origin|tail)" + FURTHER_WORDS)
+HEAD_OF_AN_ARC = re.compile("(?i:to|target|sink|dst|dest|destination|head)" + FURTHER_WORDS)
 
 
 def is_pandas(value: object) -> bool:
@@ -50,10 +53,10 @@ def entries(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, object]]
     places = _places(names, table)
     order = [places.index(place) for place in range(arity)]
     # A series without a name is no frame's column, so its numbers were chosen.
-    is_chosen = value.ndim == 1 and value.name is None and not _counts_from_0(value.index)
+    is_chosen = value.ndim == 1 and value.name is None and not counts_from_0(value.index)
     keys = _keys(value.index, table, places[0], sets, is_chosen=is_chosen)
     if value.ndim == 2:
-        across = _keys(value.columns, table, places[-1], sets, is_chosen=not _counts_from_0(value.columns))
+        across = _keys(value.columns, table, places[-1], sets, is_chosen=not counts_from_0(value.columns))
         shape = [len(sets.get(table.set_at(place), ())) for place in places]
         if arity == 2 and (len(keys) < shape[0] or len(across) < shape[1]):
             _warn(f"the matrix for `{table.name}` lacks a row or a column, which is read as 0")
@@ -67,7 +70,7 @@ def list_or_matrix(table: Declared) -> Error:
     return Error(f"the 0s and 1s for `{table.name}` could be a list or a matrix", hint=hint)
 
 
-def _counts_from_0(axis: Any) -> bool:
+def counts_from_0(axis: Any) -> bool:
     return is_numbered(axis) and list(axis) == list(range(len(axis)))
 
 
@@ -110,17 +113,22 @@ def _key_columns(frame: Any, table: Declared, sets: Sets) -> list[Any]:
             raise list_or_matrix(table)
         return columns
     # `reset_index` makes a column that is called `index`.
-    keys = [it for it in columns if it in named or it == "index" or frame[it].dtype.kind not in "biuf"][:arity]
+    keys = [it for it in columns if it in named or it == "index" or frame[it].dtype.kind not in "biuf"]
     if len(columns) == arity + 1 and table.name in columns:
         others = [column for column in columns if column != table.name]
         if not set(others) <= set(keys):
             _warn(f"the columns {others} are taken in order as the keys of `{table.name}`")
         return others
+    keys = [column for column in keys if column != table.name]
+    if len(keys) > arity:
+        wanted = [index.name for index in table.indices]
+        raise Error(f"any of the columns {keys} could be keys of `{table.name}`", hint=f"name its keys {wanted}")
 
     rest = {spelling(column) for column in columns if column not in keys}
     elements = sets.get(table.set_at(arity - 1), ())
     is_across = len(rest) == len(elements) if is_numbered(frame.columns) else rest <= set(map(spelling, elements))
-    if len(keys) < arity and len(columns) == arity + 1 and not is_across:
+    could_be_a_list = len(columns) == arity + 1 or table.name in columns
+    if len(keys) < arity and could_be_a_list and not is_across:
         raise Error(
             f"the frame for `{table.name}` could be a list or a matrix",
             hint="make its columns of keys the index, with set_index, or give its index a name",
@@ -132,7 +140,7 @@ def _values_of(frame: Any, table: Declared) -> Any:
     """Of a frame whose index has all the keys."""
     if table.name in frame.columns:
         return frame[table.name]
-    if table.kind == "relation" and [it.kind for it in frame.dtypes] != ["b"]:
+    if table.kind == "relation":
         for heading, column in frame.items():
             if column.isin([0, 1]).all() and not column.all():
                 hint = f"name that column `{table.name}`, or leave it out"
@@ -146,13 +154,16 @@ def _values_of(frame: Any, table: Declared) -> Any:
 def _places(names: list[Any], table: Declared) -> list[int]:
     """A level that is named after one of the table's indices is that one. The others are taken in order."""
     named = [None if name is None else table.place_of(name) for name in names]
-    if named == [None, None] and _are_ends(names[::-1]):
-        if table.set_at(0) != table.set_at(1):
-            wanted = [index.name for index in table.indices]
-            raise Error(f"{names} could be the keys of `{table.name}` in either order", hint=f"name them {wanted}")
-        return [1, 0]
     free = (place for place in range(len(names)) if place not in named or named.count(place) > 1)
-    return [next(free) if place is None or named.count(place) > 1 else place for place in named]
+    places = [next(free) if place is None or named.count(place) > 1 else place for place in named]
+    unnamed = [level for level, place in enumerate(named) if place is None]
+    for first, second in combinations(unnamed, 2):
+        if _are_ends([names[second], names[first]]):
+            if table.set_at(places[first]) != table.set_at(places[second]):
+                wanted = [index.name for index in table.indices]
+                raise Error(f"{names} could be the keys of `{table.name}` in either order", hint=f"name them {wanted}")
+            places[first], places[second] = places[second], places[first]
+    return places
 
 
 def _are_ends(names: list[Any]) -> bool:
@@ -175,10 +186,9 @@ def _keys(axis: Any, table: Declared, place: int, sets: Sets, *, is_chosen: bool
 def _meant_by(numbers: list[int], elements: Any, table: Declared) -> list[Any]:
     """The numbers of an axis without a name may be labels, or the rows that the set's elements stand in."""
     in_those_rows = _in_rows(numbers, elements)
-    side_by_side = list(elements) if len(elements) == len(numbers) and not is_unordered(elements) else []
     as_labels = list(map(spelling, numbers))
-    as_rows = list(map(spelling, in_those_rows or side_by_side))
-    if as_labels != as_rows and set(as_labels) <= set(as_rows):
+    as_rows = list(map(spelling, in_those_rows or _by_position(numbers, elements)))
+    if as_rows and as_labels != as_rows and set(as_labels) <= set(map(spelling, elements)):
         raise Error(
             f"the numbers on an axis of `{table.name}` could be its labels, or only number its rows",
             hint="for labels, name the axis with rename_axis; for rows, give to_numpy()",
@@ -190,6 +200,14 @@ def _in_rows(numbers: list[int], elements: Any) -> list[Any] | None:
     if is_pandas(elements) and is_numbered(elements.index):
         if list(elements.index) == numbers:
             return list(elements)
-        if sorted(elements.index) == sorted(set(numbers)):
+        if elements.index.is_unique and set(numbers) <= set(elements.index):
             return list(elements.loc[numbers])
     return None if is_unordered(elements) or numbers != list(range(len(elements))) else list(elements)
+
+
+def _by_position(numbers: list[int], elements: Any) -> list[Any]:
+    """The elements that a sorted or a filtered column may once have stood beside."""
+    listed = [] if is_unordered(elements) else list(elements)
+    if len(listed) == len(numbers):
+        return listed
+    return [listed[number] for number in numbers] if all(0 <= it < len(listed) for it in numbers) else []

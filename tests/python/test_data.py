@@ -298,3 +298,59 @@ def test_a_frame_may_stand_in_a_dict():
 def test_a_matrix_may_have_a_label_that_is_spelt_like_an_index():
     grid = pd.DataFrame([[0, 3]], index=["p"], columns=["H", "J"])
     assert read("parameter a{i,j}", {"i": ["p"], "j": ["H", "J"], "a": grid}) == {("p", "J"): 3}
+
+
+CLOSED = pd.DataFrame({"i": ["s", "m", "s", "t"], "j": ["m", "t", "t", "s"], "c": [0, 2, 10, -99]})
+CLOSED["e"] = CLOSED.c >= 0
+
+
+@pytest.mark.parametrize("arcs", [CLOSED, CLOSED.set_index(["i", "j"]).e.to_dict()])
+@pytest.mark.parametrize("costs", [[0, 2, 10], list(CLOSED.c), CLOSED.c, CLOSED])
+def test_a_row_that_is_no_member_moves_no_value(arcs, costs):
+    assert puzzlemip.solve(PATH, {"e": arcs, "c": costs}).objective == 2
+
+
+@pytest.mark.parametrize(
+    "keys", [lambda frame: frame.set_index(["i", "j"]).index, lambda it: list(zip(it.i, it.j, strict=True))]
+)
+def test_keys_without_row_numbers_take_only_a_column_that_is_in_order(keys):
+    assert puzzlemip.solve(PATH, {"e": keys(ARCS), "c": ARCS.c}).objective == 2
+    with pytest.raises(puzzlemip.Error, match="row numbers of `c`"):
+        puzzlemip.solve(PATH, {"e": keys(ARCS[::-1]), "c": ARCS.c[::-1]})
+
+
+@pytest.mark.parametrize(
+    ("costs", "words"), [([1, 2], "2 values, but `e` has 3"), (pd.concat([ARCS, ARCS[:1]]), "'m'\\) twice")]
+)
+def test_each_member_has_one_value(costs, words):
+    with pytest.raises(puzzlemip.Error, match=words):
+        puzzlemip.solve(PATH, {"e": ARCS, "c": costs})
+
+
+@pytest.mark.parametrize(
+    ("declaration", "columns", "words"),
+    [
+        ("set a{i,k}", {"i": [1, 2], "k": [2, 1], "toll": [False, True]}, "`toll` may or may not"),
+        ("set a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"]}, "any of the columns"),
+        ("parameter a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"], "a": [5]}, "any of the columns"),
+        ("parameter a{i,k}", {"road": ["r"], "u": [1], "v": [2], "a": [5]}, "a list or a matrix"),
+    ],
+)
+def test_a_column_is_not_guessed_to_be_a_key_or_a_flag(declaration, columns, words):
+    with pytest.raises(puzzlemip.Error, match=words):
+        read(declaration, {"a": pd.DataFrame(columns)})
+
+
+@pytest.mark.parametrize(("head", "tail"), [("to", "from"), ("ToNode", "FromNode")])
+def test_the_ends_of_an_arc_change_places_beside_a_third_index(head, tail):
+    frame = pd.DataFrame({head: ["b"], tail: ["a"], "j": ["oil"], "a": [1]})
+    assert read("parameter a{i,k,j}", {"j": ["oil"], "a": frame}) == {("a", "b", "oil"): 1}
+
+
+def test_a_filtered_column_keeps_its_rows():
+    frame = pd.DataFrame({"name": ["p", "q", "r"], "number": [1, 2, 3], "a": [0, 5, 7]})
+    with pytest.warns(puzzlemip.ModelWarning, match="no value"):
+        assert read("parameter a{i}", {"i": frame.name, "a": frame.a[1:]}) == {"q": 5, "r": 7}
+    for numbers in (frame.number, [1, 2, 3]):
+        with pytest.raises(puzzlemip.Error, match="could be its labels"):
+            read("parameter a{i}", {"i": numbers, "a": frame.a[1:]})

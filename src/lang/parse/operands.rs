@@ -79,13 +79,10 @@ impl Parser<'_> {
         Ok(Kind::Over(Box::new(Aggregation { operator, indices, body, seems_to_go_on })))
     }
 
-    /// A quantifier's body is a number so far, and what follows would make a formula of it.
+    /// A quantifier's body compares nothing so far, and what follows would compare it.
     fn seems_to_go_on(&self, operator: &Aggregate, body: &Node) -> bool {
         matches!(operator, Aggregate::All | Aggregate::Any | Aggregate::Count(..))
-            && !matches!(
-                body.kind,
-                Kind::Compare(..) | Kind::Logic(..) | Kind::Member(_) | Kind::Not(_)
-            )
+            && !matches!(body.kind, Kind::Compare(..) | Kind::Member(_))
             && self.continues_a_number()
     }
 
