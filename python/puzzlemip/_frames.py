@@ -84,6 +84,10 @@ def _with_keys_in_index(frame: Any, table: Declared, sets: Sets) -> Any:
         keys = _key_columns(frame, table, sets)
         return frame.set_index(keys) if keys else frame
     named = [column for column in frame.columns if _is_a_key(column, frame, table, sets)]
+    if len(named) == len(table.indices):
+        return frame.set_index(named)
+    if not named and (ends := _columns_of_ends(frame, table, sets)):
+        return frame.set_index(ends)
     completes_the_keys = named and frame.index.nlevels + len(named) == len(table.indices)
     return frame.set_index(named, append=True) if completes_the_keys else frame
 
@@ -97,15 +101,22 @@ def _is_a_key(column: Any, frame: Any, table: Declared, sets: Sets) -> bool:
     return not set(map(spelling, frame.columns)) <= set(map(spelling, labels))
 
 
+def _columns_of_ends(frame: Any, table: Declared, sets: Sets) -> list[Any]:
+    """`from` and `to`, or the like. A matrix may have nodes that are called `source` and `sink`."""
+    ends = [it for it in frame.columns if TAIL_OF_AN_ARC.fullmatch(str(it)) or HEAD_OF_AN_ARC.fullmatch(str(it))]
+    if len(table.indices) != 2 or frame.index.nlevels > 1 or not (_are_ends(ends) or _are_ends(ends[::-1])):
+        return []
+    are_elements = set(map(spelling, ends)) <= set(map(spelling, sets.get(table.set_at(1), frame.index)))
+    return [] if are_elements else ends
+
+
 def _key_columns(frame: Any, table: Declared, sets: Sets) -> list[Any]:
     """Of a frame whose rows are only numbered."""
     arity, columns = len(table.indices), list(frame.columns)
     named = [column for column in columns if table.place_of(column) is not None]
     if len(named) == arity:
         return named
-    ends = [it for it in columns if TAIL_OF_AN_ARC.fullmatch(str(it)) or HEAD_OF_AN_ARC.fullmatch(str(it))]
-    are_elements = set(map(spelling, ends)) <= set(map(spelling, sets.get(table.set_at(1), ())))
-    if arity == 2 and not named and not are_elements and (_are_ends(ends) or _are_ends(ends[::-1])):
+    if not named and (ends := _columns_of_ends(frame, table, sets)):
         return ends
     if table.kind == "relation" and len(columns) == arity and all(it.kind != "b" for it in frame.dtypes):
         shape = tuple(len(sets.get(index.set, ())) for index in table.indices)

@@ -10,7 +10,9 @@ from typing import Any
 from ._declared import Declared
 from ._errors import Error
 from ._frames import Key, Sets, counts_from_0, entries, is_numbered, is_pandas, list_or_matrix
-from ._labels import in_order, is_missing, is_sequence, is_truth, is_unordered, parts_of
+from ._labels import in_order, is_missing, is_sequence, is_truth, is_unordered, parts_of, spelling
+
+BY_KEY_OR_POSITION = "give it the keys as its index; or to go by position, give to_numpy()"
 
 
 def memberships(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, bool]]:
@@ -32,16 +34,19 @@ def by_member(values: Any, table: Declared, relation: Declared, sets: Sets) -> A
     """The values of a table `c{e}` under the keys of the relation's members, so that no later order matters."""
     if isinstance(values, Mapping) or not is_sequence(values):
         return values
+    if not is_pandas(values) and is_sequence(next(iter(values), None)):
+        # Nested lists go by the sets.
+        return values
     given = sets[relation.name]
     rows = memberships(given, relation, sets)
     if not is_pandas(values):
         found = _side_by_side(values, rows, table, given)
-    elif len(table.indices) == 1:
-        found = entries(values, table, {**sets, table.set_at(0): given} if _lists_members(given) else sets)
-    elif values.ndim == 1 and is_numbered(values.index):
-        found = _side_by_side(_in_the_rows_of(given, values, table), rows, table, given)
-    else:
+    elif values.ndim > 1 or not is_numbered(values.index):
         found = entries(values, table, sets)
+    elif len(table.indices) == 1:
+        found = _over_a_subset(values, [key for (key,), is_member in rows if is_member], table, sets)
+    else:
+        found = _side_by_side(_in_the_rows_of(given, values, table), rows, table, given)
     left_out = {key for key, is_member in rows if not is_member}
     kept = [(key, value) for key, value in found if key not in left_out]
     if len(by_key := dict(kept)) < len(kept):
@@ -57,7 +62,8 @@ def without_order(table: Declared) -> Error:
 
 def _side_by_side(values: Any, rows: list[tuple[Key, bool]], table: Declared, given: Any) -> list[tuple[Key, Any]]:
     """There is a value for each member, or for each row that says whether it is one."""
-    if is_unordered(values) or is_unordered(given):
+    neighbours = given.values() if isinstance(given, Mapping) else []
+    if any(map(is_unordered, (values, given, *neighbours))):
         raise without_order(table)
     values = list(values)
     keys = [key for key, is_member in rows if is_member or len(values) == len(rows)]
@@ -66,14 +72,38 @@ def _side_by_side(values: Any, rows: list[tuple[Key, bool]], table: Declared, gi
     return list(zip(keys, values, strict=True))
 
 
+def _over_a_subset(column: Any, members: Any, table: Declared, sets: Sets) -> list[tuple[Key, Any]]:
+    """A column's row numbers may be those of the subset, or those of the whole set."""
+    wanted, given, whole = set(map(spelling, members)), sets[table.over], table.set_at(0)
+    if is_pandas(given) and is_numbered(given.index) and len(given) == len(members):
+        members = type(column)(members, index=given.index)
+    readings = [entries(column, table, {**sets, whole: members})]
+    if whole in sets:
+        readings.append(entries(column, table, sets))
+
+    def labels(reading: list[tuple[Key, Any]]) -> set[str]:
+        return {spelling(label) for (label,), _ in reading}
+
+    complete = (wanted, set(map(spelling, sets.get(whole, wanted))))
+    fitting = [it for it in readings if labels(it) in complete] or [it for it in readings if labels(it) < wanted]
+    kept = [[(key, value) for key, value in it if spelling(key[0]) in wanted] for it in fitting]
+    if len({frozenset((spelling(label), str(value)) for (label,), value in it) for it in kept}) > 1:
+        message = f"the row numbers of `{table.name}` could be those of `{table.over}` or of `{whole}`"
+        raise Error(message, hint=BY_KEY_OR_POSITION)
+    return kept[0] if kept else readings[-1]
+
+
 def _in_the_rows_of(keys: Any, column: Any, table: Declared) -> Any:
     """As with `arcs[["i", "j"]]` and `arcs.cost`."""
-    if is_pandas(keys) and is_numbered(keys.index) and sorted(keys.index) == sorted(set(column.index)):
-        return column.loc[keys.index].to_numpy()
-    if counts_from_0(column.index) and not (is_pandas(keys) and is_numbered(keys.index)):
+    has_rows = is_pandas(keys) and is_numbered(keys.index)
+    if keys.index.equals(column.index) if has_rows else counts_from_0(column.index):
         return column.to_numpy()
+    has_each_row = has_rows and keys.index.is_unique and column.index.is_unique and keys.index.isin(column.index).all()
+    # Fewer rows that count from 0 may have been numbered anew.
+    if has_each_row and (len(keys) == len(column) or not counts_from_0(keys.index)):
+        return column.loc[keys.index].to_numpy()
     message = f"the row numbers of `{table.name}` are not those of `{table.over}`"
-    raise Error(message, hint="give it the keys as its index; or to go by position, give to_numpy()")
+    raise Error(message, hint=BY_KEY_OR_POSITION)
 
 
 def _lists_members(value: Any) -> bool:
@@ -101,6 +131,8 @@ def _walk(value: Any, key: Key, table: Declared, sets: Sets) -> Iterator[tuple[K
         if len(table.indices) > 1 and _could_be_a_mask(value, rest, sets):
             raise list_or_matrix(table)
         for member in in_order(value):
+            if isinstance(member, Mapping):
+                raise Error(f"`{table.name}` has a dict as a member", hint="give tuples, or make a frame of the dicts")
             yield key + (tuple(member) if is_sequence(member) else (member,)), True
 
 

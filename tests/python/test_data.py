@@ -262,6 +262,8 @@ def test_a_column_follows_the_rows_of_its_frame():
         (ARCS.assign(ok=[1, 0, 1]), "`ok` may or may not"),
         (ARCS.assign(ok=[True, False, True]), "`ok` may or may not"),
         (set(COSTS.index), "has none"),
+        ({"s": {"m", "t"}, "m": {"t"}}, "has none"),
+        (ARCS[["i", "j"]].to_dict("records"), "a dict as a member"),
     ],
 )
 def test_a_relation_without_a_clear_reading_is_refused(arcs, words):
@@ -354,3 +356,43 @@ def test_a_filtered_column_keeps_its_rows():
     for numbers in (frame.number, [1, 2, 3]):
         with pytest.raises(puzzlemip.Error, match="could be its labels"):
             read("parameter a{i}", {"i": numbers, "a": frame.a[1:]})
+
+
+@pytest.mark.parametrize("ends", [["i", "k"], ["from", "to"]])
+def test_columns_that_name_all_keys_count_under_any_index(ends):
+    frame = pd.DataFrame([[1, 2, 5], [2, 3, 6]], columns=[*ends, "a"], index=["x", "y"])
+    assert read("parameter a{i,k}", {"a": frame}) == {(1, 2): 5, (2, 3): 6}
+
+
+def test_a_matrix_may_have_a_source_and_a_sink():
+    grid = pd.DataFrame([[0, 4], [0, 0]], index=["source", "sink"], columns=["source", "sink"])
+    assert read("parameter a{i,k}", {"a": grid}) == {("source", "sink"): 4}
+
+
+def test_joined_frames_keep_their_rows():
+    both = pd.concat([ARCS, ARCS.rename(columns={"i": "j", "j": "i"})])
+    assert puzzlemip.solve(PATH, {"e": both[["i", "j"]], "c": both.c}).objective == 2
+
+
+SUBSET = "model m; set item; s{item}; parameter c{s}; variable x{s} [c..c]; solve; end"
+LIGHT = ITEMS.weight != 4
+
+
+@pytest.mark.parametrize("members", [LIGHT, ITEMS.item[LIGHT], ITEMS[LIGHT][["item"]], ["tent", "map"]])
+@pytest.mark.parametrize("values", [ITEMS.value, ITEMS.value[LIGHT], [9, 3]])
+def test_a_subset_takes_a_column_of_its_own_rows_or_of_all(members, values):
+    x = puzzlemip.solve(SUBSET, {"item": ITEMS.item, "s": members, "c": values}).values["x"]
+    assert x == {"tent": 9, "map": 3}
+
+
+def test_a_column_that_fits_a_subset_and_its_set_in_two_ways_is_refused():
+    turned = ITEMS[::-1].reset_index(drop=True)
+    with pytest.raises(puzzlemip.Error, match="those of `s` or of `item`"):
+        puzzlemip.solve(SUBSET, {"item": ITEMS.item, "s": turned[["item"]], "c": turned.value})
+
+
+def test_a_longer_column_is_not_cut_to_rows_that_are_not_its_own():
+    with pytest.raises(puzzlemip.Error, match="row numbers of `c`"):
+        puzzlemip.solve(PATH, {"e": ARCS[1:].reset_index(drop=True), "c": ARCS.c})
+    with pytest.raises(puzzlemip.Error, match="0"):
+        puzzlemip.solve(SUBSET.replace("item;", "item := 1..3;"), {"s": [1, 2], "c": ITEMS.value})
