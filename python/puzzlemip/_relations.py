@@ -20,6 +20,9 @@ def memberships(value: Any, table: Declared, sets: Sets) -> list[tuple[Key, bool
     is_labelled = is_pandas(value) and not _lists_members(value)
     found = entries(value, table, sets) if is_labelled else list(_walk(value, (), table, sets))
     for key, truth in found:
+        if len(key) != len(table.indices):
+            wanted = ", ".join(index.name for index in table.indices)
+            raise Error(f"`{table.name}` needs labels for {{{wanted}}}, but it has {key!r}")
         if is_missing(truth) or not (is_truth(truth) or isinstance(truth, numbers.Real)):
             raise Error(f"`{table.name}` has {truth!r} for {key!r}", hint="give True or False")
     values = {truth for _, truth in found}

@@ -396,3 +396,9 @@ def test_a_longer_column_is_not_cut_to_rows_that_are_not_its_own():
         puzzlemip.solve(PATH, {"e": ARCS[1:].reset_index(drop=True), "c": ARCS.c})
     with pytest.raises(puzzlemip.Error, match="0"):
         puzzlemip.solve(SUBSET.replace("item;", "item := 1..3;"), {"s": [1, 2], "c": ITEMS.value})
+
+
+@pytest.mark.parametrize("values", [[3], pd.Series([3])])
+def test_a_member_of_the_wrong_length_is_named(values):
+    with pytest.raises(puzzlemip.Error, match=r"needs labels for \{item\}, but it has \(1, 2\)"):
+        puzzlemip.solve(SUBSET, {"s": [(1, 2)], "c": values})
