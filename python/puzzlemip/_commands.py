@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ._data import Data
+from ._declared import data_names
 from ._errors import Error
-from ._frames import is_pandas
-from ._labels import Labels, is_sequence, parts_of, spelling
+from ._labels import Labels, is_pandas, is_sequence, parts_of, spelling
 from ._options import OfAModel, OfCoins, OfCompare, OfDiff, OfHanoi, OfSlide, OfSolve, OfTree
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
@@ -35,6 +35,8 @@ def _add_options(call: Call, options: Mapping[str, Any], allowed: type) -> None:
         if value is None:
             continue
         if types[name] is bool:
+            if isinstance(value, Iterable):
+                raise TypeError(f"`{name}` is True or False, and applies to the whole model")
             value = bool(value)
         elif name in INPUTS:
             value = call.file(name, value)
@@ -50,6 +52,8 @@ def _add_fixed(call: Call, fixed: Mapping[str, Any]) -> None:
     if not isinstance(fixed, Mapping):
         raise TypeError("`fix` takes a dict by name")
     for name, value in fixed.items():
+        if is_pandas(value) and value.ndim == 1 and None not in value.index.names and value.index.nlevels == 1:
+            value = value.to_dict()
         by_key = value if isinstance(value, Mapping) else {(): value}
         if any(number is None or isinstance(number, Iterable) for number in by_key.values()):
             raise TypeError(f"to fix `{name}` takes a number, a Table, or a dict with its indices as keys")
@@ -69,7 +73,7 @@ def _joined(parts: object, between: str) -> str:
 
 def _add_model(call: Call, model: Text, data: object) -> Labels:
     call.operands(call.file("model", model))
-    files = Data(call, [model])
+    files = Data(call)
     files.add(data)
     return files.labels
 
@@ -135,18 +139,24 @@ def diff(
         call.operands(call.file("reference", reference))
         models = _listed(candidates)
         names = _add_models(call, candidates if isinstance(candidates, Mapping) else models, "candidate")
-        files = Data(call, [reference, *models])
+        files = Data(call)
         files.add(data)
-        for name, instance in _named(instances, files):
+        for name, instance in _named(instances, reference):
             call.add("instance", files.file(name, instance))
         _add_options(call, options, OfDiff)
         return call.run(lambda report: Marks(report, names))
 
 
-def _named(instances: Any, files: Data) -> list[tuple[str, object]]:
+def _named(instances: Any, reference: Text) -> list[tuple[str, object]]:
+    """A dict holds instances by name, unless it is itself one: its keys are the model's, and its values are data."""
     if instances is None:
         return []
-    if isinstance(instances, Mapping) and not any(map(files.declares, instances)):
+    names = data_names(reference)
+
+    def is_an_instance(name: object, value: object) -> bool:
+        return name not in names or (isinstance(value, Mapping) and any(key in names for key in value))
+
+    if isinstance(instances, Mapping) and all(is_an_instance(*item) for item in instances.items()):
         return [(str(name), instance) for name, instance in instances.items()]
     is_one = isinstance(instances, (str, os.PathLike, Mapping)) or is_pandas(instances)
     return [("instance", instance) for instance in ([instances] if is_one else instances)]
@@ -166,7 +176,7 @@ def compare(
             call.operands(*(f"{name}={_spelt(values)}" for name, values in over.items()))
         else:
             call.operands(_spelt(over))
-        Data(call, models).add(data)
+        Data(call).add(data)
         _add_options(call, options, OfCompare)
         return call.run(Comparison)
 

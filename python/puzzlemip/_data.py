@@ -1,31 +1,29 @@
-"""Dicts, lists, arrays and frames in; the files that the program reads out."""
+"""Dicts, lists, arrays and frames in; the files that the program reads out.
+
+Nothing is interpreted here. Each value is written as it is, with its labels and what is known of its axes, and the
+program reads it by the same rules as a CSV file or a workbook. src/lang/data/json.rs has the format.
+"""
 
 from __future__ import annotations
 
 import json
 import math
-import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ._declared import Declared, data_names
 from ._errors import Error
-from ._frames import Key, Sets, entries, is_numbered, is_pandas
-from ._labels import Labels, in_order, is_duration, is_missing, is_sequence, is_unordered, parts_of, spelling
-from ._relations import by_member, memberships, without_order
-from ._run import Call, Text
+from ._labels import Labels, in_order, is_pandas, is_sequence, is_unordered, parts_of, plain
+from ._run import Call
+from ._table import Table
 
 
 class Data:
-    """Writes the files for some models, and remembers their labels."""
+    """Writes the files for one call, and remembers their labels."""
 
-    def __init__(self, call: Call, models: list[Text]) -> None:
+    def __init__(self, call: Call) -> None:
         self._call = call
-        self._models = models
-        # Those of `add`, which an instance may rest on.
-        self._shared_sets: Sets = {}
         self.labels = Labels()
 
     def add(self, data: object) -> None:
@@ -39,164 +37,93 @@ class Data:
         for name in [name for name, value in by_name.items() if isinstance(value, os.PathLike)]:
             self._call.add("data", f"{name}={os.fspath(by_name.pop(name))}")
         if by_name:
-            by_name = {name: _plain(value) for name, value in by_name.items()}
             self._call.add("data", self.file("data", by_name))
-            self._shared_sets = self._sets(by_name)
-
-    def declares(self, name: object) -> bool:
-        return self._declared(name).kind != "unknown"
 
     def file(self, name: str, data: Any) -> str:
         """The path of one file that holds all of it."""
         if isinstance(data, (str, os.PathLike)):
             return str(os.fspath(data))
         if is_pandas(data):
-            return self._call.write("frame.csv", self._csv(data))
+            frame = data.to_frame() if data.ndim == 1 else data
+            return self._write("frame", _Writer(None, self.labels).value(frame))
         if isinstance(data, Mapping):
-            return self._call.write(name, json.dumps(self._json(data), ensure_ascii=False))
+            members = {str(key): _Writer(str(key), self.labels).value(value) for key, value in data.items()}
+            return self._write(name, {"$python": True, **members})
         raise TypeError(f"{name} must be a dict, a frame or a path, not {type(data).__name__}")
 
-    def _declared(self, name: object) -> Declared:
-        """By the first model that declares it."""
-        found = (data_names(model).get(str(name)) for model in self._models)
-        return next(filter(None, found), Declared(str(name), kind="unknown"))
-
-    def _csv(self, frame: Any) -> str:
-        if frame.ndim == 1 or not is_numbered(frame.index):
-            is_repeated = frame.ndim == 2 and all(name in frame.columns for name in frame.index.names)
-            frame = frame.reset_index(drop=is_repeated)
-        columns = {}
-        for place, heading in enumerate(frame.columns):
-            owner = self._declared(heading).name
-            columns[place] = ["" if is_missing(it) else self.labels.add(it, owner) for it in frame.iloc[:, place].array]
-        return str(type(frame)(columns).to_csv(index=False, header=list(map(str, frame.columns))))
-
-    def _sets(self, given: Mapping[str, Any]) -> Sets:
-        tables = ((self._declared(name), value) for name, value in given.items())
-        return {table.name: value for table, value in tables if table.kind in ("set", "relation")}
-
-    def _json(self, data: Mapping[str, Any]) -> dict[str, object]:
-        given = {name: _plain(value) for name, value in data.items()}
-        tables = {name: self._declared(name) for name in given}
-        sets = {**self._shared_sets, **self._sets(given)}
-        # The sets go first, since results are to have their keys.
-        names = sorted(given, key=lambda name: tables[name].kind != "set")
-        for name, table in tables.items():
-            if table.kind == "parameter" and table.over in sets:
-                given[name] = by_member(given[name], table, self._declared(table.over), sets)
-        return {name: _Converter(tables[name], sets, self.labels).convert(given[name]) for name in names}
+    def _write(self, name: str, content: object) -> str:
+        return self._call.write(name, json.dumps(content, ensure_ascii=False))
 
 
-class _Converter:
-    """One set or table, as JSON."""
+class _Writer:
+    """Turns one value into JSON. A frame that stands alone has no name."""
 
-    def __init__(self, table: Declared, sets: Sets, labels: Labels) -> None:
-        self.table = table
-        self.sets = sets
-        self.labels = labels
+    def __init__(self, name: str | None, labels: Labels) -> None:
+        self._name = name
+        self._labels = labels
 
-    def convert(self, value: Any) -> object:
-        if self.table.kind == "set":
-            return self._set(value)
-        if self.table.kind == "unknown" and (value is None or is_pandas(value)):
-            # The program will warn of the name, or find a fault in the model first.
-            return None
+    def value(self, value: Any) -> object:
+        if type(value) is float and math.isfinite(value) and abs(value) < 2**53:
+            return value
         if isinstance(value, os.PathLike):
-            raise Error(f"`{self.table.name}` is a file, which cannot be part of an instance")
-        if isinstance(value, str) and self.table.indices and os.path.isfile(value):
-            raise Error(f"`{self.table.name}` is a string", hint="to read the file, give it as a pathlib.Path")
-        if self.table.kind == "relation":
-            return self._relation(value)
-        return self._values(value, ())
-
-    def _set(self, value: Any) -> object:
-        if not is_sequence(value) or isinstance(value, Mapping) or (is_pandas(value) and value.ndim > 1):
-            raise Error(f"`{self.table.name}` is a set, and needs a list of elements, not a {type(value).__name__}")
-        return [self._label(element, self.table.name) for element in in_order(value)]
-
-    def _relation(self, value: Any) -> object:
-        found = memberships(value, self.table, self.sets)
-        # Tuples keep their order, but only a key can bring an element that no member has into its set.
-        has_its_sets = all(index.set in self.sets for index in self.table.indices)
-        if not has_its_sets and not all(is_member for _, is_member in found):
-            return self._nested(found, ())
-        members = (key for key, is_member in found if is_member)
-        return [[self._label(part, self.table.set_at(place)) for place, part in enumerate(it)] for it in members]
-
-    def _values(self, value: Any, where: Key) -> object:
-        if _is_plain_number(value):
-            return value
+            raise Error(f"`{self._name}` is a file, which cannot be part of an instance or of a dict")
+        if type(value).__name__ == "MultiIndex":
+            value = value.to_frame()[[]]
         if is_pandas(value):
-            return self._nested(entries(value, self.table.after(len(where)), self.sets), where)
+            return self._series(value) if value.ndim == 1 else self._frame(value)
         if isinstance(value, Mapping):
-            return self._nested(value.items(), where)
-        if not is_sequence(value):
-            return self._leaf(value, where)
-        if any(map(is_unordered, (value, self.sets.get(self.table.set_at(len(where)))))):
-            raise without_order(self.table)
-        items = list(_unboxed(value))
-        if not all(map(_is_plain_number, items)):
-            items = [self._values(item, (*where, place)) for place, item in enumerate(items)]
-        # The program takes no empty list below the top.
-        return items if items or len(self.sets.get(self.table.set_at(len(where)), [None])) else {}
+            return self._dict(value)
+        if is_unordered(value):
+            return {"$set": self._values(in_order(value))}
+        if isinstance(value, tuple):
+            return {"$tuple": self._values(value)}
+        if is_sequence(value):
+            return self._values(value)
+        self._labels.add(value, self._name)
+        return plain(value)
 
-    def _nested(self, items: Iterable[tuple[Any, object]], where: Key) -> object:
-        root: dict[str, Any] = {}
-        for key, value in items:
-            parts = parts_of(key)
-            sets = map(self.table.set_at, range(len(where), len(where) + len(parts)))
-            *leading, last = (str(self._label(part, name)) for part, name in zip(parts, sets, strict=True))
-            level = root
-            for label in leading:
-                level = level.setdefault(label, {})
-                if not isinstance(level, dict):
-                    raise Error(f"the keys of `{self.table.name}` differ in length, as {key!r} shows")
-            if last in level:
-                raise Error(f"`{self.table.name}` has the key {key!r} twice")
-            level[last] = self._values(value, where + parts)
-        return root
+    def _values(self, values: Any) -> list[object]:
+        if type(values).__name__ == "matrix":
+            values = values.A
+        if type(values).__name__ == "ndarray" and (values.dtype.kind in "iub" or values.dtype == "float64"):
+            values = values.tolist()
+        # An index or a column gives its 32-bit numbers as they are only through its array.
+        return [self.value(item) for item in getattr(values, "array", values)]
 
-    def _label(self, key: Any, set_name: str | None) -> object:
-        if type(key) in (str, int):
-            return self.labels.add(key, set_name)
-        if is_missing(key):
-            raise Error(f"`{self.table.name}` has {key} as a label")
-        if is_sequence(key):
-            raise Error(f"`{self.table.name}` has {key!r} as one label", hint="tuples belong to a relation, e{i,j}")
-        return self.labels.add(key, set_name)
+    def _keys(self, keys: Iterable[object]) -> list[list[object]]:
+        return [self._values(parts_of(key)) for key in keys]
 
-    def _leaf(self, value: Any, where: Key) -> object:
-        if is_missing(value):
-            place = "".join(f"[{key!r}]" for key in where)
-            raise Error(f"`{self.table.name}`{place} is {value}", hint="give a number, or leave the entry out for 0")
-        if is_duration(value):
-            raise Error(f"`{self.table.name}` holds durations", hint="divide them by a unit, such as one hour")
-        if type(value).__module__ == "numpy" and value.dtype.kind in "biufU":
-            # A 32-bit 0.1 is meant as it prints.
-            value = float(str(value)) if value.dtype.kind == "f" else value.item()
-        if isinstance(value, (bool, int)):
-            return value
-        if isinstance(value, (numbers.Real, Decimal)):
-            return float(value) if math.isfinite(value) else str(float(value))
-        return spelling(value)
+    def _dict(self, values: Mapping[Any, Any]) -> object:
+        written = {"keys": self._keys(values), "values": self._values(list(values.values()))}
+        return {"$dict": {**written, "default": self._default(values)}}
 
+    def _default(self, values: Mapping[Any, Any]) -> object:
+        """What the mapping itself gives for a key that it lacks, or None."""
+        if isinstance(values, Counter) or (isinstance(values, Table) and values.rest_is_zero):
+            return 0
+        if not isinstance(values, defaultdict) or values.default_factory is None:
+            return None
+        try:
+            default, again = (self.value(values.default_factory()) for _ in range(2))
+        except RecursionError:
+            return None
+        if default != again:
+            raise Error(f"the default of `{self._name}` changes from call to call", hint="give every entry")
+        return default
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Iterator):
-        return list(value)
-    match type(value).__name__:
-        case "matrix":
-            return value.A
-        case "MultiIndex":
-            return value.to_frame()[[]]
-    return value
+    def _axis(self, axis: Any) -> object:
+        is_numbered = axis.nlevels == 1 and axis.name is None and (axis.dtype.kind == "i" or axis.empty)
+        names = [None if name is None else str(name) for name in axis.names]
+        keys = self._keys(axis if axis.nlevels > 1 else axis.array)
+        levels = len(keys[0]) if keys else len(names)
+        # An index of tuples has one name for all their parts.
+        return {"names": names if len(names) == levels else [None] * levels, "keys": keys, "is_numbered": is_numbered}
 
+    def _series(self, series: Any) -> object:
+        name = None if series.name is None else str(series.name)
+        return {"$series": {"name": name, "index": self._axis(series.index), "values": self._values(series)}}
 
-def _unboxed(values: Any) -> Any:
-    """NumPy's numbers as Python's, where that changes none."""
-    is_exact = type(values).__name__ == "ndarray" and (values.dtype.kind in "iu" or values.dtype == "float64")
-    return values.tolist() if is_exact else values
-
-
-def _is_plain_number(value: object) -> bool:
-    return type(value) is int or (type(value) is float and math.isfinite(value))
+    def _frame(self, frame: Any) -> object:
+        # Column by column, since `to_numpy` would give them all one type.
+        columns = [self._values(column) for _, column in frame.items()]
+        return {"$frame": {"index": self._axis(frame.index), "headings": self._axis(frame.columns), "columns": columns}}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -24,31 +24,14 @@ class Declared:
     kind: str = "parameter"
     is_defined: bool = False
     indices: tuple[Index, ...] = ()
-    # The relation `e` of a table `c{e}`.
-    over: str | None = None
 
     @staticmethod
     def of(json: dict[str, Any]) -> Declared:
         indices = tuple(Index(**it) for it in json["indices"])
-        return Declared(json["name"], json["kind"], json["is_defined"], indices, json["over"])
-
-    def after(self, count: int) -> Declared:
-        """What is left once so many indices are given."""
-        return replace(self, indices=self.indices[count:], over=None) if count else self
+        return Declared(json["name"], json["kind"], json["is_defined"], indices)
 
     def set_at(self, place: int) -> str | None:
         return self.indices[place].set if place < len(self.indices) else None
-
-    def place_of(self, heading: object) -> int | None:
-        """Of the one index that has this name, in any case, or else whose set has it."""
-        for wanted, names in (
-            (heading, [index.name for index in self.indices]),
-            (str(heading).lower(), [index.name.lower() for index in self.indices]),
-            (str(heading).lower(), [index.set and index.set.lower() for index in self.indices]),
-        ):
-            if names.count(wanted) == 1:  # type: ignore[arg-type]
-                return names.index(wanted)  # type: ignore[arg-type]
-        return None
 
 
 def data_names(model: Text) -> dict[str, Declared]:

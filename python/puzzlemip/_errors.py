@@ -6,7 +6,12 @@ from typing import Any
 
 
 class Error(Exception):
-    """A fault in a model, its data or an argument. `file`, `line`, `column` and `hint` are None if unknown."""
+    """A fault in a model, its data or an argument. `file`, `line`, `column` and `hint` are None if unknown.
+
+    If only a file could not be written, `result` is the answer all the same.
+    """
+
+    result: Any = None
 
     def __init__(
         self,

@@ -77,13 +77,15 @@ class Answer(Report):
         self._labels = labels
         self._sheets: list[dict[str, Any]] = self._cell.get("tables", [])
         self._families = {family["name"]: Declared.of(family) for family in self._cell.get("families", [])}
+        labels.sources = self._cell.get("sources", {})
         self.status: Status = report["status"]
         self.objective: float | None = _number(report["objective"])
         self.bound: float | None = _number(report["bound"])
-        self.objectives: dict[str, float] = {name: _number(it) for name, it in report.get("objectives", {}).items()}
-        self.output: str = report.get("output", "")
-        self.confirmed: bool = report.get("confirmed", False)
-        self.integers_fixed: bool = report.get("integers_fixed", False)
+        objectives = report["objectives"] or {}
+        self.objectives: dict[str, float] = {name: _number(it) for name, it in objectives.items()}
+        self.output: str = report["output"] or ""
+        self.confirmed = bool(report.get("confirmed"))
+        self.integers_fixed = bool(report.get("integers_fixed"))
         self.conflict: list[str] | None = report.get("conflict")
         self.count: int | None = report.get("count")
         self.complete: bool | None = report.get("complete")
@@ -184,9 +186,9 @@ class Explanation(Report):
 
     def __init__(self, report: dict[str, Any]) -> None:
         super().__init__(report)
-        self.rows: list[dict[str, Any]] = report.get("rows", [])
-        self.relaxation: dict[str, float | None] = report.get("relaxation", {})
-        self.oversized: list[dict[str, Any]] = report.get("oversized", [])
+        self.rows: list[dict[str, Any]] = report.get("rows") or []
+        self.relaxation: dict[str, float | None] = report.get("relaxation") or {}
+        self.oversized: list[dict[str, Any]] = report.get("oversized") or []
 
     def frame(self) -> pandas.DataFrame:
         return _frame(self.rows)
@@ -199,7 +201,7 @@ class Tree(Report):
         super().__init__(report)
         self.status: Status = report["status"]
         self.objective: float | None = _number(report["objective"])
-        self.nodes: list[dict[str, Any]] = report.get("nodes", [])
+        self.nodes: list[dict[str, Any]] = report.get("nodes") or []
 
     def frame(self) -> pandas.DataFrame:
         return _frame(self.nodes)
@@ -225,7 +227,7 @@ class Marks(Report, Sequence[Mark]):
 
     def __init__(self, report: dict[str, Any], names: dict[str, list[object]]) -> None:
         super().__init__(report)
-        results = report.get("results", [])
+        results = report.get("results") or []
         self._marks = [Mark(it, name) for it in results for name in names.get(it["file"], [it["file"]])]
 
     @overload
@@ -248,7 +250,7 @@ class Comparison(Report):
 
     def __init__(self, report: dict[str, Any]) -> None:
         super().__init__(report)
-        runs = report.get("runs", [])
+        runs = report.get("runs") or []
         self.runs: list[dict[str, Any]] = [{**run, "optimum": _number(run["optimum"])} for run in runs]
         self.agree: bool | None = report.get("agree")
         self.first_difference: float | None = report.get("first_difference")
@@ -265,7 +267,7 @@ class PuzzleAnswer(Report):
         super().__init__(report)
         self.status: Status | None = report.get("status")
         self.moves: list[dict[str, Any]] | None = report.get("moves")
-        self.methods: list[dict[str, Any]] = report.get("methods", [])
+        self.methods: list[dict[str, Any]] = report.get("methods") or []
 
     @property
     def optimum(self) -> int | None:

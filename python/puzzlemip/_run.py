@@ -89,7 +89,9 @@ class Call:
             raise Interrupted(result(report) if "cell" in report and run.returncode != CHECK_FAILED else None)
         if "error" in report:
             kind = CheckFailed if run.returncode == CHECK_FAILED else Error
-            raise kind(**report["error"], diagnostic=diagnostic.removeprefix("error: "))
+            error = kind(**report.pop("error"), diagnostic=diagnostic.removeprefix("error: "))
+            error.result = result(report) if "cell" in report else None
+            raise error
         if run.returncode == CHECK_FAILED or not report:
             cause = report["cell"]["text"] if report else f"puzzlemip ended with code {run.returncode}. {diagnostic}"
             raise CheckFailed(cause)

@@ -35,14 +35,14 @@ class Table(Mapping[Any, float]):
         self._figure = figure
         self._axes = axes
         self._entries = entries
-        self._rest_is_zero = rest_is_zero
+        self.rest_is_zero = rest_is_zero
 
     def __getitem__(self, key: Any) -> float:
         spelt = _spelt(key)
         if spelt in self._entries:
             return self._entries[spelt]
         is_in_the_sets = all(label in axis.keys for label, axis in zip(spelt, self._axes, strict=False))
-        if self._rest_is_zero and is_in_the_sets and len(spelt) == len(self._axes):
+        if self.rest_is_zero and is_in_the_sets and len(spelt) == len(self._axes):
             return 0
         raise KeyError(f"`{self.name}` has no entry {key!r}")
 

@@ -180,8 +180,10 @@ impl Error {
     }
 
     /// Points at a cell of a table, which has no line of text to show.
-    pub(crate) fn at_cell(self, file: &str, line: usize, column: usize) -> Self {
-        self.at(file, Place { line, column, excerpt: None })
+    pub(crate) fn at_cell(mut self, line: usize, column: usize) -> Self {
+        self.0.message = format!("row {line}, column {column}: {}", self.0.message);
+        self.0.place = Some(Place { line, column, excerpt: None });
+        self
     }
 
     pub(crate) fn place(&self) -> Option<&Place> {

@@ -12,6 +12,7 @@ pub mod source;
 pub mod table;
 pub mod text;
 pub mod tolerance;
+pub mod whole;
 
 /// Runs one level of a recursion over user input, on a new piece of stack if this one is nearly
 /// used up.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -17,8 +17,8 @@ use super::limits::Limits;
 
 /// An excerpt shows this many bytes of its line before and after the start of a span.
 const CONTEXT: usize = 200;
-/// UTF-16 is recognised by this many bytes at the start.
-const SAMPLE: usize = 400;
+/// A country of Windows-1252, which the detector then prefers for a text that says little.
+const WESTERN: &[u8] = b"fr";
 const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Old DOS programs end a file with it.
 const END_OF_FILE: char = '\u{1a}';
@@ -84,17 +84,15 @@ impl Source {
         &self.text
     }
 
-    /// A text that is at hand.
-    pub fn new(name: &str, text: &str) -> Self {
-        Self::decode(name, text.as_bytes())
+    /// Reads bytes in UTF-8, in UTF-16 with its mark, or in an encoding such as Windows-1252.
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Self {
+        Self::new(name, &to_unicode(bytes))
     }
 
-    /// Reads UTF-8, UTF-16 or Windows-1252, with any line ending, into composed Unicode with `\n`.
-    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Self {
-        let mut text = to_unicode(bytes)
-            .trim_start_matches(BYTE_ORDER_MARK)
-            .trim_end_matches(END_OF_FILE)
-            .to_owned();
+    /// A text that is at hand. It may have any line ending.
+    pub fn new(name: &str, text: &str) -> Self {
+        let mut text =
+            text.trim_start_matches(BYTE_ORDER_MARK).trim_end_matches(END_OF_FILE).to_owned();
         if text.contains('\r') {
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         }
@@ -148,24 +146,7 @@ fn inside_fence(text: &str) -> Option<&str> {
 }
 
 fn to_unicode(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = if let Some((marked, _)) = Encoding::for_bom(bytes) {
-        marked
-    } else if is_mostly_zero(bytes, 1) {
-        UTF_16LE
-    } else if is_mostly_zero(bytes, 0) {
-        UTF_16BE
-    } else if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    } else {
-        WINDOWS_1252
-    };
-    encoding.decode(bytes).0
-}
-
-/// Without a byte-order mark, UTF-16 shows in the zero halves of its ASCII characters. `half` is 0
-/// for the first byte of each pair, and 1 for the second.
-fn is_mostly_zero(bytes: &[u8], half: usize) -> bool {
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
-    let zeros = sample.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count();
-    zeros * 4 > sample.len()
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes).0
 }

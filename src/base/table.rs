@@ -31,7 +31,7 @@ fn column(rows: &[Vec<String>], position: usize) -> Option<Column> {
 }
 
 fn fits_among_numbers(cell: &str) -> bool {
-    cell.is_empty() || cell == "." || cell.trim_end_matches('%').parse::<f64>().is_ok()
+    matches!(cell, "" | "." | "-") || cell.trim_end_matches('%').parse::<f64>().is_ok()
 }
 
 fn line(row: &[String], columns: &[Column]) -> String {

@@ -73,8 +73,7 @@ struct PuzzleArgs {
 }
 
 fn program(text: &str) -> Result<Program, &'static str> {
-    let words = shlex::split(text).filter(|words| !words.is_empty());
-    words.map(|words| Program { words }).ok_or("expected a command, with each quote closed")
+    Program::of_command(text).ok_or("expected a command, with each quote closed")
 }
 
 fn sizes(text: &str) -> Result<RangeInclusive<u64>> {
@@ -226,7 +225,8 @@ impl Args {
     ) {
         let Some(program) = &self.against else { return };
         for word in settings.into_iter().flat_map(|setting| program.words_at(parameter, &setting)) {
-            context.files.protect(word.as_ref());
+            // A `-` here is the program's own argument, and no second use of our stdin.
+            _ = context.files.protect(word.as_ref());
         }
     }
 

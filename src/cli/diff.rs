@@ -86,7 +86,7 @@ impl Args {
         let references = self.references(&instances.files, context)?;
         let candidates = listed(&self.candidates, MODELS, &self.reference.model)?;
         for path in &candidates.files {
-            context.files.protect(path);
+            context.files.protect(path)?;
         }
         context.files.claim(&[&self.csv])?;
 

@@ -21,6 +21,7 @@ pub struct Files {
     form: Form,
     inputs: Vec<PathBuf>,
     outputs: Vec<Destination>,
+    stdin_is_taken: bool,
     /// The pipe on stdout was closed.
     pub is_unread: Cell<bool>,
 }
@@ -32,21 +33,33 @@ pub fn is_standard(path: &Path) -> bool {
 
 impl Files {
     pub fn new(limits: Limits, form: Form) -> Self {
-        Self { limits, form, inputs: Vec::new(), outputs: Vec::new(), is_unread: Cell::new(false) }
+        Self {
+            limits,
+            form,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            stdin_is_taken: false,
+            is_unread: Cell::new(false),
+        }
     }
 
     /// Keeps a file safe from being written, even if it is never read here.
-    pub fn protect(&mut self, path: &Path) {
+    pub fn protect(&mut self, path: &Path) -> Result<()> {
+        if is_standard(path) && std::mem::replace(&mut self.stdin_is_taken, true) {
+            let error = Error::invalid("`-` is given twice, but stdin can be read only once");
+            return Err(error.advise("put one of the two into a file"));
+        }
         self.inputs.extend(fs::canonicalize(path));
+        Ok(())
     }
 
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        self.protect(path);
+        self.protect(path)?;
         read(path, self.limits)
     }
 
     pub fn source(&mut self, path: &Path) -> Result<Source> {
-        self.protect(path);
+        self.protect(path)?;
         read_source(path, self.limits)
     }
 

@@ -121,6 +121,7 @@ pub fn run_command_line() -> ! {
     crate::process::clear_engine_settings();
     let Cli { command, global } = Cli::try_parse().unwrap_or_else(|error| refuse_arguments(&error));
     let form = global.form();
+    _ = reply::FIELDS.set(command.fields());
     memory::watch(form);
     if python::is_calling() && !matches!(command, Command::Worker { .. }) {
         crate::process::interrupt_at_end_of_input();
@@ -145,6 +146,26 @@ fn refuse_arguments(error: &clap::Error) -> ! {
 }
 
 impl Command {
+    /// The fields of its JSON.
+    fn fields(&self) -> Vec<&'static str> {
+        let names = match self {
+            Self::Solve(_) => {
+                "objectives variables proof solver size nodes seconds epsilon dominance output \
+                 reason hint"
+            }
+            Self::Explain(_) => "rows relaxation sizes oversized",
+            Self::Tree(_) => "variables nodes",
+            Self::Cut(_) => "valid cuts_relaxation relaxation relaxation_with_cut",
+            Self::Export(_) => "file size",
+            Self::Diff(_) => "results",
+            Self::Compare(_) => "runs agree first_difference first_undecided",
+            Self::Puzzle(_) => "agree reason methods left_out notes moves",
+            _ => "",
+        };
+        let further = if let Self::Solve(args) = self { args.further_fields() } else { Vec::new() };
+        names.split_whitespace().chain(further).collect()
+    }
+
     fn run(self, context: &mut Context) -> Result<Reply> {
         let limits_each_run =
             matches!(self, Self::Compare(_) | Self::Diff(_) | Self::Serve(_) | Self::Worker { .. });

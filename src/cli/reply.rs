@@ -1,6 +1,7 @@
 //! A report or an error in; stdout, stderr and the exit code out.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use annotate_snippets::Renderer;
 use serde::Serialize;
@@ -12,6 +13,9 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::present::failure::{LeftOpen, Refusal};
 use crate::present::notebook::{Cell, InNotebook};
 use crate::present::{Conclusion, Present, json};
+
+/// The fields of the running command's JSON, which it has even if it is stopped early.
+pub static FIELDS: OnceLock<Vec<&str>> = OnceLock::new();
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -33,6 +37,8 @@ pub struct Reply {
     exit: Exit,
     pub body: String,
     warnings: Vec<String>,
+    /// What went wrong after the answer was found.
+    failures: Vec<Error>,
 }
 
 #[derive(Serialize)]
@@ -93,7 +99,7 @@ impl Form {
             Form::Text => text(),
             Form::Json => json::line(&WithWarnings { report, warnings: &warnings }),
         };
-        Reply { exit: Exit::Yes, body, warnings }
+        Reply { exit: Exit::Yes, body, warnings, failures: Vec::new() }
     }
 
     /// Prints the result and exits. Leaving this way also ends a solver thread that did not listen.
@@ -101,7 +107,8 @@ impl Form {
         let exit = match result.map_err(|error| error.worded(for_the_caller())) {
             Ok(reply) => reply.print(),
             Err(error) if error.is_undecided() => {
-                self.reply(&LeftOpen::because(error), &[]).print()
+                let fields = FIELDS.get().map_or(&[][..], Vec::as_slice);
+                self.reply(&LeftOpen::because(error).with_fields(fields), &[]).print()
             }
             Err(error) => self.refuse(&error),
         };
@@ -110,7 +117,7 @@ impl Form {
     }
 
     fn refuse(self, error: &Error) -> Exit {
-        _ = anstream::stderr().write_all(error.rendered(&Renderer::styled()).as_bytes());
+        complain(error);
         if self == Form::Json {
             print(&json::line(&Refusal::of(error)));
         }
@@ -119,6 +126,16 @@ impl Form {
 }
 
 impl Reply {
+    /// The answer is printed all the same. Its JSON gains the first failure as `error`.
+    pub fn with_failures(mut self, failures: Vec<Error>, form: Form) -> Self {
+        self.failures = failures.into_iter().map(|error| error.worded(for_the_caller())).collect();
+        if let (Some(first), Form::Json) = (self.failures.first(), form) {
+            let fields = self.body.trim_end().strip_suffix('}').unwrap_or_default();
+            self.body = format!("{fields},{}", &json::line(&Refusal::of(first))[1..]);
+        }
+        self
+    }
+
     /// Prints this in the place of the report. An answer that is no plain yes goes to stderr.
     pub fn hush(&mut self, body: String) {
         let report = std::mem::replace(&mut self.body, body);
@@ -132,8 +149,15 @@ impl Reply {
             note(&format!("warning: {warning}"));
         }
         print(&self.body);
-        self.exit
+        for failure in &self.failures {
+            complain(failure);
+        }
+        if self.failures.is_empty() { self.exit } else { Exit::BadInput }
     }
+}
+
+fn complain(error: &Error) {
+    _ = anstream::stderr().write_all(error.rendered(&Renderer::styled()).as_bytes());
 }
 
 /// Writes to stdout. False if the pipe is closed, which is no error and does not change the exit

@@ -8,6 +8,7 @@ use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
 use crate::base::text::split_names;
+use crate::base::whole::{EXACT_UP_TO, is_rounded};
 use crate::document::Document;
 use crate::document::all::AllOptions;
 use crate::document::inquiry::{Inquiry, Questions};
@@ -19,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
     /// Solve the LP relaxation of the generated rows
-    #[arg(long, conflicts_with_all = ["all", "count", "why", "confirm"])]
+    #[arg(long, conflicts_with_all = ["all", "count", "why", "confirm", "quiet"])]
     relax: bool,
     /// Add duals, reduced costs and their ranges
     #[arg(long)]
@@ -81,10 +82,10 @@ pub struct Args {
 }
 
 fn held(text: &str) -> Result<(String, f64), &'static str> {
-    let parts = text.rsplit_once('=');
-    let held =
-        parts.and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)));
-    held.ok_or("expected a variable and a number, such as 'x[2]=1'")
+    const EXPECTED: &str = "expected a variable and a number, such as 'x[2]=1'";
+    let (name, text) = text.rsplit_once('=').ok_or(EXPECTED)?;
+    let value = text.trim().parse().map_err(|_| EXPECTED)?;
+    if is_rounded(text, value) { Err(EXACT_UP_TO) } else { Ok((name.trim().into(), value)) }
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -112,27 +113,24 @@ impl Args {
 
         let mut warnings = [document.warnings(), &inquiry.warnings()].concat();
         warnings.extend(document.caveats(&self.questions(), self.solver));
-        warnings.extend(self.write_tables(&inquiry, context)?);
-        match (&self.svg, &inquiry.main.output().picture) {
-            (Some(path), None) => {
-                let message = format!("nothing was drawn, so `{}` is not written", path.display());
-                warnings.push(Error::invalid(message));
+        // A file that cannot be written must not cost the answer, or the other files.
+        let mut failures = Vec::new();
+        for written in self.write_files(&inquiry, context) {
+            match written {
+                Ok(warning) => warnings.extend(warning),
+                Err(error) => failures.push(error),
             }
-            (path, Some(picture)) => {
-                context.files.write_text(path.as_ref(), || Ok(picture.clone()))?;
-            }
-            (None, None) => {}
         }
         if let Some(source) = document.source() {
-            context.files.write_text(self.html.as_ref(), || {
-                Ok(inquiry.html(source, &self.inputs(&document, &warnings), options.wording))
-            })?;
+            let inputs = || self.inputs(&document, &warnings);
+            let page = || Ok(inquiry.html(source, &inputs(), options.wording));
+            failures.extend(context.files.write_text(self.html.as_ref(), page).err());
         }
         let mut reply = context.form.reply_or_cell(&inquiry, &warnings);
         if self.quiet {
             reply.hush(inquiry.own_text());
         }
-        Ok(reply)
+        Ok(reply.with_failures(failures, context.form))
     }
 
     fn inputs(&self, document: &Document, warnings: &[Error]) -> Inputs {
@@ -142,21 +140,37 @@ impl Args {
         inputs
     }
 
-    /// Returns a warning for each file that is not written.
-    fn write_tables(&self, inquiry: &Inquiry, context: &Context) -> Result<Vec<Error>> {
-        let paths = || self.csv.iter().chain(&self.xlsx);
-        let Some(sheets) = paths().next().and_then(|_| inquiry.sheets()) else {
-            let unwritten = |path: &PathBuf| {
-                format!("there are no values, so `{}` is not written", path.display())
+    /// The tables and the picture. A file for which there is nothing to write gets a warning.
+    fn write_files(&self, inquiry: &Inquiry, context: &Context) -> [Result<Option<Error>>; 3] {
+        let write =
+            |path: &Option<PathBuf>, lack: &str, make: &dyn Fn() -> Option<Result<Vec<u8>>>| {
+                let Some(path) = path else { return Ok(None) };
+                let Some(bytes) = make().transpose()? else {
+                    let message = format!("{lack}, so `{}` is not written", path.display());
+                    return Ok(Some(Error::invalid(message)));
+                };
+                context.files.write(path, |out| out.write_all(&bytes).map(Ok)).map(|()| None)
             };
-            return Ok(paths().map(|path| Error::invalid(unwritten(path))).collect());
-        };
-        context.files.write_text(self.csv.as_ref(), || Ok(sheets.csv()))?;
-        if let Some(path) = &self.xlsx {
-            let workbook = sheets.xlsx()?;
-            context.files.write(path, |out| out.write_all(&workbook).map(Ok))?;
-        }
-        Ok(Vec::new())
+        let picture = &inquiry.main.output().picture;
+        [
+            write(&self.csv, "there are no values", &|| Some(Ok(inquiry.sheets()?.csv().into()))),
+            write(&self.xlsx, "there are no values", &|| Some(inquiry.sheets()?.xlsx())),
+            write(&self.svg, "nothing was drawn", &|| Some(Ok(picture.clone()?.into()))),
+        ]
+    }
+
+    /// The fields of the JSON that these flags add.
+    pub fn further_fields(&self) -> Vec<&'static str> {
+        let by_flag: [(bool, &[&str]); 7] = [
+            (self.duals, &["duals", "reduced_costs", "ranges", "without_dual"]),
+            (self.duals, &["integers_fixed", "duals_checked"]),
+            (self.confirm, &["confirmed", "why_unconfirmed"]),
+            (self.all, &["solutions", "outputs"]),
+            (self.count, &["count"]),
+            (self.all || self.count, &["complete"]),
+            (self.why, &["conflict", "minimal", "kept_for_bounds", "empty_bounds"]),
+        ];
+        by_flag.iter().filter(|(is_given, _)| *is_given).flat_map(|flag| flag.1).copied().collect()
     }
 
     fn questions(&self) -> Questions {

@@ -23,6 +23,36 @@ pub enum Ending {
 }
 
 impl Program {
+    /// Splits a command at the blanks outside quotes. A backslash stays, as in `C:\tools\own.exe`,
+    /// unless it protects a blank or a quote. `None` if a quote is open, or there is no word.
+    pub fn of_command(command: &str) -> Option<Self> {
+        let mut words = Vec::new();
+        let mut word: Option<String> = None;
+        let mut quote = None;
+        let mut characters = command.chars().peekable();
+        while let Some(character) = characters.next() {
+            let is_protected = |next: &char| match quote {
+                Some(quote) => quote == '"' && *next == '"',
+                None => matches!(next, ' ' | '"' | '\''),
+            };
+            match (character, quote) {
+                ('\\', _) => {
+                    let kept = characters.next_if(is_protected).unwrap_or('\\');
+                    word.get_or_insert_default().push(kept);
+                }
+                ('"' | '\'', None) => {
+                    quote = Some(character);
+                    word.get_or_insert_default();
+                }
+                (_, Some(open)) if character == open => quote = None,
+                (_, None) if character.is_whitespace() => words.extend(word.take()),
+                _ => word.get_or_insert_default().push(character),
+            }
+        }
+        words.extend(word);
+        (quote.is_none() && !words.is_empty()).then_some(Self { words })
+    }
+
     pub fn words_at(&self, parameter: &str, setting: &Setting) -> Vec<String> {
         let value = setting.to_string();
         let filled =
@@ -58,5 +88,20 @@ impl Ending {
             Ending::OutOfTime => run.note = Some("out of time".to_owned()),
         }
         run
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_keeps_its_backslashes() {
+        let words = |command| Program::of_command(command).map(|program| program.words);
+        assert_eq!(
+            words(r#"C:\tools\own.exe "\\host\a b" '%d\n' my\ file "say \"no\"" ''"#).unwrap(),
+            [r"C:\tools\own.exe", r"\\host\a b", r"%d\n", "my file", r#"say "no""#, ""]
+        );
+        assert_eq!((words("own 'open"), words("  ")), (None, None));
     }
 }

@@ -13,7 +13,7 @@ const LARGEST: f64 = 1e9;
 
 pub fn narrowed(model: &Model) -> Vec<Domain> {
     let mut domains: Vec<Domain> = model.domains.iter().map(|domain| domain.rounded()).collect();
-    let ranges: Vec<_> = model.operands().flat_map(Operand::curve_ranges).collect();
+    let ranges: Vec<_> = model.operands().flat_map(Operand::requirements).collect();
     let mut pending: Vec<_> = model.constraints.iter().chain(&ranges).collect();
     let mut facts = Vec::new();
     while let Some(formula) = pending.pop() {

@@ -11,7 +11,7 @@ use super::Style;
 use super::helpers::{Argument, Helpers};
 use crate::base::error::Result;
 use crate::base::tolerance::sum;
-use crate::model::{Candidates, Estimate, Expr, Formula, Key, Range};
+use crate::model::{Candidates, Estimate, Expr, Formula, Key, Range, picks};
 
 /// A helper counts in fractions up to this fine, and is continuous beyond.
 const FINEST_UNIT: f64 = 1e4;
@@ -31,7 +31,7 @@ pub fn decompose(
 
     let subscripts: Vec<Expr> =
         subscripts.iter().map(|subscript| helpers.enumerated(subscript, keys.len())).collect();
-    let mut cases: Vec<Formula> = keys.iter().map(|key| spell(&subscripts, key)).collect();
+    let mut cases: Vec<Formula> = keys.iter().map(|key| picks(&subscripts, key)).collect();
     if subscripts.len() > 1 && helpers.style == Style::Rows {
         cases = selectors(&subscripts, &keys, is_complete, helpers);
     }
@@ -45,11 +45,6 @@ pub fn decompose(
     helpers.note("lookup: each entry times the binary that picks it");
     let cases = cases.into_iter().zip(numbers).chain(otherwise.map(|case| (case, 0.0)));
     Ok(number_by_case(cases.collect(), estimate, helpers.style))
-}
-
-fn spell(subscripts: &[Expr], key: &Key) -> Formula {
-    let parts = subscripts.iter().zip(key);
-    Formula::all(parts.map(|(subscript, &value)| subscript.clone().equals(value as f64)))
 }
 
 /// A binary for each key. Those of a row or a column add up to that subscript's own binary, or to
@@ -73,7 +68,7 @@ fn selectors(
     }
     if !is_complete {
         for (key, selector) in keys.iter().zip(&selectors) {
-            helpers.define(spell(subscripts, key).implies(selector));
+            helpers.define(picks(subscripts, key).implies(selector));
         }
     }
     selectors

@@ -48,6 +48,8 @@ pub enum Construct {
     Piecewise,
     Cumulative,
     Circuit,
+    /// What keeps a subscript inside its table, or an argument on its curve.
+    Requirement,
 }
 
 /// How a construct in some part of the model was stated.

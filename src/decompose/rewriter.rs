@@ -16,7 +16,7 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::model::{
     Comparison, Compound, Estimate, Expr, Formula, Function, Global, Model, Node, Operand,
-    Operation, Part, Ranges, Shared,
+    Operation, Part, Ranges, Shared, required_condition,
 };
 
 pub struct Rewriter<'a> {
@@ -50,10 +50,8 @@ impl<'a> Rewriter<'a> {
         }
         // Of the later objectives, only what limits the solutions counts now.
         for goal in std::mem::take(&mut self.helpers.model.later_objectives) {
-            for range in Operand::Number(&goal.expr).curve_ranges() {
-                let range = self.formula(&range, Estimate::Under)?;
-                self.helpers.construct = Construct::Piecewise;
-                self.helpers.define(range);
+            for requirement in Operand::Number(&goal.expr).requirements() {
+                self.require(&requirement)?;
             }
         }
         let Helpers { mut model, domains, style, definitions, methods, enumerated, .. } =
@@ -65,6 +63,13 @@ impl<'a> Rewriter<'a> {
             }
         }
         Ok(Decomposed { model: Cow::Owned(model), definitions, methods, enumerated })
+    }
+
+    fn require(&mut self, requirement: &Formula) -> Result<()> {
+        let stated = self.constraint(requirement)?;
+        self.helpers.construct = Construct::Requirement;
+        self.helpers.define(stated);
+        Ok(())
     }
 
     /// What must hold in any case needs no binary to switch it on.
@@ -191,6 +196,10 @@ impl<'a> Rewriter<'a> {
                 let then = self.expr(&branches[0], estimate)?;
                 Ok(condition.if_else(then, self.expr(&branches[1], estimate)?))
             }
+            Function::Applied(Operation::Requirement, arguments) => {
+                self.require(&required_condition(arguments))?;
+                Ok(Expr::default())
+            }
             Function::Applied(operation, arguments) => {
                 self.operation(operation, arguments, estimate)
             }
@@ -207,6 +216,7 @@ impl<'a> Rewriter<'a> {
             Operation::Quotient(_) | Operation::Remainder(_) => Construct::Division,
             Operation::Product => Construct::Product,
             Operation::Piecewise(_) => Construct::Piecewise,
+            Operation::Requirement => Construct::Requirement,
         };
         match operation {
             Operation::Lookup(keys) => lookup::decompose(keys, &arguments, side, helpers),
@@ -214,6 +224,7 @@ impl<'a> Rewriter<'a> {
             Operation::Remainder(divisor) => Ok(division::remainder(first, *divisor, helpers)),
             Operation::Product => product::decompose([first, &arguments[1]], side, helpers),
             Operation::Piecewise(curve) => piecewise::decompose(curve, first, side, helpers),
+            Operation::Requirement => Ok(Expr::default()),
         }
     }
 

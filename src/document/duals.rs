@@ -1,8 +1,8 @@
 //! A document in, what each right side and each cost is worth at its optimum out.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
 use super::json::Object;
@@ -21,6 +21,7 @@ use crate::solve::{Solution, rows_of};
 pub struct Duals {
     constraints: PriceList,
     variables: PriceList,
+    without_dual: Vec<String>,
     point: LpPoint,
     integers_fixed: bool,
     is_checked: bool,
@@ -129,8 +130,10 @@ impl Document {
     }
 
     fn priced(&self, prices: Prices, point: LpPoint, integers_fixed: bool) -> Duals {
+        let constraints = PriceList::new(&self.model().constraint_names, &prices.constraints);
         Duals {
-            constraints: PriceList::new(&self.model().constraint_names, &prices.constraints),
+            without_dual: constraints.left_out_of(self.model()),
+            constraints,
             variables: PriceList::new(&self.model().variable_names, &prices.variables),
             point,
             integers_fixed,
@@ -155,6 +158,11 @@ impl Duals {
         &self.constraints.prices
     }
 
+    /// The names of the constraints that have no dual, because they are not one linear comparison.
+    pub fn without_dual(&self) -> &[String] {
+        &self.without_dual
+    }
+
     /// All reduced costs, in the order of the model.
     pub fn variables(&self) -> &[Price] {
         &self.variables.prices
@@ -177,19 +185,19 @@ impl Duals {
     }
 }
 
-impl Duals {
-    /// The constraints with an entry that may bind, but is not one row, and so has no dual.
-    pub(crate) fn unpriced<'a>(&self, model: &'a Model) -> BTreeSet<&'a str> {
+impl PriceList {
+    /// The names of the constraints with an entry that may bind, but has no price.
+    fn left_out_of(&self, model: &Model) -> Vec<String> {
         let lacks_a_price = |&position: &usize| {
             model.constraints[position].as_constant().is_none()
-                && self.constraints.positions.binary_search(&position).is_err()
+                && self.positions.binary_search(&position).is_err()
         };
         let positions = (0..model.constraints.len()).filter(lacks_a_price);
-        positions.map(|position| model.constraint_names.family(position)).collect()
+        let names: IndexSet<&str> =
+            positions.map(|position| model.constraint_names.family(position)).collect();
+        names.into_iter().map(String::from).collect()
     }
-}
 
-impl PriceList {
     fn new(names: &Names, found: &[duals::Price]) -> Self {
         let named = |price: &duals::Price| Price {
             entry: names.entry(price.position),
@@ -224,6 +232,7 @@ struct Json<'a> {
     duals: Object<&'a Entry, f64>,
     reduced_costs: Object<&'a Entry, f64>,
     ranges: Ranges<'a>,
+    without_dual: &'a [String],
     integers_fixed: bool,
     duals_checked: bool,
 }
@@ -243,6 +252,7 @@ impl Serialize for Duals {
                 right_sides: self.constraints.ranges(),
                 costs: self.variables.ranges(),
             },
+            without_dual: &self.without_dual,
             integers_fixed: self.integers_fixed,
             duals_checked: self.is_checked,
         };

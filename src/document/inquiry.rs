@@ -105,9 +105,8 @@ impl Document {
             Ok(mip) if questions.duals => self.duals_of(&mut main, mip, options),
             _ => None,
         };
-        match &mut main {
-            Main::Solved(answer) => answer.run_output(options)?,
-            Main::Relaxed(relaxation) => relaxation.run_output(options)?,
+        if let Main::Solved(answer) = &mut main {
+            answer.run_output(options)?;
         }
         let mut inquiry = Inquiry::of(main);
         inquiry.duals = match duals {
@@ -192,7 +191,7 @@ impl Main {
     pub fn output(&self) -> &Output {
         match self {
             Main::Solved(answer) => answer.output(),
-            Main::Relaxed(relaxation) => relaxation.output(),
+            Main::Relaxed(_) => Output::none(),
         }
     }
 }

@@ -47,6 +47,7 @@ pub fn or_empty<S: Serializer>(values: &Option<Values>, serializer: S) -> Result
 }
 
 /// Pairs, as the members of an object. Of keys that are spelt alike, the last one counts.
+#[derive(Default)]
 pub struct Object<K, V>(pub Vec<(K, V)>);
 
 impl<K: Display, V: Serialize> Serialize for Object<K, V> {

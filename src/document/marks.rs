@@ -118,14 +118,14 @@ impl Mark {
     pub fn is_undecided(&self) -> bool {
         match &self.result {
             Ok(difference) => matches!(difference.verdict(), Equivalence::Undecided(_)),
-            Err(error) => error.is_stop(),
+            Err(error) => error.is_undecided(),
         }
     }
 
     pub fn verdict(&self) -> &'static str {
         match &self.result {
             Ok(difference) => difference.verdict().name(),
-            Err(error) if error.is_stop() => "undecided",
+            Err(error) if error.is_undecided() => "undecided",
             Err(_) => "error",
         }
     }

@@ -21,7 +21,6 @@ pub struct Relaxation {
     pub(crate) document: Document,
     pub(crate) outcome: Decided<LpPoint>,
     pub(crate) workings: Workings,
-    pub(crate) output: Output,
 }
 
 /// An optimum of an LP. It is no [`Solution`](crate::Solution): integers may be fractional, and the
@@ -37,7 +36,8 @@ pub struct LpPoint {
 
 impl Document {
     /// Solves the LP relaxation of the rows that the model becomes, which depend on the
-    /// [`Logic`](crate::Logic).
+    /// [`Logic`](crate::Logic). The model's output statements do not run, since they would describe
+    /// a fractional point as if it were a plan.
     ///
     /// # Errors
     ///
@@ -47,19 +47,16 @@ impl Document {
         let options = options.started();
         let mut relaxation =
             self.relax_rows(&reformulate_or_close(self.model(), &options)?, &options)?;
-        relaxation.run_output(&options)?;
         relaxation.workings.seconds = started.elapsed().as_secs_f64();
         Ok(relaxation)
     }
 
-    /// A relaxation that has no output yet.
     pub(super) fn relax_rows(&self, mip: &Mip, options: &Options) -> Result<Relaxation> {
         let lp = solve_lp(self.model(), mip, Presolve::On, options)?;
         Ok(Relaxation {
             document: self.clone(),
             outcome: Decided::of_lp(lp, self.model()),
             workings: Workings::of(Some(mip), options.row_solver(), options),
-            output: Output::default(),
         })
     }
 }
@@ -80,21 +77,9 @@ impl Relaxation {
         self.point().map(LpPoint::objective)
     }
 
-    /// What the model's output statements made of the point.
-    pub fn output(&self) -> &Output {
-        &self.output
-    }
-
     /// The size of the rows, and the time that they took.
     pub fn workings(&self) -> &Workings {
         &self.workings
-    }
-
-    pub(super) fn run_output(&mut self, options: &Options) -> Result<()> {
-        if let Decided::Optimal(point) = &self.outcome {
-            self.output = self.document.output(&point.columns, options)?;
-        }
-        Ok(())
     }
 
     pub(super) fn json(&self) -> SolveJson<'_> {
@@ -114,7 +99,7 @@ impl Relaxation {
         SolveJson {
             claim,
             workings: &self.workings,
-            output: &self.output,
+            output: Output::none(),
             doubt: Doubt::of(None),
             confirmation: None,
         }

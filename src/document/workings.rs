@@ -1,5 +1,4 @@
-//! What a solve and a relaxation have in common: the work that was done, and the model's own
-//! output.
+//! What comes with an answer: the work that was done, and the model's own output.
 
 use std::time::Duration;
 
@@ -74,6 +73,15 @@ pub struct Output {
     /// Time ran out, so that there is no text and no picture.
     #[serde(skip)]
     pub was_stopped: bool,
+}
+
+impl Output {
+    /// For an answer that runs no statements.
+    pub(crate) fn none() -> &'static Self {
+        static NONE: Output =
+            Output { text: String::new(), picture: None, warnings: Vec::new(), was_stopped: false };
+        &NONE
+    }
 }
 
 impl Document {

@@ -48,21 +48,57 @@ pub struct Word<'a> {
 
 /// The last is [`Token::End`].
 pub fn words(source: &Source) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
+    let only_blanks_separate = is_by_gurobi(&source.text);
+    let mut words: Vec<Word> = Vec::new();
     let mut previous_end = None;
     for (token, range) in Token::lexer(&source.text).spanned() {
         let token = token.unwrap_or(Token::Stray);
         if token == Token::Comment {
             continue;
         }
+        let is_attached = previous_end == Some(range.start);
         let starts_line =
             previous_end.is_none_or(|end| source.slice((end..range.start).into()).contains('\n'));
         previous_end = Some(range.end);
-        words.push(Word { token, text: source.slice(range.into()), starts_line });
+        let word = Word { token, text: source.slice(range.clone().into()), starts_line };
+        match words.last_mut() {
+            Some(last) if only_blanks_separate && is_attached && continues_name(last, token) => {
+                last.token = Token::Name;
+                last.text = source.slice((range.start - last.text.len()..range.end).into());
+            }
+            _ => words.push(word),
+        }
     }
     let end = source.text.trim_end().len();
     words.push(Word { token: Token::End, text: &source.text[end..end], starts_line: true });
     words
+}
+
+/// Gurobi says so in a comment at the top. It keeps names such as `NY-LA` as they are, and puts
+/// blanks between all tokens.
+pub fn is_by_gurobi(text: &str) -> bool {
+    let mut comments = text.trim_start().lines().take_while(|line| line.starts_with('\\'));
+    comments.any(|line| line.contains("LP format - for model browsing"))
+}
+
+/// Whether a token that follows without a blank belongs to the same name, in one of Gurobi's files.
+fn continues_name(last: &Word, next: Token) -> bool {
+    let starts_a_heading =
+        ["semi", "multi"].iter().any(|word| last.text.eq_ignore_ascii_case(word));
+    matches!(last.token, Token::Name | Token::Number)
+        && !matches!(next, Token::Colon | Token::Relation(_))
+        && !starts_a_heading
+}
+
+/// False for what is more likely a piece of a formula or a list: `(x`, `y)`, `x,`, `x/2` or `x²`.
+pub fn is_sound_name(name: &str) -> bool {
+    let closes_only = name.contains([')', '}']) && !name.contains(['(', '{']);
+    let before_subscripts = name.split(['(', '[']).next().unwrap_or(name);
+    let has_operator = before_subscripts.contains([';', '|', '×', '·', '÷', '–', '—', '²', '³']);
+    let has_odd_end = name.starts_with(['(', '{', '/']) || name.ends_with([',', ';']);
+    let divisor = name.rsplit_once('/').map(|(_, divisor)| divisor);
+    let is_a_quotient = divisor.is_some_and(|text| text.is_empty() || text.parse::<f64>().is_ok());
+    !(closes_only || has_operator || has_odd_end || is_a_quotient)
 }
 
 /// The first word outside comments.

@@ -8,6 +8,7 @@ mod mps_read;
 mod mps_write;
 mod names;
 mod problem;
+mod stray_names;
 
 use std::path::Path;
 
@@ -75,6 +76,7 @@ impl Format {
             Format::Lp => lp_read::read(&source, options)?,
             Format::Mps => mps_read::read(&source, options)?,
         };
+        problem.check_for_stray_names(&source, self)?;
         let warnings = std::mem::take(&mut problem.warnings);
         let mut model = problem.into_model(options).map_err(|error| error.in_file(&source.name))?;
         model.source = Some(source.into());

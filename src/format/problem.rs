@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
+use crate::base::whole::{EXACT_UP_TO, is_rounded, too_many_digits};
 use crate::model::{Domain, Expr, Formula, Model, Objective, Relation, Sense, Var};
 use crate::reformulate::Linear;
 
@@ -33,6 +34,10 @@ pub struct Column {
     pub semicontinuous: bool,
     /// It is 0 or 1, and within its bounds as well.
     pub binary: bool,
+    /// It is a member of a special ordered set.
+    pub is_in_a_set: bool,
+    /// The COLUMNS of an MPS file have it.
+    pub is_declared: bool,
     pub span: Span,
 }
 
@@ -139,7 +144,13 @@ pub fn number(source: &Source, text: &str) -> Result<f64> {
         Ok(value) if !value.is_nan() => value,
         _ => return Err(source.error(source.span_of(text), format!("`{text}` is not a number"))),
     };
-    Ok(if value.abs() >= INFINITE { value * f64::INFINITY } else { value })
+    if value.abs() >= INFINITE {
+        return Ok(value * f64::INFINITY);
+    }
+    if is_rounded(text, value) {
+        return Err(source.error(source.span_of(text), too_many_digits(text)).advise(EXACT_UP_TO));
+    }
+    Ok(value)
 }
 
 impl<'a> Problem<'a> {
@@ -155,6 +166,8 @@ impl<'a> Problem<'a> {
             domain: Domain::continuous(0.0, f64::INFINITY),
             semicontinuous: false,
             binary: false,
+            is_in_a_set: false,
+            is_declared: false,
             span: source.span_of(name),
         });
         index as u32

@@ -55,6 +55,17 @@ impl Program {
         }
     }
 
+    /// The named expressions lose the closed terms too, so that they have a value at the solution.
+    pub(super) fn close_infinite_costs(&mut self) {
+        let closed = self.model.close_infinite_costs();
+        for table in self.tables.iter_mut().filter(|_| !closed.is_empty()) {
+            let Table::Indexed(_, Entries::Expressions(exprs)) = table else { continue };
+            for expr in exprs {
+                expr.drop_closed_terms(&closed);
+            }
+        }
+    }
+
     fn add_constraints(&mut self, id: Id, shape: &Arc<Shape>, formulas: Vec<Formula>) {
         // A name without an entry would be taken for that of the next constraint.
         if formulas.is_empty() {

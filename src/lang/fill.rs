@@ -1,54 +1,70 @@
 //! Fills a set, a relation or a parameter: a list of literals goes in, written in the model or read
-//! from a file, and the declaration's table comes out.
+//! from data, and the declaration's table comes out.
 //!
-//! A dense list gives every entry in order. A keyed list names its entries, and the others are 0.
-//! Data are often typed by hand, so each fault points at the item that has it.
+//! A dense list gives every entry in order, and a keyed list names its entries. Data are often
+//! typed by hand, so each fault points at the item that has it.
 
 use std::sync::Arc;
 
-use super::data::cell_error;
-use super::evaluate::Evaluator;
+use rustc_hash::FxHashMap;
+
+use super::data::{Supplied, cell_error};
+use super::evaluate::{Evaluator, hint_for_label};
 use super::ground::check_type;
-use super::syntax::{Datum, Declaration, Entry, Id, Item, List, Location, Role, Type};
-use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
+use super::list::{Datum, Item, Keyed, List, Location};
+use super::numbers::Convention;
+use super::syntax::{Declaration, Id, Role, Type};
+use super::tables::{Entries, FromData, Key, Ordered, Set, Shape, Table};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::base::text::{abridged, counted, did_you_mean, some_of};
+use crate::base::text::{abridged, counted};
 
 /// A keyed table gets room for all its declared entries, if those are at most this many times the
 /// given ones, plus [`SPARE_ENTRIES`]. A sparser one holds only the given entries.
 const ROOM_PER_ENTRY: usize = 4;
 const SPARE_ENTRIES: usize = 1024;
-
-/// A message looks at no more elements than this.
-const MOST_COUNTED: usize = 1000;
-/// A warning names this many missing entries.
-const MISSING_NAMED: usize = 3;
-/// A hint names this many elements of a set.
-const ELEMENTS_NAMED: usize = 5;
 /// A message quotes this many characters of an item.
 const QUOTED_ITEM: usize = 60;
 
-/// An entry's key and its value. A tuple of a relation may have none.
-type Given<'i> = (Key, Option<&'i Item>);
-
-pub struct Filler<'a> {
-    pub evaluator: Evaluator<'a>,
+pub struct Filler<'e, 'a> {
+    pub evaluator: &'e mut Evaluator<'a>,
     pub declaration: &'a Declaration,
     pub id: Id,
-    /// The data file, unless the list is in the model.
-    pub file: Option<&'a str>,
-    pub is_matrix: bool,
+    /// None if the list is in the model's text.
+    pub supplied: Option<&'a Supplied>,
 }
 
-impl Filler<'_> {
+/// A keyed list whose labels have been found in their sets.
+struct Coded<'l> {
+    list: &'l Keyed,
+    /// For each place of a key, the code of each label.
+    codes: Vec<Vec<i64>>,
+}
+
+impl Coded<'_> {
+    fn key(&self, entry: usize) -> Key {
+        let numbers = self.list.keys.numbers(entry);
+        self.codes.iter().zip(numbers).map(|(codes, &number)| codes[number as usize]).collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Key, Item)> {
+        (0..self.list.len()).map(|entry| (self.key(entry), self.list.value(entry)))
+    }
+}
+
+impl Filler<'_, '_> {
     pub fn fill(mut self, list: &List) -> Result<Table> {
         match (self.declaration.role, list) {
             (Role::Set, List::Range(first, last)) => {
                 self.evaluator.declared_set(Set::Range(*first, *last), self.declaration)
             }
-            (Role::Set, List::Dense(items)) => {
-                self.evaluator.declared_set(self.set(items)?, self.declaration)
+            (Role::Set, List::Dense(items)) => self.set(items.iter().cloned()),
+            (Role::Set, List::Keyed(list)) if self.supplied.is_some() && list.keys.arity() == 1 => {
+                self.set((0..list.len()).flat_map(|entry| {
+                    list.keys
+                        .key(entry)
+                        .map(move |item| Item { at: list.keys.location(entry), ..item })
+                }))
             }
             (Role::Set, List::Keyed(_)) => {
                 let error = self.error(Location::Unknown, "a plain set cannot hold tuples");
@@ -59,7 +75,7 @@ impl Filler<'_> {
                 self.subset(items)
             }
             (_, List::Dense(items)) => self.dense(items),
-            (_, List::Keyed(entries)) => self.keyed(entries),
+            (_, List::Keyed(list)) => self.keyed(list),
         }
     }
 
@@ -67,30 +83,37 @@ impl Filler<'_> {
         Ok(self.evaluator.axes(&self.declaration.indices.binders)?.len())
     }
 
-    fn set(&self, items: &[Item]) -> Result<Set> {
-        let all_integers = items.iter().all(|item| item.datum.as_integer().is_some());
-        let mut integers = Ordered::default();
-        let mut names = Ordered::default();
-        for item in items {
-            let is_new = match (&item.datum, item.datum.as_integer()) {
-                (_, Some(integer)) if all_integers => integers.insert(integer),
-                (Datum::Number(_), None) if self.file.is_none() => {
-                    return Err(self.error(item.at, "an element is a whole number or a name"));
+    fn set(&self, items: impl Iterator<Item = Item>) -> Result<Table> {
+        // The elements are kept as integers until one comes that is none.
+        let mut integers = Ordered::<i64>::default();
+        let mut names = Ordered::<Arc<str>>::default();
+        for Item { datum, at } in items {
+            let is_new = match datum.as_integer() {
+                _ if datum == Datum::Missing => return Err(self.error(at, "an element is empty")),
+                Some(integer) if names.is_empty() => integers.insert(integer),
+                _ => {
+                    names.extend(integers.drain(..).map(|integer| integer.to_string().into()));
+                    names.insert(datum.label())
                 }
-                (datum, _) => names.insert(datum.label()),
             };
             if !is_new {
-                let message = format!("the element `{}` is repeated", item.datum.label());
-                return Err(self.error(item.at, &message));
+                return Err(self.error(at, &format!("the element `{}` is repeated", datum.label())));
             }
         }
-        Ok(if all_integers { Set::Integers(integers) } else { Set::of_labels(self.id, names) })
+        let set = if names.is_empty() {
+            Set::Integers(integers)
+        } else {
+            Set::of_labels(self.id, names, self.supplied.is_some())
+        };
+        self.evaluator.declared_set(set, self.declaration)
     }
 
     /// Each item is a member: a tuple of one element.
     fn subset(&mut self, items: &[Item]) -> Result<Table> {
-        let members: Vec<Entry> =
-            items.iter().map(|item| Entry { key: vec![item.clone()], value: None }).collect();
+        let mut members = Keyed::new(1);
+        for item in items {
+            members.push([item.clone()], Item { datum: Datum::Listed, at: item.at });
+        }
         self.keyed(&members)
     }
 
@@ -101,69 +124,38 @@ impl Filler<'_> {
             let message = format!("{given} given, but there must be {}", shape.len());
             return Err(self.error(Location::Unknown, &message));
         }
-        let values =
-            items.iter().enumerate().map(|(entry, item)| (shape.key(entry), Some(item))).collect();
-        self.table(shape, values)
+        self.evaluator.spend(Limit::Entries, items.len(), self.declaration.span)?;
+        let given = items.iter().enumerate().map(|(entry, item)| (shape.key(entry), item.clone()));
+        let (entries, members) = self.entries(&shape, given, false)?;
+        Ok(table(shape, entries, members))
     }
 
-    fn keyed(&mut self, entries: &[Entry]) -> Result<Table> {
-        let declared = self.evaluator.shape(self.declaration, None)?;
-        let mut keys = Ordered::<Key>::default();
-        let mut values = Vec::new();
-        for entry in entries {
-            let at = entry.key.first().map_or(Location::Unknown, |item| item.at);
-            let key = self.key(&declared, &entry.key, at)?;
-            let value = entry.value.as_ref();
-            let fault = |what: &str| {
-                self.error(at, &format!("`{}` {what}", self.entry_name(&declared, &key)))
-            };
-            if let Some(allowed) = &declared.keys
-                && !allowed.contains(&key)
-            {
-                // A full matrix may fill a table that leaves entries out, as long as they are zero.
-                if value.is_some_and(|item| item.datum == Datum::Number(0.0)) {
-                    continue;
-                }
-                return Err(fault("is left out by the declaration's index list"));
-            }
-            if !keys.insert(key.clone()) {
-                return Err(fault("is given twice"));
-            }
-            if value.is_none() && self.declaration.role == Role::Parameter {
-                return Err(fault("has no value"));
-            }
-            values.push((key, value));
+    fn keyed(&mut self, list: &Keyed) -> Result<Table> {
+        let mut shape = self.evaluator.shape(self.declaration, None)?;
+        self.evaluator.spend(Limit::Entries, list.len(), self.declaration.span)?;
+        let coded = self.coded(&shape, list)?;
+        self.check_order_of_arrays(&shape, &coded)?;
+        let is_sparse = shape.len() > ROOM_PER_ENTRY * list.len() + SPARE_ENTRIES;
+        if is_sparse && shape.keys.is_none() && self.declaration.role == Role::Parameter {
+            shape.keys = Some((0..list.len()).map(|entry| coded.key(entry)).collect());
         }
-        self.warn_of_gaps(&declared, &keys);
-        let is_well_filled = declared.len() <= ROOM_PER_ENTRY * keys.len() + SPARE_ENTRIES;
-        let shape =
-            if is_well_filled { declared } else { Shape { axes: declared.axes, keys: Some(keys) } };
-        self.table(shape, values)
+        let (entries, members) = self.entries(&shape, coded.entries(), list.may_repeat)?;
+        Ok(table(shape, entries, members))
     }
 
-    /// A column or a matrix that misses an element has more often lost a row than means a zero.
-    fn warn_of_gaps(&mut self, shape: &Shape, given: &Ordered<Key>) {
-        let should_be_full = self.file.is_some()
-            && self.declaration.role == Role::Parameter
-            && (shape.axes.len() == 1 || self.is_matrix);
-        if !should_be_full || given.len() >= shape.len() {
-            return;
-        }
-        let missing =
-            (0..shape.len()).map(|entry| shape.key(entry)).filter(|key| !given.contains(key));
-        let names = missing.take(MOST_COUNTED).map(|key| self.entry_name(shape, &key));
-        let message =
-            format!("no value is given for {}, so it is 0", some_of(names, MISSING_NAMED));
-        let warning = self.error(Location::Unknown, &message);
-        self.evaluator.work.warnings.push(warning);
-    }
-
-    fn key(&self, shape: &Shape, items: &[Item], at: Location) -> Result<Key> {
-        if items.len() != shape.axes.len() {
+    fn coded<'l>(&self, shape: &Shape, list: &'l Keyed) -> Result<Coded<'l>> {
+        if list.len() > 0 && list.keys.arity() != shape.axes.len() {
             let parts = counted(shape.axes.len(), "part");
-            return Err(self.error(at, &format!("a key has {parts}, not {}", items.len())));
+            let message = format!("a key has {parts}, not {}", list.keys.arity());
+            return Err(self.error(list.keys.location(0), &message));
         }
-        shape.axes.iter().zip(items).map(|(axis, item)| self.code(axis, item)).collect()
+        let codes_in = |(place, axis): (usize, &Arc<Set>)| {
+            list.keys.labels(place).map(|item| self.code(axis, &item)).collect()
+        };
+        Ok(Coded {
+            list,
+            codes: shape.axes.iter().enumerate().map(codes_in).collect::<Result<_>>()?,
+        })
     }
 
     fn code(&self, axis: &Set, item: &Item) -> Result<i64> {
@@ -176,105 +168,209 @@ impl Filler<'_> {
                 let message = format!("an array has {items}, but there must be {}", axis.len());
                 return Err(self.error(item.at, &message));
             }
+            Datum::Missing => return Err(self.error(item.at, "a key is empty")),
             Datum::Number(_) if axis.names().is_none() => by_number(),
             // In the model's own text a number may stand for a position among names.
-            Datum::Number(_) if self.file.is_none() => by_label().or_else(by_number),
+            Datum::Number(_) if self.supplied.is_none() => by_label().or_else(by_number),
             _ => by_label(),
         };
-        code.ok_or_else(|| self.not_an_element(axis, item))
-    }
-
-    fn not_an_element(&self, axis: &Set, item: &Item) -> Error {
-        let label = item.datum.label();
-        let hint = if axis.names().is_some()
-            && let Some(guess) = did_you_mean(&label, axis.labels())
-        {
-            guess
-        } else {
-            let elements = some_of(axis.labels().take(MOST_COUNTED), ELEMENTS_NAMED);
-            format!("its elements are {elements}")
-        };
-        let quoted = abridged(&label, QUOTED_ITEM);
-        let message = format!("`{quoted}` is not an element of its index set");
-        self.error(item.at, &message).with_hint(hint)
-    }
-
-    fn table(&mut self, shape: Shape, values: Vec<Given<'_>>) -> Result<Table> {
-        self.evaluator.spend(Limit::Entries, values.len(), self.declaration.span)?;
-        if self.declaration.role == Role::Relation {
-            self.relation(shape, values)
-        } else {
-            self.parameter(shape, &values)
-        }
-    }
-
-    /// A tuple is a member unless it is given the value 0.
-    fn relation(&self, shape: Shape, values: Vec<Given<'_>>) -> Result<Table> {
-        let mut members = Ordered::default();
-        for (key, item) in values {
-            let is_member = match item {
-                Some(item) => self.number(&shape, &key, item)? != 0.0,
-                None => true,
-            };
-            if is_member {
-                members.insert(key);
-            }
-        }
-        let shape = Shape { axes: shape.axes, keys: Some(members) };
-        Ok(Table::Indexed(Arc::new(shape), Entries::Members))
-    }
-
-    fn parameter(&self, shape: Shape, values: &[Given<'_>]) -> Result<Table> {
-        let entries = if self.declaration.value_type == Type::Text {
-            let mut texts = vec![Arc::from(""); shape.len()];
-            for (key, item) in values {
-                if let Some(entry) = shape.entry(key)
-                    && let Some(item) = *item
-                {
-                    texts[entry] = item.datum.label();
-                }
-            }
-            Entries::Texts(texts)
-        } else {
-            let mut numbers = vec![0.0; shape.len()];
-            for (key, item) in values {
-                if let Some(entry) = shape.entry(key)
-                    && let Some(item) = *item
-                {
-                    numbers[entry] = self.number(&shape, key, item)?;
-                }
-            }
-            Entries::Numbers(numbers)
-        };
-        Ok(Table::Indexed(Arc::new(shape), entries))
-    }
-
-    fn number(&self, shape: &Shape, key: &[i64], item: &Item) -> Result<f64> {
-        let value = match &item.datum {
-            Datum::Number(value) => check_type(self.declaration.value_type, *value),
-            other => match other.label().parse::<f64>() {
-                Ok(value) if !value.is_nan() => check_type(self.declaration.value_type, value),
-                _ => Err(format!("`{}` is not a number", abridged(&other.label(), QUOTED_ITEM))),
-            },
-        };
-        value.map_err(|message| {
-            self.error(item.at, &format!("{message}, for `{}`", self.entry_name(shape, key)))
+        code.ok_or_else(|| {
+            let label = item.datum.label();
+            let message =
+                format!("`{}` is not an element of its index set", abridged(&label, QUOTED_ITEM));
+            self.error(item.at, &message).with_hint(hint_for_label(&label, axis))
         })
+    }
+
+    /// Nested arrays go by the sets. If they fit a relation just as well, and that has another
+    /// order, either could be meant.
+    fn check_order_of_arrays(&self, shape: &Shape, coded: &Coded) -> Result<()> {
+        let has_positions = |place: usize| {
+            coded.list.keys.labels(place).any(|item| matches!(item.datum, Datum::Position { .. }))
+        };
+        if shape.keys.is_none() || !(0..shape.axes.len()).any(has_positions) {
+            return Ok(());
+        }
+        let entries: Option<Vec<usize>> =
+            coded.entries().map(|(key, _)| shape.entry(&key)).collect();
+        if entries.is_some_and(|entries| !entries.is_sorted()) {
+            let message = "the arrays could follow the order of the sets, or that of the relation";
+            return Err(self
+                .error(Location::Unknown, message)
+                .advise("give the values by their keys"));
+        }
+        Ok(())
+    }
+
+    /// A parameter's values; or for a relation, its members.
+    fn entries(
+        &self,
+        shape: &Shape,
+        given: impl Iterator<Item = (Key, Item)>,
+        may_repeat: bool,
+    ) -> Result<(Entries, Option<Ordered<Key>>)> {
+        if self.declaration.role == Role::Relation {
+            return Ok((Entries::Members, Some(self.members(shape, given, may_repeat)?)));
+        }
+        let mut values = vec![None; shape.len()];
+        for (key, item) in given {
+            let value = self.value(shape, &key, &item)?;
+            let Some(entry) = self.entry(shape, &key, &value, item.at)? else { continue };
+            values[entry] = Some(match values[entry].take() {
+                None => value,
+                Some(earlier) => self.repeated(earlier, value, may_repeat).map_err(|what| {
+                    self.error(item.at, &format!("`{}` {what}", self.entry_name(shape, &key)))
+                })?,
+            });
+        }
+        let origin = self.origin(shape, &values)?.map(Arc::new);
+        let values = values.into_iter().map(|value| value.filter(|value| *value != Datum::Missing));
+        if self.declaration.value_type == Type::Text {
+            return Ok((
+                Entries::Texts(values.map(|value| Some(value?.label())).collect(), origin),
+                None,
+            ));
+        }
+        let number =
+            |value| if let Some(Datum::Number(number)) = value { number } else { f64::NAN };
+        Ok((Entries::Numbers(values.map(number).collect(), origin), None))
+    }
+
+    /// The one value of a key that has been given two.
+    fn repeated(
+        &self,
+        earlier: Datum,
+        later: Datum,
+        may_repeat: bool,
+    ) -> Result<Datum, &'static str> {
+        match (earlier, later) {
+            _ if !may_repeat => Err("is given twice"),
+            (Datum::Missing, value) | (value, Datum::Missing) => Ok(value),
+            (earlier, later) if earlier == later => Ok(later),
+            _ => Err("already has another value"),
+        }
+    }
+
+    /// A tuple is a member unless it is given the value 0, or none.
+    fn members(
+        &self,
+        shape: &Shape,
+        given: impl Iterator<Item = (Key, Item)>,
+        may_repeat: bool,
+    ) -> Result<Ordered<Key>> {
+        let mut members = Ordered::default();
+        let mut others = Ordered::default();
+        for (key, item) in given {
+            let value = self.value(shape, &key, &item)?;
+            let is_member = !matches!(value, Datum::Number(0.0) | Datum::Missing);
+            if shape.keys.is_some() && self.entry(shape, &key, &value, item.at)?.is_none() {
+                continue;
+            }
+            let (same, opposite) =
+                if is_member { (&mut members, &others) } else { (&mut others, &members) };
+            if opposite.contains(&key) || (!same.insert(key.clone()) && !may_repeat) {
+                let message = format!("`{}` is given twice", self.entry_name(shape, &key));
+                return Err(self.error(item.at, &message));
+            }
+        }
+        Ok(members)
+    }
+
+    /// None for a value that has no place in the table, and can do no harm: a full matrix may fill
+    /// a table over a relation, or one whose condition leaves out only zeros.
+    fn entry(
+        &self,
+        shape: &Shape,
+        key: &Key,
+        value: &Datum,
+        at: Location,
+    ) -> Result<Option<usize>> {
+        let entry = shape.entry(key);
+        let is_over_a_relation = self.supplied.is_some()
+            && self.declaration.role == Role::Parameter
+            && self.declaration.indices.condition.is_none();
+        let is_nothing = match value {
+            Datum::Number(number) => {
+                *number == 0.0 || (number.is_infinite() && shape.is_on_diagonal(key))
+            }
+            other => *other == Datum::Missing,
+        };
+        if entry.is_none() && !is_over_a_relation && !is_nothing {
+            let name = self.entry_name(shape, key);
+            return Err(
+                self.error(at, &format!("`{name}` is left out by the declaration's index list"))
+            );
+        }
+        Ok(entry)
+    }
+
+    /// A number, unless the table holds text.
+    fn value(&self, shape: &Shape, key: &[i64], item: &Item) -> Result<Datum> {
+        let value_type = self.declaration.value_type;
+        let number = match &item.datum {
+            Datum::Listed if self.declaration.role == Role::Parameter => {
+                let message = format!("`{}` has no value", self.entry_name(shape, key));
+                return Err(self.error(item.at, &message));
+            }
+            Datum::Missing | Datum::Listed => return Ok(item.datum.clone()),
+            text if value_type == Type::Text => return Ok(Datum::Text(text.label())),
+            Datum::Number(number) => Ok(Some(*number)),
+            text => Convention::PLAIN.value(&text.label()),
+        };
+        let checked = number.and_then(|number| {
+            let checked = number.map(|number| check_type(value_type, number)).transpose();
+            checked.map_err(Error::invalid)
+        });
+        checked.map(|number| number.map_or(Datum::Missing, Datum::Number)).map_err(|error| {
+            let message = format!("{error}, for `{}`", self.entry_name(shape, key));
+            self.error(item.at, &message).with_hint(error.advice().map(str::to_owned))
+        })
+    }
+
+    /// What the evaluator must know about the entries that the data leave out.
+    fn origin(&self, shape: &Shape, values: &[Option<Datum>]) -> Result<Option<FromData>> {
+        let Some(supplied) = self.supplied else { return Ok(None) };
+        let mut defaults = FxHashMap::default();
+        for (start, default) in &supplied.defaults {
+            let codes = shape.axes.iter().zip(start).map(|(axis, item)| self.code(axis, item));
+            let start: Key = codes.collect::<Result<_>>()?;
+            defaults.insert(start, self.value(shape, &[], &Item::of(default.clone()))?);
+        }
+        let is_empty = |value: &Option<Datum>| {
+            matches!(value, None | Some(Datum::Missing | Datum::Number(0.0)))
+        };
+        let mut filled = values.iter().enumerate().filter(|(_, value)| !is_empty(value));
+        Ok(Some(FromData {
+            file: supplied.file.clone(),
+            defaults,
+            has_only_flags: filled.clone().all(|(_, value)| *value == Some(Datum::Number(1.0))),
+            has_empty_diagonal: !filled.any(|(entry, _)| shape.is_on_diagonal(&shape.key(entry))),
+        }))
     }
 
     fn entry_name(&self, shape: &Shape, key: &[i64]) -> String {
         let mut name = self.declaration.name.text.clone();
-        shape.spell(key.iter().copied(), &mut name);
+        if !key.is_empty() {
+            shape.spell(key.iter().copied(), &mut name);
+        }
         name
     }
 
     fn error(&self, at: Location, message: &str) -> Error {
-        match (self.file, at) {
-            (Some(file), at) => {
+        match (self.supplied, at) {
+            (Some(Supplied { file, .. }), at) => {
                 cell_error(file, at, &format!("{message} (in `{}`)", self.declaration.name.text))
             }
-            (None, Location::Text(span)) => self.evaluator.fault(span, message),
+            (None, Location::Text(start, end)) => {
+                self.evaluator.fault((start as usize..end as usize).into(), message)
+            }
             (None, _) => self.evaluator.fault(self.declaration.span, message),
         }
     }
+}
+
+/// A relation stores only its members.
+fn table(shape: Shape, entries: Entries, members: Option<Ordered<Key>>) -> Table {
+    let keys = members.or(shape.keys);
+    Table::Indexed(Arc::new(Shape { axes: shape.axes, keys }), entries)
 }

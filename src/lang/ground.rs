@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 use super::Program;
 use super::data::Supplied;
-use super::evaluate::{Bound, Evaluator, Value, Work};
+use super::evaluate::{Bound, Evaluator, Found, Value, Work};
 use super::fill::Filler;
-use super::syntax::{Binder, Declaration, Definition, Id, Node, Role, Slot, Type};
+use super::list::{Keyed, List};
+use super::syntax::{Binder, Declaration, Definition, Id, Kind, Node, Role, Slot, Type};
 use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
@@ -24,8 +25,8 @@ use crate::base::text::number;
 use crate::base::tolerance::snapped;
 use crate::model::{Domain, Expr, Formula, Point};
 
-/// Up to this size, a double holds every whole number.
-const LARGEST_EXACT: i64 = 1 << 53;
+/// The axis of a range that depends on an earlier index.
+const ALL_WHOLE_NUMBERS: Set = Set::Range(-(1 << 53), 1 << 53);
 
 /// What a declaration evaluates to. The evaluator reads the model, so it cannot add this itself.
 pub enum Grounded {
@@ -101,8 +102,11 @@ impl Program {
             tables[id] = Table::Indexed(Arc::new(shape), Entries::Unfinished);
         }
         let supplied = if let Inputs::Data(supplied) = inputs { Some(supplied) } else { None };
-        Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) }
-            .ground_declaration(id, supplied)
+        let mut evaluator =
+            Evaluator { tables, within, solution: solution(), ..self.evaluator(work, options) };
+        let grounded = evaluator.ground_declaration(id, supplied)?;
+        evaluator.check_each_subscript_was_inside()?;
+        Ok(grounded)
     }
 }
 
@@ -122,24 +126,23 @@ pub fn check_type(value_type: Type, value: f64) -> Result<f64, String> {
 }
 
 impl<'a> Evaluator<'a> {
-    fn ground_declaration(mut self, id: Id, supplied: Option<&'a Supplied>) -> Result<Grounded> {
+    fn ground_declaration(&mut self, id: Id, supplied: Option<&'a Supplied>) -> Result<Grounded> {
         let script = self.script;
         let declaration = &script.declarations[id];
-        if let Some(Supplied { list, file, is_matrix }) = supplied {
-            let filler = Filler {
-                evaluator: self,
-                declaration,
-                id,
-                file: Some(file),
-                is_matrix: *is_matrix,
-            };
-            return filler.fill(list).map(Grounded::Data);
+        if let Some(Supplied { list, .. }) = supplied {
+            return Filler { evaluator: self, declaration, id, supplied }
+                .fill(list)
+                .map(Grounded::Data);
         }
         match (declaration.role, &declaration.definition) {
             (_, Some(Definition::List(list))) => {
-                let filler =
-                    Filler { evaluator: self, declaration, id, file: None, is_matrix: false };
-                filler.fill(list).map(Grounded::Data)
+                Filler { evaluator: self, declaration, id, supplied }.fill(list).map(Grounded::Data)
+            }
+            (_, None) if declaration.default.is_some() => {
+                let nothing = List::Keyed(Keyed::default());
+                Filler { evaluator: self, declaration, id, supplied }
+                    .fill(&nothing)
+                    .map(Grounded::Data)
             }
             (_, Some(Definition::Range(ends))) => {
                 self.foresee_repeated(1, &ends[..], declaration.span)?;
@@ -187,13 +190,32 @@ impl<'a> Evaluator<'a> {
         let mut complemented = Vec::new();
         let (shape, formulas) = self.tabulate(declaration, Limit::Variables, |this| {
             this.work.complemented.clear();
-            let formula = this.formula(node)?;
+            let formula = this.constraint(node)?.confined(&this.model.domains);
             complemented.extend(this.work.complemented.iter().map(|&binary| (index, binary)));
             index += 1;
             Ok(formula)
         })?;
         complemented.sort_unstable();
         Ok(Grounded::Constraints { shape, formulas, complemented })
+    }
+
+    /// `x <= cap` needs no `cap` where `x` is left out too.
+    fn constraint(&mut self, node: &'a Node) -> Result<Formula> {
+        let Kind::Compare(sides, _) = &node.kind else { return self.formula(node) };
+        let gap = match self.unless_lacking(|this| this.formula(node))? {
+            Ok(formula) => return Ok(formula),
+            Err(gap) => gap,
+        };
+        for side in sides.iter().filter(|side| side.symbolic) {
+            if let Kind::Entry(id, subscripts) = &side.kind
+                && self.script.declarations[*id].role == Role::Variable
+                && !subscripts.iter().any(|subscript| subscript.symbolic)
+                && matches!(self.locate(*id, subscripts, side.span)?, Found::LeftOut(_))
+            {
+                return Ok(Formula::constant(true));
+            }
+        }
+        Err(self.lacking(gap))
     }
 
     fn computed_parameter(
@@ -207,9 +229,9 @@ impl<'a> Evaluator<'a> {
                 this.work
                     .earlier_values
                     .extend(declaration.is_recursive.then(|| Value::Text(text.clone())));
-                Ok(text)
+                Ok(Some(text))
             })?;
-            return Ok(Table::Indexed(shape, Entries::Texts(texts)));
+            return Ok(Table::Indexed(shape, Entries::Texts(texts, None)));
         }
         let (shape, numbers) = self.tabulate(declaration, Limit::Entries, |this| {
             let value = this.number(node)?;
@@ -220,7 +242,7 @@ impl<'a> Evaluator<'a> {
                 .extend(declaration.is_recursive.then_some(Value::Number(value)));
             Ok(value)
         })?;
-        Ok(Table::Indexed(shape, Entries::Numbers(numbers)))
+        Ok(Table::Indexed(shape, Entries::Numbers(numbers, None)))
     }
 
     pub fn declared_set(&self, set: Set, declaration: &Declaration) -> Result<Table> {
@@ -251,9 +273,10 @@ impl<'a> Evaluator<'a> {
         let shape = self.shape(declaration, None)?;
         self.spend(limit, shape.len(), span)?;
         self.foresee_repeated(shape.len(), nodes_of_each_entry(declaration), span)?;
+        self.foresee_nonzeros(declaration, &shape)?;
 
         let mut entries = Vec::with_capacity(shape.len());
-        let names = index_names(&declaration.indices.binders);
+        let names = declaration.indices.names();
         for position in 0..shape.len() {
             for ((name, axis), code) in names.iter().zip(&shape.axes).zip(shape.codes(position)) {
                 self.indices.push(Bound::new(name, axis, code));
@@ -282,7 +305,7 @@ impl<'a> Evaluator<'a> {
                         }
                     }
                 }
-                _ => axes.push(Arc::new(Set::Range(-LARGEST_EXACT, LARGEST_EXACT))),
+                _ => axes.push(Arc::new(ALL_WHOLE_NUMBERS)),
             }
         }
         Ok(axes)
@@ -331,23 +354,4 @@ fn nodes_of_each_entry(declaration: &Declaration) -> &[Node] {
         (_, Some(bounds)) => &bounds[..],
         (_, None) => &[],
     }
-}
-
-fn index_names(binders: &[Binder]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for binder in binders {
-        match binder {
-            Binder::Set { index, .. } => names.push(index.as_str()),
-            Binder::Range { index, .. } => names.push(index.text.as_str()),
-            Binder::Relation { slots, .. } => {
-                for slot in slots {
-                    if let Slot::Binds(index) = slot {
-                        names.push(index.as_str());
-                    }
-                }
-            }
-            Binder::Written { .. } => {}
-        }
-    }
-    names
 }

@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
         for (place, slot) in slots.iter().enumerate() {
             if let Slot::Selects(node) = slot {
                 let Some((code, _)) = self.subscript(&shape.axes[place], node)? else {
-                    return Ok(());
+                    return self.note_label_outside(&shape.axes[place], node);
                 };
                 places.push(place);
                 selected.push(code);
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn range_end(&mut self, node: &'a Node) -> Result<i64> {
-        let value = self.number(node)?;
+        let value = self.with_positions(true, |this| this.number(node))?;
         self.whole_number(value, node.span, "the end of a range")
     }
 }

@@ -101,6 +101,10 @@ pub fn tokens(source: &Source) -> Result<Vec<(Token, Span)>> {
     for (token, range) in Token::lexer(&source.text).spanned() {
         let span = Span::from(range);
         match token {
+            Ok(Token::Comment) if is_an_include(source.slice(span)) => {
+                let message = "the directive `$I` includes a file, and a model cannot read files";
+                return Err(source.error(span, message).advise("paste that file's text here"));
+            }
             Ok(Token::Comment) => {}
             Ok(Token::Foreign) => return Err(foreign_operator(source, span)),
             Ok(token) => tokens.push((token, span)),
@@ -133,33 +137,14 @@ fn unreadable(source: &Source, span: Span) -> Error {
     source.error(span, message)
 }
 
-/// A warning for each comment that LPL would obey, such as `/*$I 'rules.inc' */`.
-pub fn ignored_directives(source: &Source) -> Vec<Error> {
-    if !source.text.contains('$') {
-        return Vec::new();
-    }
-    let mut warnings = Vec::new();
-    for (token, range) in Token::lexer(&source.text).spanned() {
-        let span = Span::from(range);
-        if token == Ok(Token::Comment)
-            && let Some(letter) = directive_letter(source.slice(span))
-        {
-            let includes = letter.eq_ignore_ascii_case(&'i');
-            let effect = if includes { "no file is included" } else { "it has no effect" };
-            let message = format!("the directive `${letter}` is read as a comment, so {effect}");
-            warnings.push(source.error(span, message));
-        }
-    }
-    warnings
-}
-
-/// The letter, if the comment starts with `$` and just one letter.
-fn directive_letter(comment: &str) -> Option<char> {
-    let contents = comment.trim_start_matches(['/', '*', '-']).trim_start();
-    let mut directive = contents.strip_prefix('$')?.chars();
-    let letter = directive.next().filter(char::is_ascii_alphabetic)?;
-    let is_word = directive.next().is_some_and(char::is_alphabetic);
-    if is_word { None } else { Some(letter) }
+/// LPL obeys a comment such as `/*$I 'rules.inc' */`.
+fn is_an_include(comment: &str) -> bool {
+    let contents = comment.trim_matches(['/', '*', '-']).trim();
+    let Some(file) = contents.strip_prefix("$I").or(contents.strip_prefix("$i")) else {
+        return false;
+    };
+    let is_quoted = file.trim_start().starts_with(['\'', '"', '‘', '“']);
+    is_quoted || (file.starts_with(' ') && file.split_whitespace().count() == 1)
 }
 
 /// The contents of a [`Token::Text`].

@@ -12,11 +12,14 @@ mod evaluate;
 mod figures;
 mod fill;
 mod foresee;
+mod foresee_nonzeros;
 mod ground;
 mod iterate;
 mod latex;
 mod lexer;
+mod list;
 mod logic;
+mod numbers;
 mod outline;
 mod output;
 mod parse;
@@ -60,10 +63,9 @@ impl Program {
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self> {
         let mut script = parse::script(&source, &options.settings.limits)?;
         let symbols = Symbols::collect(&source, &script)?;
-        let mut work = Work::default();
-        work.warnings = lexer::ignored_directives(&source);
+        let mut work = Work::for_text(&source);
         let order = resolve::script(&source, &symbols, &mut script, &mut work.warnings)?;
-        let supplied =
+        let mut supplied =
             data::read(data, &script, &symbols, &options.settings.limits, &mut work.warnings)?;
         let origin = |id: Id| Some((id, supplied[id].as_ref()?.file.clone()));
         let filled = (0..supplied.len()).filter_map(origin).collect();
@@ -74,9 +76,10 @@ impl Program {
         let mut program =
             Self { model, warnings: Vec::new(), filled, source, script, symbols, order, tables };
         for id in program.order.ids.clone() {
-            program.ground(id, supplied[id].as_ref(), &mut work, options)?;
+            program.ground(id, supplied[id].take().as_ref(), &mut work, options)?;
         }
         program.add_objectives();
+        program.close_infinite_costs();
         program.warnings = work.warnings;
         Ok(program)
     }
@@ -194,6 +197,7 @@ impl Program {
             solution: None,
             within: None,
             indices: Vec::new(),
+            wants_positions: false,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::resolve::Symbols;
-use super::syntax::{Binder, Declaration, Id, Role, Script};
+use super::syntax::{Id, Role, Script};
 use super::tables::{Set, Table};
 use super::{Program, parse};
 use crate::base::error::Result;
@@ -23,8 +23,6 @@ pub struct Declared {
     /// The model gives it values of its own.
     is_defined: bool,
     indices: Vec<DeclaredIndex>,
-    /// The relation `e` of a table `c{e}`.
-    over: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +47,9 @@ struct DeclaredIndex {
 pub struct Outline {
     families: Vec<Declared>,
     sets: BTreeMap<String, Vec<String>>,
+    /// For each set, the names under which data may have given its elements. None is a frame that
+    /// stands alone.
+    sources: BTreeMap<String, Vec<Option<String>>>,
     /// Constraints of which a missing dual is not 0.
     pub unpriced: Vec<String>,
 }
@@ -82,14 +83,7 @@ fn declared(id: Id, script: &Script, symbols: &Symbols) -> Option<Declared> {
         kind,
         is_defined: declaration.definition.is_some(),
         indices: indices.collect(),
-        over: sole_relation(declaration, script, symbols),
     })
-}
-
-fn sole_relation(declaration: &Declaration, script: &Script, symbols: &Symbols) -> Option<String> {
-    let [Binder::Written { set, .. }] = &declaration.indices.binders[..] else { return None };
-    let relation = &script.declarations[symbols.find(&set.text)?];
-    (relation.role == Role::Relation).then(|| relation.name.text.clone())
 }
 
 impl Outline {
@@ -106,7 +100,10 @@ impl Program {
         for id in 0..self.tables.len() {
             let Some(mut family) = declared(id, &self.script, &self.symbols) else { continue };
             match (&self.tables[id], &family.kind) {
-                (Table::Set(set), _) => outline.list(family.name, set),
+                (Table::Set(set), _) => {
+                    outline.sources.insert(family.name.clone(), self.sources_of(id));
+                    outline.list(family.name, set);
+                }
                 (Table::Indexed(shape, _), Kind::Variable) => {
                     for (index, axis) in family.indices.iter_mut().zip(&shape.axes) {
                         if index.set.is_none() {
@@ -121,6 +118,15 @@ impl Program {
             }
         }
         outline
+    }
+
+    /// The set's own names come first.
+    fn sources_of(&self, set: Id) -> Vec<Option<String>> {
+        let is_over_it = |id: Id| self.symbols.axes[id].iter().any(|axis| axis.set == Some(set));
+        let mut names: Vec<_> =
+            self.symbols.data_names().filter(|&(_, id)| id == set || is_over_it(id)).collect();
+        names.sort_unstable_by_key(|&(name, id)| (id != set, id, name));
+        names.into_iter().map(|(name, _)| Some(name.to_owned())).chain([None]).collect()
     }
 
     pub fn is_a_set(&self, name: &str) -> bool {

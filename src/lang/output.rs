@@ -6,7 +6,7 @@ use super::draw::{Canvas, DrawCall};
 use super::evaluate::{Evaluator, Value, Work};
 use super::printf::printf;
 use super::syntax::{Id, Listed, Name, Node, Statement};
-use super::tables::{Entries, Shape, Table};
+use super::tables::{Entries, Key, Labels, Shape, Table};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
@@ -27,6 +27,8 @@ const BYTES_PER_ENTRY: usize = 32;
 const LARGEST_DRAWN: f64 = 1e12;
 /// A table of two indices is printed as a matrix up to this many columns.
 const WIDEST_MATRIX: usize = 30;
+/// What `Writep` shows for an entry that the data leave out.
+const NO_VALUE: &str = "-";
 
 #[derive(Default)]
 pub struct Output {
@@ -116,7 +118,10 @@ impl<'a> Evaluator<'a> {
         // position.
         let is_label = match values[0] {
             Value::Text(_) => true,
-            Value::Element(set, _) => values.len() > required && !self.set(set).is_numeric(),
+            Value::Element(set, _) => {
+                let is_a_name = |labels: &Labels| !labels.are_decimals();
+                values.len() > required && self.set(set).named().is_some_and(is_a_name)
+            }
             Value::Number(_) => false,
         };
         let labelled = call != DrawCall::Scale
@@ -145,7 +150,7 @@ impl<'a> Evaluator<'a> {
         let (shape, _) = self.table(id);
         self.spend(Limit::Bytes, BYTES_PER_ENTRY * shape.len(), name.span)?;
         if shape.axes.is_empty() {
-            return Ok(format!("{title} = {}\n", self.print_entry(id, Some(0), name.span)?));
+            return Ok(format!("{title} = {}\n", self.print_entry(id, Key::new(), name.span)?));
         }
         let rows = if suits_a_matrix(shape) {
             self.matrix_rows(name, id)?
@@ -167,8 +172,8 @@ impl<'a> Evaluator<'a> {
             let first = down.code(position);
             let mut cells = vec![down.label(first).into_owned()];
             for column in 0..across.len() {
-                let entry = shape.entry(&[first, across.code(column)]);
-                let value = self.print_entry(id, entry, name.span)?;
+                let key = Key::from_slice(&[first, across.code(column)]);
+                let value = self.print_entry(id, key, name.span)?;
                 cells.push(if value == "0" { ".".to_owned() } else { value });
             }
             rows.push(cells);
@@ -182,8 +187,8 @@ impl<'a> Evaluator<'a> {
         let is_relation = matches!(entries, Entries::Members);
         let mut rows = Vec::new();
         for entry in 0..shape.len() {
-            let value = self.print_entry(id, Some(entry), name.span)?;
-            if value != "0" || shape.axes.len() == 1 {
+            let value = self.print_entry(id, shape.key(entry), name.span)?;
+            if !matches!(&*value, "0" | NO_VALUE) || shape.axes.len() == 1 {
                 let mut label = name.text.clone();
                 shape.spell(shape.codes(entry), &mut label);
                 rows.push(if is_relation { row![label] } else { row![label, value] });
@@ -192,9 +197,9 @@ impl<'a> Evaluator<'a> {
         Ok(rows)
     }
 
-    fn print_entry(&mut self, id: Id, entry: Option<usize>, span: Span) -> Result<String> {
-        let value = self.entry(id, entry, span)?;
-        Ok(self.as_text(&value).to_string())
+    fn print_entry(&mut self, id: Id, key: Key, span: Span) -> Result<String> {
+        let value = self.value_at(id, key, span)?;
+        Ok(value.map_or(NO_VALUE.to_owned(), |value| self.as_text(&value).to_string()))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::builtins::{Builtin, Construct};
 use super::draw::DrawCall;
+use super::list::{Item, List};
 use crate::base::deep;
 use crate::base::source::Span;
 use crate::model::{Relation, Sense};
@@ -36,6 +37,8 @@ pub struct Declaration {
     pub indices: Indices,
     pub bounds: Option<Box<[Node; 2]>>,
     pub definition: Option<Definition>,
+    /// The value of each entry that is left out.
+    pub default: Option<Node>,
     pub description: Option<String>,
     /// Its formula uses its own entries.
     pub is_recursive: bool,
@@ -69,45 +72,6 @@ pub enum Definition {
     Formula(Node),
     Range(Box<[Node; 2]>),
     List(List),
-}
-
-/// Literal values, from the model's text or from a data file.
-#[derive(Clone, Debug)]
-pub enum List {
-    Dense(Vec<Item>),
-    Keyed(Vec<Entry>),
-    Range(i64, i64),
-}
-
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub key: Vec<Item>,
-    /// A tuple of a relation has none.
-    pub value: Option<Item>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Item {
-    pub datum: Datum,
-    pub at: Location,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Datum {
-    Number(f64),
-    Text(Arc<str>),
-    /// As a key: the element at `index`, from 0, of a set that must have `length` elements.
-    Position {
-        index: usize,
-        length: usize,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Location {
-    Text(Span),
-    Cell { row: usize, column: usize },
-    Unknown,
 }
 
 /// An index list, such as `{i, k in 1..n | i < k}`.
@@ -151,6 +115,22 @@ pub struct Node {
     pub span: Span,
     /// It may depend on a variable.
     pub symbolic: bool,
+    pub usage: Usage,
+}
+
+/// What the text around a node makes of it. That decides the fate of a variable whose subscript is
+/// outside its set, and of an element that is used as a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// Nothing can stand in for it, as in `x[i] <= x[i+1]`.
+    Plain,
+    /// One of several terms or truth values, as in `stock[t-1] + buy`.
+    Term,
+    /// A part of one alternative in `or{i} (x[i] and x[i+1])`, which fails if the part is not
+    /// there.
+    Alternative,
+    /// A comparison of positions, such as `t < #t` or `k = t + 1`.
+    Positions,
 }
 
 pub enum Kind {
@@ -219,8 +199,6 @@ pub struct Aggregation {
     pub operator: Aggregate,
     pub indices: Indices,
     pub body: Node,
-    /// As in `forall{i} x <= y`, where a reader takes the comparison for a part of the body.
-    pub seems_to_go_on: bool,
 }
 
 pub enum Aggregate {
@@ -258,7 +236,7 @@ impl Node {
     const SHALLOW_BYTES: usize = 48;
 
     pub fn new(kind: Kind, span: Span) -> Self {
-        Self { kind, span, symbolic: false }
+        Self { kind, span, symbolic: false, usage: Usage::Plain }
     }
 
     /// Too short a text to nest far, so that a walk of it needs no look at the stack.
@@ -267,10 +245,33 @@ impl Node {
         self.span.end - self.span.start < Self::SHALLOW_BYTES
     }
 
+    /// Whether the node, or a part of its arithmetic, passes the test. Subscripts are no such part.
+    pub fn has_in_its_arithmetic(&self, test: fn(&Kind) -> bool) -> bool {
+        let has = |node: &Node| node.has_in_its_arithmetic(test);
+        test(&self.kind)
+            || deep(|| match &self.kind {
+                Kind::Negate(operand) => has(operand),
+                Kind::Sum(terms) => terms.iter().any(|(_, term)| has(term)),
+                Kind::Product(factors) => factors.iter().any(|(_, factor)| has(factor)),
+                Kind::Call(_, arguments) => arguments.iter().any(has),
+                _ => false,
+            })
+    }
+
+    /// The index and the step of `t - 1` or `t + 1`.
+    pub fn as_neighbour(&self) -> Option<(usize, f64)> {
+        let Kind::Sum(terms) = &self.kind else { return None };
+        let [(1.0, first), (step, second)] = &terms[..] else { return None };
+        match (&first.kind, &second.kind) {
+            (Kind::Index(index), Kind::Number(1.0)) => Some((*index, *step)),
+            _ => None,
+        }
+    }
+
     /// True only if the value surely depends on no index.
     pub fn is_free_of_indices(&self) -> bool {
         deep(|| match &self.kind {
-            Kind::Number(_) | Kind::Size(_) => true,
+            Kind::Number(_) | Kind::Text(_) | Kind::Size(_) => true,
             Kind::Negate(operand) => operand.is_free_of_indices(),
             Kind::Sum(terms) => terms.iter().all(|(_, term)| term.is_free_of_indices()),
             Kind::Product(factors) => factors.iter().all(|(_, factor)| factor.is_free_of_indices()),
@@ -311,6 +312,25 @@ impl Declaration {
 }
 
 impl Indices {
+    /// The names that the list binds, once it is resolved.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for binder in &self.binders {
+            match binder {
+                Binder::Set { index, .. } => names.push(index.as_str()),
+                Binder::Range { index, .. } => names.push(index.text.as_str()),
+                Binder::Relation { slots, .. } => {
+                    names.extend(slots.iter().filter_map(|slot| match slot {
+                        Slot::Binds(index) => Some(index.as_str()),
+                        _ => None,
+                    }));
+                }
+                Binder::Written { .. } => {}
+            }
+        }
+        names
+    }
+
     /// The relation, if the list is just its tuples.
     pub fn only_relation(&self) -> Option<Id> {
         let [Binder::Relation { relation, slots }] = &self.binders[..] else { return None };

@@ -86,15 +86,25 @@ impl<'a> Point<'a> {
     pub fn satisfies(&mut self, model: &'a Model) -> bool {
         self.stray_variables(model).next().is_none()
             && model.constraints.iter().all(|formula| self.meets(formula))
-            && model.objectives().all(|goal| self.is_on_its_curves(Operand::Number(&goal.expr)))
+            && model.objectives().all(|goal| self.meets_requirements(Operand::Number(&goal.expr)))
     }
 
     fn meets(&mut self, constraint: &Formula) -> bool {
-        self.holds(constraint) && self.is_on_its_curves(Operand::Truth(constraint))
+        self.holds(constraint) && self.meets_requirements(Operand::Truth(constraint))
     }
 
-    pub fn is_on_its_curves(&mut self, operand: Operand) -> bool {
-        !operand.has_construct() || operand.curve_ranges().iter().all(|range| self.holds(range))
+    /// Whether each term that counts has a value here. The expression need not be part of a model.
+    pub fn gives_a_value(&self, expr: &Expr, domains: &[Domain]) -> bool {
+        if !Operand::Number(expr).has_requirement() {
+            return true;
+        }
+        let confined = expr.clone().confined(domains);
+        Point { widest_slack: self.widest_slack, ..Point::new(self.values, None) }
+            .meets_requirements(Operand::Number(&confined))
+    }
+
+    fn meets_requirements(&mut self, operand: Operand) -> bool {
+        !operand.has_requirement() || operand.requirements().iter().all(|need| self.holds(need))
     }
 
     fn compound(&mut self, node: &Shared<Compound>) -> bool {

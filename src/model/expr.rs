@@ -102,6 +102,10 @@ impl Expr {
     /// 1, which decides where the rest cancels. So what it loses is kept as a term of its own.
     #[inline]
     pub(crate) fn add_constant(&mut self, factor: f64, value: f64) {
+        // An infinite cost times a sum without a constant adds none.
+        if value == 0.0 {
+            return;
+        }
         let total = sum(self.constant, factor * value);
         let lost = lost_units(self.constant, factor, value, total);
         self.constant = total;

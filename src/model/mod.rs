@@ -1,5 +1,6 @@
 //! Variables, expressions and logical formulas, and their values at a point.
 
+mod closed;
 mod constructs;
 mod entry;
 mod estimate;
@@ -21,7 +22,9 @@ mod whole;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, Segment, Task};
+pub use constructs::{
+    Curve, Flaw, Global, Key, Operation, Rounding, Segment, Task, picks, required_condition,
+};
 pub use entry::{Entry, Index, Label};
 pub use estimate::Estimate;
 pub use evaluate::Point;
@@ -202,7 +205,7 @@ impl Model {
     /// Adds a constraint: `formula` must be true.
     pub fn require(&mut self, name: impl Into<String>, formula: impl Into<Formula>) {
         self.constraint_names.begin(name.into(), self.constraints.len(), None, None);
-        self.constraints.push(formula.into());
+        self.constraints.push(formula.into().confined(&self.domains));
     }
 
     pub(crate) fn variable(&mut self, name: impl Into<String>, domain: Domain) -> Var {

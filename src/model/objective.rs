@@ -76,6 +76,7 @@ impl Model {
     }
 
     pub(crate) fn add_objective(&mut self, goal: Objective) {
+        let goal = Objective { expr: goal.expr.confined(&self.domains), ..goal };
         match self.objective {
             None => self.objective = Some(goal),
             Some(_) => self.later_objectives.push(goal),
@@ -86,12 +87,12 @@ impl Model {
         self.objective.iter().chain(&self.later_objectives)
     }
 
-    /// A model with the same solutions. An objective with a piecewise function limits those, and so
+    /// A model with the same solutions. An objective with a requirement limits those, and so
     /// leaves a constraint of its name behind.
     pub(crate) fn without_objective(&self) -> Model {
         let mut model = Model { objective: None, later_objectives: Vec::new(), ..self.clone() };
         for goal in self.objectives() {
-            let ranges = Operand::Number(&goal.expr).curve_ranges();
+            let ranges = Operand::Number(&goal.expr).requirements();
             if !ranges.is_empty() {
                 model.require_of(goal, Formula::all(ranges));
             }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashSet;
 
 use super::shared::{HasTraits, Traits};
-use super::{Compound, Expr, Formula, Function, Model, Node, Shared};
+use super::{Compound, Expr, Formula, Function, Model, Node, Operation, Shared};
 use crate::base::deep;
 
 #[derive(Clone, Copy)]
@@ -61,7 +61,8 @@ impl HasTraits for Compound {
     fn work_out_traits(&self) -> Traits {
         let is_construct = matches!(self, Compound::Global(..));
         let has_construct = is_construct || self.operands().any(Operand::has_construct);
-        Traits { has_construct, denominator: Some(NonZeroU32::MIN) }
+        let has_requirement = has_construct && self.operands().any(Operand::has_requirement);
+        Traits { has_construct, has_requirement, denominator: Some(NonZeroU32::MIN) }
     }
 }
 
@@ -75,7 +76,10 @@ impl HasTraits for Function {
             Function::Flawed(_) => None,
         };
         let is_construct = matches!(self, Function::Applied(..) | Function::Flawed(_));
+        let is_partial =
+            matches!(self, Function::Applied(Operation::Piecewise(_) | Operation::Requirement, _));
         Traits {
+            has_requirement: is_partial || self.operands().any(Operand::has_requirement),
             has_construct: is_construct || self.operands().any(Operand::has_construct),
             denominator: denominator.and_then(|whole| NonZeroU32::new(whole as u32)),
         }
@@ -83,14 +87,22 @@ impl HasTraits for Function {
 }
 
 impl<'a> Operand<'a> {
-    /// Whether there is an [`Operation`](super::Operation) or a [`Global`](super::Global) in it.
+    /// Whether there is an [`Operation`] or a [`Global`](super::Global) in it.
     pub fn has_construct(self) -> bool {
+        self.has(|traits| traits.has_construct)
+    }
+
+    /// Whether some term in it has a value only for some arguments.
+    pub fn has_requirement(self) -> bool {
+        self.has(|traits| traits.has_requirement)
+    }
+
+    #[inline]
+    fn has(self, test: impl Fn(Traits) -> bool) -> bool {
         match self {
-            Operand::Truth(Formula(Node::Compound(node, _))) => node.traits().has_construct,
+            Operand::Truth(Formula(Node::Compound(node, _))) => test(node.traits()),
             Operand::Truth(_) => false,
-            Operand::Number(expr) => {
-                expr.functions.iter().any(|term| term.0.traits().has_construct)
-            }
+            Operand::Number(expr) => expr.functions.iter().any(|term| test(term.0.traits())),
         }
     }
 

@@ -179,6 +179,7 @@ impl Ranges {
         let first = self.of(&arguments[0], domains);
         match operation {
             Operation::Lookup(keys) => self.lookup(keys, arguments, domains),
+            Operation::Requirement => Range::only(0.0),
             Operation::Quotient(divisor) => first.divided(*divisor),
             Operation::Remainder(divisor) => Range { lower: 0.0, upper: divisor - 1.0 },
             Operation::Product => {

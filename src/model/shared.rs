@@ -23,6 +23,8 @@ struct Hashed<T: Default> {
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
     pub has_construct: bool,
+    /// Some term in it has a value only for some arguments.
+    pub has_requirement: bool,
     /// Its value times this is always whole.
     pub denominator: Option<NonZeroU32>,
 }

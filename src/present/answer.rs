@@ -33,7 +33,7 @@ impl Present for Relaxation {
     }
 
     fn conclusion(&self) -> Conclusion {
-        if self.output.was_stopped { Conclusion::Undecided } else { self.outcome.status().into() }
+        self.outcome.status().into()
     }
 }
 
@@ -164,7 +164,7 @@ impl Relaxation {
     }
 
     fn body(&self, wording: Wording) -> String {
-        body(self.point().map(LpPoint::values), &self.output, wording)
+        body(self.point().map(LpPoint::values), Output::none(), wording)
     }
 }
 

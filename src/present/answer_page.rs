@@ -66,7 +66,7 @@ impl Duals {
     fn markup(&self, most: usize) -> Markup {
         html! {
             h3 { "Duals and reduced costs" }
-            (paragraphs(&[self.remark(), self.caveat()].concat()))
+            (paragraphs(&[self.remark(), &self.caveat()].concat()))
             div.tables #prices {
                 @for (rows, rest) in price_rows(self, most) { (table(&rows)) (more_rows(rest)) }
             }

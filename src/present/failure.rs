@@ -7,7 +7,7 @@ use super::{Conclusion, Present, doubt_lines};
 use crate::base::error::Error;
 use crate::base::remedy::Wording;
 use crate::base::source::Place;
-use crate::document::json::if_in_doubt;
+use crate::document::json::{Object, if_in_doubt};
 use crate::solve::Status;
 
 impl Error {
@@ -78,6 +78,8 @@ pub struct LeftOpen {
     optimum: (),
     #[serde(flatten, serialize_with = "if_in_doubt")]
     doubt: Option<Error>,
+    #[serde(flatten)]
+    unknown: Object<&'static str, ()>,
 }
 
 impl LeftOpen {
@@ -88,6 +90,13 @@ impl LeftOpen {
     /// For an error that is undecided.
     pub fn because(error: Error) -> Self {
         Self { doubt: (!error.is_stop()).then_some(error), ..Self::default() }
+    }
+
+    /// Adds the further fields of a command's JSON, each as `null`.
+    pub fn with_fields(self, fields: &[&'static str]) -> Self {
+        let is_new = |name: &&str| self.doubt.is_none() || !matches!(*name, "reason" | "hint");
+        let unknown = fields.iter().copied().filter(is_new).map(|name| (name, ())).collect();
+        Self { unknown, ..self }
     }
 }
 

@@ -35,8 +35,19 @@ impl Duals {
         }
     }
 
-    pub(super) fn caveat(&self) -> &'static str {
-        if self.is_checked() { "" } else { "These did not pass the checks.\n" }
+    pub(super) fn caveat(&self) -> String {
+        let mut text = String::new();
+        if !self.without_dual().is_empty() {
+            text += &format!(
+                "\nThere is no dual for {}. Only one linear comparison has a dual, so write each \
+                 link of a chain as a constraint of its own.\n",
+                some_of(self.without_dual(), MOST_VALUES)
+            );
+        }
+        if !self.is_checked() {
+            text += "These did not pass the checks.\n";
+        }
+        text
     }
 }
 

@@ -85,7 +85,7 @@ impl InNotebook for Inquiry {
         };
         let mut outline = document.program().map(Program::outline).unwrap_or_default();
         if let Some(duals) = self.found_duals() {
-            outline.unpriced.extend(duals.unpriced(document.model()).into_iter().map(String::from));
+            outline.unpriced.extend(duals.without_dual().iter().cloned());
         }
         outline
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::standing::{Reporter, Standing};
 use super::{GRACE, INTERRUPTED, POLL, is_interrupted};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Settings};
 use crate::base::remedy::Wording;
 
@@ -174,9 +174,11 @@ pub fn serve<T: Task>(wording: Wording) -> ! {
     std::process::exit(0)
 }
 
-/// The error for a child that crashed. `what` names it.
+/// The error for a child that crashed or was killed, which says nothing about its task. `what`
+/// names it.
 pub fn crash<T: Task>(what: &str) -> Error {
     let cause =
         T::MOST_BYTES.map(|bytes| format!(", as it does past {} GB of memory", bytes >> 30));
-    Error::invalid(format!("{what} ended abnormally{}", cause.unwrap_or_default()))
+    let message = format!("{what} ended abnormally{}", cause.unwrap_or_default());
+    Error::new(ErrorKind::Unproved, message)
 }

@@ -91,6 +91,8 @@ pub enum Rule {
     Cumulative,
     /// The successors form one round trip.
     Circuit,
+    /// A subscript stays inside its table, or an argument between the ends of its curve.
+    Requirement,
 }
 
 /// How large a model is, once it has been turned into rows.
@@ -132,6 +134,7 @@ impl From<Construct> for Rule {
             Construct::Piecewise => Rule::Piecewise,
             Construct::Cumulative => Rule::Cumulative,
             Construct::Circuit => Rule::Circuit,
+            Construct::Requirement => Rule::Requirement,
         }
     }
 }

@@ -209,7 +209,7 @@ impl Checker<'_> {
             if joint.constraints.contains(&formula) {
                 continue;
             }
-            let ranges = Operand::Truth(&formula).curve_ranges();
+            let ranges = Operand::Truth(&formula).requirements();
             for way in ranges.iter().chain([&formula]).flat_map(ways_to_break) {
                 match self.point_with(&joint, way).map(|point| point.map(|point| example(&point))) {
                     Ok(None) => {}

@@ -21,8 +21,8 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
         && !outer.has_helpers()
         && is_whole(inner)
         && is_whole(outer)
-        // The range of a piecewise function would hold under the negation too.
-        && outer.model.operands().all(|operand| operand.curve_ranges().is_empty())
+        // A requirement would hold under the negation too.
+        && outer.model.operands().all(|operand| operand.requirements().is_empty())
         && !(is_linear(inner.model) && is_linear(outer.model));
     if !applies {
         return Outcome::Unknown;

@@ -1,7 +1,8 @@
 //! Terms in, their sum and its tolerance out. This is how the verifier tells equal from unequal.
 
-use super::rounding::{LARGEST_EXACT, short_decimal};
+use super::rounding::short_decimal;
 use super::{ABSOLUTE, ROUNDING, SOLVER_GAP, is_whole};
+use crate::base::whole::LARGEST_EXACT;
 
 /// A sum of products, and how far it may be off. The additions themselves lose nothing.
 #[derive(Clone, Copy, Debug, Default)]

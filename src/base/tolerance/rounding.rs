@@ -1,12 +1,11 @@
 //! Doubles in, the same without their rounding error out: `0.1 + 0.2 - 0.3` is 0.
 
 use super::{ABSOLUTE, BY_CHANCE, ROUNDING, SOLVER_ROUNDING};
+use crate::base::whole::LARGEST_EXACT;
 
 /// Numbers that differ by more than this are never the same, however large they are.
 const WIDEST_ROUNDING: f64 = 0.25;
 const LARGEST_DENOMINATOR: f64 = 1e4;
-/// From here on, doubles skip whole numbers.
-pub(super) const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
 /// Whether this is a whole number that a double holds exactly.
 #[inline]

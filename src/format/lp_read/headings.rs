@@ -32,9 +32,10 @@ impl Reader<'_> {
             && section != Section::End
             && self.problem.has_column(title)
         {
-            let message =
-                format!("`{title}` is taken as a heading here; indent it if the variable is meant");
-            self.problem.warnings.push(self.source.error(span, message));
+            let message = format!("`{title}` could be the variable of that name, or a heading");
+            let advice =
+                "indent it if it is the variable; if it is a heading, write it in capitals";
+            return Err(self.source.error(span, message).advise(advice));
         }
         self.current = section;
         self.heading = self.position..self.position + length;

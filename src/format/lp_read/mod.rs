@@ -24,7 +24,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::lp_sections::Section;
-use super::lp_tokens::{Token, Word, words};
+use super::lp_tokens::{Token, Word, is_by_gurobi, is_sound_name, words};
 use super::problem::Problem;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -61,6 +61,9 @@ pub fn read<'a>(source: &'a Source, options: &Options) -> Result<Problem<'a>> {
     }
     if reader.token(0) != Token::End {
         return Err(reader.unexpected("nothing after `End`"));
+    }
+    if !is_by_gurobi(&source.text) {
+        reader.check_names()?;
     }
     Ok(reader.problem)
 }
@@ -143,6 +146,20 @@ impl<'a> Reader<'a> {
         let text = self.text(0);
         self.position += 1;
         Some(text)
+    }
+
+    /// The format allows punctuation in a name, so `2 (x + y)` would have the variables `(x` and
+    /// `y)`.
+    fn check_names(&self) -> Result<()> {
+        let mut columns = self.problem.columns.iter();
+        let Some((name, column)) = columns.find(|(name, _)| !is_sound_name(name)) else {
+            return Ok(());
+        };
+        let message = format!("`{}` is no name of a variable", abridged(name, LONGEST_QUOTE));
+        Err(self.source.error(column.span, message).advise(
+            "an LP file has no brackets or division, and no commas or semicolons between its \
+             words; write terms as in `2 x + 0.5 y`, and lists as in `x y`",
+        ))
     }
 
     /// An error at the next word.

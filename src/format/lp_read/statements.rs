@@ -117,6 +117,7 @@ impl<'a> Reader<'a> {
             && matches!(self.token(2), Token::Number | Token::Sign(_))
         {
             let column = self.variable()? as u32;
+            self.problem.columns[column as usize].is_in_a_set = true;
             self.take(Token::Colon);
             set.members.push((column, self.value()?));
         }

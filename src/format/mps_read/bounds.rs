@@ -19,9 +19,6 @@ impl<'a> Reader<'a> {
         let takes_value = !matches!(kind.as_str(), "FR" | "MI" | "PL" | "BV");
         let BoundFields { vector, name, value } = self.bound_fields(fields, takes_value);
         self.check_vector(vector)?;
-        if !self.problem.has_column(name) {
-            self.only_bounded.get_or_insert(name);
-        }
         let index = self.problem.column(self.source, name) as usize;
         let value = match value {
             Some(text) => number(self.source, text)?,
@@ -81,12 +78,9 @@ impl<'a> Reader<'a> {
         self.warn(name, message);
     }
 
-    /// Sees to the columns that only one of COLUMNS and BOUNDS has mentioned.
+    /// An integer column that BOUNDS has not mentioned is binary. That is the format's oldest rule,
+    /// which GLPK, CBC and HiGHS keep.
     pub(super) fn finish_bounds(&mut self) {
-        if let Some(name) = self.only_bounded {
-            self.warn(name, format!("`{name}` has a bound, but is not in COLUMNS"));
-        }
-        // By the format's oldest rule, which GLPK, CBC and HiGHS keep, such a column is binary.
         for &index in &self.unbounded_integers {
             self.problem.columns[index].domain.upper = 1.0;
         }

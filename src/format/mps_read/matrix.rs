@@ -57,6 +57,7 @@ impl<'a> Reader<'a> {
     /// `x cost 3 wood 2`
     fn column(&mut self, name: &'a str, pairs: &[&'a str]) -> Result<()> {
         let column = self.problem.column(self.source, name);
+        self.problem.columns[column as usize].is_declared = true;
         if self.in_integers {
             self.problem.columns[column as usize].domain.integer = true;
             self.unbounded_integers.insert(column as usize);

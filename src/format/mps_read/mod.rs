@@ -87,8 +87,6 @@ struct Reader<'a> {
     unbounded_integers: FxHashSet<usize>,
     /// The line is between the markers INTORG and INTEND.
     in_integers: bool,
-    /// The first column that only BOUNDS mentions.
-    only_bounded: Option<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -105,7 +103,6 @@ impl<'a> Reader<'a> {
             has_lower_bound: FxHashSet::default(),
             unbounded_integers: FxHashSet::default(),
             in_integers: false,
-            only_bounded: None,
         }
     }
 
@@ -212,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Some files give a quadratic objective as a second model, after the first has ended.
-    fn check_after_the_end(&mut self, lines: impl Iterator<Item = &'a str>) -> Result<()> {
+    fn check_after_the_end(&self, lines: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut first_ignored = None;
         for line in lines {
             self.refuse_unsupported_section(line)?;
@@ -221,10 +218,9 @@ impl<'a> Reader<'a> {
                 first_ignored = Some(word);
             }
         }
-        if let Some(word) = first_ignored {
-            self.warn(word, "this stands after ENDATA, and is not read");
-        }
-        Ok(())
+        let Some(word) = first_ignored else { return Ok(()) };
+        let error = self.error(word, format!("the section {word} stands after ENDATA"));
+        Err(error.advise("move ENDATA to the end, or give a second model a file of its own"))
     }
 
     /// An error at this piece of the source's text.

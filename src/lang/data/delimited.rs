@@ -3,10 +3,10 @@
 //! A file does not say what separates its cells, so each separator is tried on its first rows.
 
 use super::cell_error;
-use super::sheet::{Cell, Row, Sheet, text_cell};
+use super::sheet::{Cell, Kind, Sheet, unquoted};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
-use crate::lang::syntax::Location;
+use crate::lang::list::Location;
 
 /// Of separators that fit equally well, the last is taken: a comma may be a decimal comma.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
@@ -23,12 +23,12 @@ struct Fit {
     longest_run: usize,
 }
 
-/// `names_in` says how many of the model's names a row holds. The right separator brings out the
-/// most.
-pub fn read(source: &Source, names_in: impl Fn(&Row) -> usize) -> Result<Sheet> {
-    let separator = best_separator(&source.text, &names_in);
+/// `is_a_name` knows the model's names. The right separator brings out the most.
+pub fn read(source: &Source, is_a_name: impl Fn(&str) -> bool) -> Result<Sheet> {
+    let separator = best_separator(&source.text, &is_a_name);
     let bytes = source.text.as_bytes();
-    let mut rows = Vec::new();
+    let mut sheet = Sheet::default();
+    sheet.comma_separated = separator == b',';
     let mut line = 1;
     let mut counted_to = 0;
     for record in records(&source.text, separator) {
@@ -40,33 +40,33 @@ pub fn read(source: &Source, names_in: impl Fn(&Row) -> usize) -> Result<Sheet> 
         line += bytes[counted_to..start].iter().filter(|&&byte| byte == b'\n').count();
         counted_to = start;
         if let Some(column) = runaway_quote(&record, &source.text[start..]) {
-            let at = Location::Cell { row: line, column: column + 1 };
+            let at = Location::Cell { row: line as u32, column: column as u32 + 1 };
             let message = "this cell's quote is not closed, so it takes in the rows below";
             let advice =
                 "close the quote; one inside a cell is written twice, as in \"5\"\" nails\"";
             return Err(cell_error(&source.name, at, message).advise(advice));
         }
-        let row = row_of(line, &record);
-        if !row.cells.is_empty() {
-            rows.push(row);
-        }
+        let cells = record.iter().map(unquoted).enumerate();
+        sheet
+            .push_row(line, cells.map(|(column, text)| Cell { column, text, kind: Kind::Text }))?;
     }
-    Ok(Sheet { rows, comma_separated: separator == b',', is_hidden: false })
+    Ok(sheet)
 }
 
-fn best_separator(text: &str, names_in: &impl Fn(&Row) -> usize) -> u8 {
+fn best_separator(text: &str, is_a_name: &impl Fn(&str) -> bool) -> u8 {
     let fits = SEPARATORS
         .into_iter()
-        .filter_map(|separator| Some((separator, fit_of(separator, text, names_in)?)));
+        .filter_map(|separator| Some((separator, fit_of(separator, text, is_a_name)?)));
     fits.max_by_key(|&(_, fit)| fit).map_or(b',', |(separator, _)| separator)
 }
 
 /// A separator that splits no row has none.
-fn fit_of(separator: u8, text: &str, names_in: &impl Fn(&Row) -> usize) -> Option<Fit> {
+fn fit_of(separator: u8, text: &str, is_a_name: &impl Fn(&str) -> bool) -> Option<Fit> {
     let sample: Vec<csv::StringRecord> =
         records(text, separator).take(SAMPLE).map_while(Result::ok).collect();
     let split = sample.iter().filter(|record| record.len() > 1);
-    let names = split.map(|record| names_in(&row_of(0, record))).max()?;
+    let names =
+        split.map(|record| record.iter().filter(|cell| is_a_name(unquoted(cell))).count()).max()?;
     let runs = sample.split(|record| record.len() <= 1);
     let longest_run = runs.map(<[_]>::len).max()?;
     Some(Fit { further_names: names.saturating_sub(1), longest_run })
@@ -76,14 +76,6 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::S
     let mut format = csv::ReaderBuilder::new();
     format.has_headers(false).flexible(true).delimiter(separator);
     format.from_reader(text.as_bytes()).into_records()
-}
-
-fn row_of(number: usize, record: &csv::StringRecord) -> Row {
-    let cells = record
-        .iter()
-        .enumerate()
-        .filter_map(|(column, text)| Some(Cell::new(column, text_cell(text)?)));
-    Row { number, cells: cells.collect() }
 }
 
 /// A cell of several lines must stand in the text between two quotes. The csv crate reads on

@@ -1,189 +1,279 @@
-//! JSON data: an object with a member for each set and table.
+//! JSON text in, a tree of values out. `nested` finds out what they mean.
+//!
+//! The Python package writes JSON too, with `"$python": true` as its first member. It hands over
+//! what it has, and interprets nothing. What plain JSON lacks is an object with one tag:
 //!
 //! ```text
-//! {"i": ["a", "b"], "km": {"a": {"b": 7}, "b,a": 9}}
+//! {"$tuple": [1, 2]}    {"$set": [1, 2]}
+//! {"$dict": {"keys": [["a", 1]], "values": [4], "default": 0}}
+//! {"$series": {"name": "cost", "index": AXIS, "values": [4]}}
+//! {"$frame": {"index": AXIS, "headings": AXIS, "columns": [[4]]}}
+//! AXIS is {"names": ["plant", null], "keys": [["a", 1]], "is_numbered": false}
 //! ```
-//!
-//! This gives the set `i` two elements, and the table `km` the entries `[a,b] = 7` and `[b,a] = 9`.
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use unicode_normalization::UnicodeNormalization;
 
-use super::Reader;
+use super::sheet::{Cell, Frame, Kind, Sheet};
 use crate::base::error::{Error, Result};
-use crate::base::remedy::Remedy;
 use crate::base::source::Source;
-use crate::lang::syntax::{Datum, Entry, Id, Item, List, Location, Role};
+use crate::base::whole::may_be_rounded;
+use crate::lang::list::Datum;
+use crate::lang::tables::whole;
+
+const FROM_PYTHON: &str = "$python";
 
 /// Unlike `serde_json::Value`, this keeps a repeated key, so that it can be reported.
-enum Json {
-    Null,
+pub enum Value {
     Leaf(Datum),
-    Array(Vec<Json>),
-    Object(Vec<(String, Json)>),
+    Truth(bool),
+    Array(Vec<Value>),
+    Object(Vec<(String, Value)>),
+    /// In a relation it is one member, and never a row of flags.
+    Tuple(Vec<Value>),
+    /// A Python set, whose order says nothing.
+    Unordered(Vec<Value>),
+    Dict(Box<Dict>),
+    Series(Box<Series>),
+    Frame(Box<PythonFrame>),
 }
 
-impl Reader<'_> {
-    pub(super) fn read_json(&mut self, source: &Source, target: Option<Id>) -> Result<()> {
-        let json: Json =
-            serde_json::from_str(&source.text).map_err(|error| syntax_error(source, &error))?;
-        if let Some(id) = target {
-            return self.read_member(id, &json);
-        }
-        let Json::Object(members) = json else {
-            return Err(Error::invalid("expected a JSON object").with_remedy(Remedy::NameTheTable));
+#[derive(serde::Deserialize)]
+pub struct Dict {
+    pub keys: Vec<Vec<Value>>,
+    pub values: Vec<Value>,
+    pub default: Option<Value>,
+}
+
+#[derive(serde::Deserialize)]
+pub struct Series {
+    pub name: Option<String>,
+    pub index: Index,
+    pub values: Vec<Value>,
+}
+
+#[derive(serde::Deserialize)]
+pub struct PythonFrame {
+    index: Index,
+    headings: Index,
+    columns: Vec<Vec<Value>>,
+}
+
+#[derive(serde::Deserialize)]
+pub struct Index {
+    /// One for each level.
+    pub names: Vec<Option<String>>,
+    pub keys: Vec<Vec<Value>>,
+    /// It has one level of integers and no name, as the index that pandas supplies has.
+    is_numbered: bool,
+}
+
+pub fn parse(source: &Source) -> Result<Value> {
+    serde_json::from_str(&source.text).map_err(|error| {
+        let lines_above = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let start = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = if error.is_data() {
+            error.to_string()
+        } else {
+            format!("this is not valid JSON: {error}")
         };
-        for (name, json) in members {
-            match self.target(name.trim()) {
-                Ok(id) => self.read_member(id, &json)?,
-                Err(_) => self.warn_unused(Location::Unknown, "key", &name),
-            }
-        }
-        Ok(())
-    }
+        source.error((start..start + 1).into(), message)
+    })
+}
 
-    fn read_member(&mut self, id: Id, json: &Json) -> Result<()> {
-        let list = self.list_of_json(id, json).ok_or_else(|| self.wrong_shape(id))?;
-        self.supply(id, list)
-    }
+/// Takes the package's mark out of a file's members, and says whether it was there.
+pub fn take_python_mark(members: &mut Vec<(String, Value)>) -> bool {
+    let is_marked = members.first().is_some_and(|(name, _)| name == FROM_PYTHON);
+    members.drain(..usize::from(is_marked));
+    is_marked
+}
 
-    fn list_of_json(&self, id: Id, json: &Json) -> Option<List> {
-        match json {
-            Json::Leaf(datum) => Some(List::Dense(vec![item(datum.clone())])),
-            Json::Array(items) if items.iter().all(|item| matches!(item, Json::Leaf(_))) => {
-                leaves(items).map(List::Dense)
-            }
-            Json::Array(tuples) if self.role(id) == Role::Relation => {
-                let entries: Option<Vec<Entry>> = tuples.iter().map(tuple).collect();
-                entries.map(List::Keyed)
-            }
-            _ => {
-                let mut entries = Vec::new();
-                flatten(json, self.arity(id), &mut Vec::new(), &mut entries)?;
-                Some(List::Keyed(entries))
-            }
+impl Value {
+    /// None unless it is a single value. A truth is 0 or 1.
+    pub fn datum(&self) -> Option<Datum> {
+        match self {
+            Value::Leaf(datum) => Some(datum.clone()),
+            Value::Truth(truth) => Some(Datum::Number(f64::from(*truth))),
+            _ => None,
         }
     }
 
-    fn wrong_shape(&self, id: Id) -> Error {
-        let expected = match (self.role(id), self.arity(id)) {
-            (Role::Set, _) => "an array of elements".to_owned(),
-            (Role::Relation, _) => "an array of tuples".to_owned(),
-            (_, 0) => "one value".to_owned(),
-            (_, arity) => format!("arrays or objects nested {arity} deep, with no null"),
+    /// The same as a key, in which `7` and `"7"` are one label.
+    pub fn label(&self) -> Option<Datum> {
+        Some(match self.datum()? {
+            Datum::Text(text) => Datum::of_label(&text),
+            Datum::Number(number) if whole(number).is_none() => {
+                Datum::Text(Datum::Number(number).label())
+            }
+            other => other,
+        })
+    }
+
+    pub fn items(&self) -> Option<&[Value]> {
+        match self {
+            Value::Array(items) | Value::Tuple(items) | Value::Unordered(items) => Some(items),
+            _ => None,
+        }
+    }
+}
+
+impl Index {
+    pub fn row_numbers(&self) -> Option<Vec<i64>> {
+        let number = |key: &Vec<Value>| key.first()?.datum()?.as_integer();
+        self.is_numbered.then(|| self.keys.iter().map(number).collect())?
+    }
+}
+
+impl PythonFrame {
+    /// The index comes first, and the levels of the headings are the first rows.
+    pub fn sheet(&self) -> Result<Sheet> {
+        let row_numbers = self.index.row_numbers();
+        let levels = if row_numbers.is_some() { &[][..] } else { &self.index.names };
+        let mut sheet = Sheet::default();
+        sheet.comma_separated = true;
+        sheet.frame = Some(Frame {
+            index_columns: levels.len(),
+            heading_names: self
+                .headings
+                .names
+                .iter()
+                .map(|name| name.clone().unwrap_or_default())
+                .collect(),
+            row_numbers,
+            has_numbered_columns: self.headings.is_numbered,
+        });
+        if self.headings.names.is_empty() {
+            return Err(Error::invalid("a frame needs headings"));
+        }
+        // `set_index(drop=False)` leaves a column beside the level that was made of it.
+        let is_a_level = |heading: &[Value]| {
+            let label = heading.last().and_then(Value::datum).map(|datum| datum.label());
+            levels.iter().flatten().any(|name| label.as_deref() == Some(name))
         };
-        Error::invalid(format!("`{}` must be {expected}", self.name(id)))
+        let columns: Vec<_> = self
+            .headings
+            .keys
+            .iter()
+            .zip(&self.columns)
+            .filter(|(key, _)| !is_a_level(key))
+            .collect();
+        let names: Vec<Value> = levels
+            .iter()
+            .map(|name| Value::Leaf(Datum::of_label(name.as_deref().unwrap_or(""))))
+            .collect();
+        for level in 0..self.headings.names.len() {
+            let headings = columns.iter().map(|(key, _)| key.get(level));
+            push_row(&mut sheet, names.iter().map(Some).chain(headings))?;
+        }
+        for (row, key) in self.index.keys.iter().enumerate() {
+            let labels = (0..levels.len()).map(|level| key.get(level));
+            push_row(&mut sheet, labels.chain(columns.iter().map(|(_, values)| values.get(row))))?;
+        }
+        Ok(sheet)
     }
 }
 
-fn syntax_error(source: &Source, error: &serde_json::Error) -> Error {
-    let lines_above = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let line_start: usize = lines_above.map(str::len).sum();
-    let start = line_start + error.column().saturating_sub(1);
-    source.error((start..start + 1).into(), format!("this is not valid JSON: {error}"))
+fn push_row<'v>(sheet: &mut Sheet, values: impl Iterator<Item = Option<&'v Value>>) -> Result<()> {
+    let content = |value: Option<&Value>| match value {
+        Some(Value::Truth(truth)) => (u8::from(*truth).to_string(), Kind::Truth),
+        Some(Value::Leaf(Datum::Number(number))) => (number.to_string(), Kind::Number),
+        Some(Value::Leaf(datum)) => (datum.label().to_string(), Kind::Text),
+        Some(_) => ("several values".to_owned(), Kind::Text),
+        None => (String::new(), Kind::Text),
+    };
+    let contents: Vec<(String, Kind)> = values.map(content).collect();
+    let cells = contents.iter().enumerate().map(|(column, (text, kind))| Cell {
+        column,
+        text,
+        kind: *kind,
+    });
+    sheet.push_row(sheet.len() + 1, cells)
 }
 
-fn item(datum: Datum) -> Item {
-    Item { datum, at: Location::Unknown }
-}
-
-fn leaf(json: &Json) -> Option<Item> {
-    let Json::Leaf(datum) = json else { return None };
-    Some(item(datum.clone()))
-}
-
-fn leaves(items: &[Json]) -> Option<Vec<Item>> {
-    items.iter().map(leaf).collect()
-}
-
-fn tuple(json: &Json) -> Option<Entry> {
-    let Json::Array(key) = json else { return None };
-    Some(Entry { key: leaves(key)?, value: None })
-}
-
-/// Each level of arrays or objects gives one part of the key; a member such as `"a,b"` may give
-/// them all. `None` means that the nesting does not fit the arity.
-fn flatten(json: &Json, arity: usize, key: &mut Vec<Item>, entries: &mut Vec<Entry>) -> Option<()> {
-    let depth = key.len();
-    match json {
-        Json::Leaf(datum) if depth == arity => {
-            entries.push(Entry { key: key.clone(), value: Some(item(datum.clone())) });
-        }
-        Json::Array(items) if depth < arity && !items.is_empty() => {
-            for (index, inner) in items.iter().enumerate() {
-                key.push(item(Datum::Position { index, length: items.len() }));
-                flatten(inner, arity, key, entries)?;
-                key.pop();
-            }
-        }
-        Json::Object(members) if depth < arity => {
-            for (name, inner) in members {
-                let parts = if matches!(inner, Json::Leaf(_)) { arity - depth } else { 1 };
-                for part in name.splitn(parts, ',') {
-                    key.push(item(Datum::Text(part.trim().into())));
-                }
-                flatten(inner, arity, key, entries)?;
-                key.truncate(depth);
-            }
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
-impl<'de> Deserialize<'de> for Json {
+impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(JsonVisitor)
+        deserializer.deserialize_any(ValueVisitor)
     }
 }
 
-struct JsonVisitor;
+/// A whole number that is too long for a double stays text. It is exact as a label, and is checked
+/// as a value.
+fn integer(value: i128) -> Value {
+    Value::Leaf(match whole(value as f64) {
+        Some(_) => Datum::Number(value as f64),
+        None => Datum::Text(value.to_string().into()),
+    })
+}
 
-impl<'de> Visitor<'de> for JsonVisitor {
-    type Value = Json;
+/// As a cell of a table would have it.
+pub fn clean(text: &str) -> String {
+    if text.is_ascii() {
+        text.trim().to_owned()
+    } else {
+        text.trim().replace('\u{a0}', " ").nfc().collect()
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Leaf(Datum::Missing))
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
-        Ok(Json::Leaf(Datum::Number(value.into())))
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Truth(value))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Leaf(Datum::Number(value as f64)))
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(integer(value.into()))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(Json::Leaf(Datum::Number(value as f64)))
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(integer(value.into()))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
-        Ok(Json::Leaf(Datum::Number(value)))
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
+        if may_be_rounded(value) {
+            return Err(E::custom(
+                "a number has too many digits to be held exactly; put it in quotes if it is a name. It is",
+            ));
+        }
+        Ok(Value::Leaf(Datum::Number(value)))
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
-        Ok(Json::Leaf(Datum::Text(value.trim().into())))
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::Leaf(Datum::Text(clean(value).into())))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let mut array = Vec::new();
-        while let Some(item) = items.next_element::<Json>()? {
+        while let Some(item) = items.next_element()? {
             array.push(item);
         }
-        Ok(Json::Array(array))
+        Ok(Value::Array(array))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Json, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
         let mut object = Vec::new();
-        while let Some(member) = members.next_entry::<String, Json>()? {
-            object.push(member);
+        while let Some(name) = members.next_key::<String>()? {
+            match &*name {
+                "$tuple" if object.is_empty() => return members.next_value().map(Value::Tuple),
+                "$set" if object.is_empty() => return members.next_value().map(Value::Unordered),
+                "$dict" if object.is_empty() => return members.next_value().map(Value::Dict),
+                "$series" if object.is_empty() => return members.next_value().map(Value::Series),
+                "$frame" if object.is_empty() => return members.next_value().map(Value::Frame),
+                _ => object.push((name, members.next_value()?)),
+            }
         }
-        Ok(Json::Object(object))
+        Ok(Value::Object(object))
     }
 }

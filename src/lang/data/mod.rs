@@ -1,54 +1,63 @@
-//! Data from outside the model: single values, JSON, and tables as text or in a workbook.
+//! Data from outside the model: single values, JSON, tables as text or in a workbook, and what the
+//! Python package hands over. This is the one reader for all of them.
 //!
-//! [`Data`] goes in, and for each set or table that it fills a [`List`] comes out, the same as if
-//! the values stood in the model's text. A file of tables takes two steps: `delimited` or
-//! `workbook` cuts it into sheets of cells, and `layout` finds out what the cells mean.
+//! [`Data`] goes in, and for each set or table that it fills a [`List`] comes out, much as if the
+//! values stood in the model's text. [`read`] lists the steps.
 
-mod cells;
-mod columns;
+mod blocks;
 mod dates;
 mod delimited;
 mod given;
-mod header;
 mod implied;
 mod json;
+mod key_order;
 mod layout;
-mod matrix;
-mod numbers;
-mod scalars;
+mod names;
+mod nested;
+mod pieces;
+mod row_numbers;
 mod sheet;
+mod totals;
 mod workbook;
-mod worksheets;
-
-use std::path::Path;
-
-use serde::de::IgnoredAny;
+mod workbook_xml;
 
 pub use given::{Assignment, Data};
+pub use pieces::is_part_of;
 pub use workbook::is_workbook;
-pub use worksheets::is_part_of;
 
+use super::list::{Datum, Item, List, Location};
 use super::parse;
 use super::resolve::Symbols;
-use super::syntax::{Datum, Id, Item, List, Location, Role, Script, Type};
+use super::syntax::{Id, Role, Script};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
 use crate::base::source::Source;
 use crate::base::text::did_you_mean;
-use given::DataFile;
-use worksheets::NamedSheet;
+use layout::{Target, layout};
+use names::{Names, resembles};
+use pieces::{Content, Piece};
+use row_numbers::Numbered;
+use sheet::Sheet;
 
 /// The values of one declaration, and the file that they came from.
 pub struct Supplied {
     pub list: List,
     pub file: String,
-    pub is_matrix: bool,
+    /// The data's own value for the missing entries whose keys start with these labels.
+    pub defaults: Vec<(Vec<Item>, Datum)>,
+    /// The number that a frame had for each entry's row.
+    row_numbers: Option<Vec<i64>>,
+    /// The places of the keys that hold such numbers, and not yet labels.
+    numbered: Vec<Numbered>,
+    /// It was a Python set, so no values can follow its order.
+    is_unordered: bool,
 }
 
-impl Supplied {
-    fn new(list: List, file: &str) -> Self {
-        Self { list, file: file.to_owned(), is_matrix: false }
-    }
+/// A heading or a key that the model does not know.
+struct Unused {
+    place: String,
+    at: Location,
+    name: String,
 }
 
 struct Reader<'a> {
@@ -58,13 +67,16 @@ struct Reader<'a> {
     warnings: &'a mut Vec<Error>,
     /// What each declaration has been given so far.
     supplied: Vec<Option<Supplied>>,
-    /// The file that is being read.
-    file: String,
-    /// Sheets that are named after a table. Each fills it in the end, unless something else has.
-    named_sheets: Vec<NamedSheet>,
+    /// These have a value of their own, which no file overrides.
+    assigned: Vec<Id>,
+    /// What a frame has beside the table that it was given for. It fills what nothing else does.
+    spare: Vec<(Id, Supplied)>,
+    unused: Vec<Unused>,
+    /// Each with its name and its first headings.
+    unused_sheets: Vec<(String, Vec<String>)>,
 }
 
-/// What the data gives to each declaration.
+/// What the data give to each declaration.
 pub fn read(
     data: &Data,
     script: &Script,
@@ -72,137 +84,204 @@ pub fn read(
     limits: &Limits,
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<Option<Supplied>>> {
-    let supplied = script.declarations.iter().map(|_| None).collect();
     let mut reader = Reader {
         script,
         symbols,
         limits,
         warnings,
-        supplied,
-        file: String::new(),
-        named_sheets: Vec::new(),
+        supplied: script.declarations.iter().map(|_| None).collect(),
+        assigned: Vec::new(),
+        spare: Vec::new(),
+        unused: Vec::new(),
+        unused_sheets: Vec::new(),
     };
     let is_wanted = |name: &str| !data.lenient || symbols.find(name).is_some();
-    for file in data.files.iter().filter(|file| file.target.as_deref().is_none_or(is_wanted)) {
-        reader.file.clone_from(&file.name);
-        reader.read_file(file).map_err(|error| error.in_file(&file.name))?;
-    }
-    reader.read_named_sheets()?;
     for assignment in data.assignments.iter().filter(|assignment| is_wanted(&assignment.name)) {
         reader.assign(assignment)?;
     }
+    let mut pieces = Vec::new();
+    for file in data.files.iter().filter(|file| file.target.as_deref().is_none_or(is_wanted)) {
+        pieces.extend(reader.pieces(file).map_err(|error| error.in_file(&file.name))?);
+    }
+    pieces.sort_by_key(|piece| reader.rank(piece));
+    for Piece { place, content } in pieces {
+        reader.read_piece(content, &place).map_err(|error| error.in_file(&place))?;
+    }
+    reader.take_spare_columns();
+    reader.resolve_row_numbers()?;
+    reader.drop_totals()?;
     reader.fill_from_keys();
+    reader.report_unused(data.lenient)?;
     Ok(reader.supplied)
 }
 
-pub fn cell_error(file: &str, at: Location, message: &str) -> Error {
-    match at {
-        Location::Cell { row, column } => {
-            Error::invalid(format!("row {row}, column {column}: {message}"))
-                .at_cell(file, row, column)
+impl Supplied {
+    fn new(list: List, file: &str) -> Self {
+        Self {
+            list,
+            file: file.to_owned(),
+            defaults: Vec::new(),
+            row_numbers: None,
+            numbered: Vec::new(),
+            is_unordered: false,
         }
-        _ => Error::invalid(message).in_file(file),
+    }
+}
+
+pub fn cell_error(file: &str, at: Location, message: &str) -> Error {
+    cell_error_at(at, Error::invalid(message)).in_file(file)
+}
+
+/// The error, with the cell that has the fault.
+fn cell_error_at(at: Location, error: Error) -> Error {
+    match at {
+        Location::Cell { row, column } => error.at_cell(row as usize, column as usize),
+        _ => error,
     }
 }
 
 impl Reader<'_> {
-    fn read_file(&mut self, file: &DataFile) -> Result<()> {
-        let target = file.target.as_deref().map(|name| self.target(name)).transpose()?;
-        let bytes = file.bytes(self.limits)?;
-        if is_workbook(&bytes) {
-            return self.read_workbook(&bytes, target);
+    fn names(&self) -> Names<'_> {
+        Names::new(self.script, self.symbols, &self.supplied)
+    }
+
+    /// What needs no knowledge of the sets is read first, and so tells about them.
+    fn rank(&self, piece: &Piece) -> (usize, usize) {
+        let arity = |table: &Id| self.symbols.axes[*table].len();
+        match &piece.content {
+            Content::Value { table, .. } | Content::SheetFor(table, _) if arity(table) == 0 => {
+                (0, 0)
+            }
+            Content::Sheet(_) => (1, 0),
+            Content::Value { table, .. } | Content::SheetFor(table, _) => (2, arity(table)),
+            Content::NamedSheet(table, _) => (3, arity(table)),
         }
-        let source = Source::decode(&file.name, &bytes);
-        let is_json = Path::new(&file.name)
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let is_one_value =
-            target.is_some() && serde_json::from_str::<IgnoredAny>(&source.text).is_ok();
-        if is_json || is_one_value || source.text.trim_start().starts_with('{') {
-            return self.read_json(&source, target);
-        }
-        let sheet = delimited::read(&source, |row| self.named_columns(row).len())?;
-        self.read_sheet(&sheet, target)
     }
 
     fn assign(&mut self, Assignment { name, value, origin }: &Assignment) -> Result<()> {
         let id = self.target(name)?;
-        let is_bare_text = self.holds_text(id) && !value.starts_with(['[', '\'']);
+        let is_bare_text = self.names().holds_text(id) && !value.starts_with(['[', '\'']);
         let list = if is_bare_text {
-            let datum = Datum::Text(value.as_str().into());
-            List::Dense(vec![Item { datum, at: Location::Unknown }])
+            List::Dense(vec![Item::of(Datum::Text(value.as_str().into()))])
         } else {
             parse::assigned_value(&Source::new(origin, value), self.limits)?
         };
         self.supplied[id] = Some(Supplied::new(list, origin));
+        self.assigned.push(id);
         Ok(())
     }
 
-    fn supply(&mut self, id: Id, list: List) -> Result<()> {
-        let supplied = Supplied::new(list, &self.file);
+    fn read_piece(&mut self, content: Content, place: &str) -> Result<()> {
+        match content {
+            Content::Value { table, value, is_from_python } => {
+                let supplied =
+                    nested::read(&value, table, is_from_python, &self.names(), self.limits)?;
+                self.supply(table, supplied, place)
+            }
+            Content::Sheet(sheet) => self.read_sheet(&sheet, None, place),
+            Content::NamedSheet(table, _) if let Some(earlier) = &self.supplied[table] => {
+                if !is_part_of(place, &earlier.file) {
+                    let name = self.names().name(table);
+                    let message =
+                        format!("the sheet is not used, since {} gives `{name}`", earlier.file);
+                    self.warnings.push(Error::invalid(message).in_file(place));
+                }
+                Ok(())
+            }
+            Content::SheetFor(table, sheet) | Content::NamedSheet(table, sheet) => {
+                self.read_sheet(&sheet, Some(table), place)
+            }
+        }
+    }
+
+    fn read_sheet(&mut self, sheet: &Sheet, table: Option<Id>, place: &str) -> Result<()> {
+        let names = self.names();
+        let target = table.map(|table| Target { table, axes: names.axes(table) });
+        let mut layout = layout(sheet, &names, target)?;
+        // A frame in a dict is often a whole table, of which only one column is meant.
+        let has_margins = layout.blocks.iter().any(|block| block.columns.len() > 1);
+        let is_spare = |id: Id| {
+            sheet.frame.is_some() && !has_margins && table.is_some_and(|table| table != id)
+        };
+        layout.blocks.retain(|block| !is_spare(block.table) || names.is_unfilled(block.table));
+        for (id, supplied) in blocks::read(sheet, &layout, &names, self.limits)? {
+            if is_spare(id) {
+                self.spare.push((id, Supplied { file: place.to_owned(), ..supplied }));
+            } else {
+                self.supply(id, supplied, place)?;
+            }
+        }
+        if sheet.frame.is_none() || table.is_none() {
+            let unused = |(at, name)| Unused { place: place.to_owned(), at, name };
+            self.unused.extend(layout.unused.into_iter().map(unused));
+        }
+        Ok(())
+    }
+
+    fn take_spare_columns(&mut self) {
+        for (id, supplied) in std::mem::take(&mut self.spare) {
+            self.supplied[id].get_or_insert(supplied);
+        }
+    }
+
+    fn supply(&mut self, id: Id, supplied: Supplied, place: &str) -> Result<()> {
+        if self.assigned.contains(&id) {
+            return Ok(());
+        }
+        let supplied = Supplied { file: place.to_owned(), ..supplied };
         if let Some(earlier) = self.supplied[id].replace(supplied) {
-            let name = self.name(id);
+            let name = self.names().name(id);
             let message = format!("`{name}` is given twice, here and in {}", earlier.file);
-            return Err(self.error(Location::Unknown, &message).advise("remove one of the two"));
+            return Err(Error::invalid(message).advise("remove one of the two"));
         }
         Ok(())
     }
 
     /// The set or table of exactly this name.
     fn target(&self, name: &str) -> Result<Id> {
-        match self.symbols.find(name) {
-            Some(id) if self.role(id).takes_data() => Ok(id),
-            _ => {
-                let error = Error::invalid(format!("the model has no set or parameter `{name}`"));
-                Err(error.with_hint(self.suggestion(name)))
-            }
+        let found = self.symbols.find(name).filter(|&id| self.names().role(id).takes_data());
+        found.ok_or_else(|| {
+            let error = Error::invalid(format!("the model has no set or parameter `{name}`"));
+            error.with_hint(did_you_mean(name, self.symbols.data_names().map(|(name, _)| name)))
+        })
+    }
+
+    /// A name that the model does not know is harmless, unless it is like one that got no data: the
+    /// model's own value would then stay in place.
+    fn report_unused(&mut self, is_lenient: bool) -> Result<()> {
+        let names = self.names();
+        let mut waiting: Vec<_> =
+            names.all().filter(|&(_, id)| self.supplied[id].is_none() && !is_lenient).collect();
+        waiting.sort_unstable();
+        let check = |name: &str, place: &str, at: Location| {
+            // A column of keys may well be named after a set that the model lists.
+            let is_meant = |&&(own, id): &&(&str, Id)| {
+                resembles(name, own)
+                    && (names.role(id) != Role::Set || matches!(at, Location::Unknown))
+            };
+            let Some((meant, _)) = waiting.iter().find(is_meant) else { return Ok(()) };
+            Err(cell_error(
+                place,
+                at,
+                &format!("the model has no `{name}`, and gets no data for `{meant}`"),
+            )
+            .with_hint(format!(
+                "rename it to `{meant}`; or if it is something else, delete it or call it otherwise"
+            )))
+        };
+        let mut warnings = Vec::new();
+        for Unused { place, at, name } in &self.unused {
+            check(name, place, *at)?;
+            warnings.push(cell_error(place, *at, &format!("`{name}` is not used")));
         }
-    }
-
-    /// The set or table that a heading names, in any case and with blanks for underscores.
-    fn named(&self, heading: &str) -> Option<(&str, Id)> {
-        let folded = heading.to_lowercase().replace(' ', "_");
-        let alike: Vec<_> =
-            self.symbols.data_names().filter(|(name, _)| name.to_lowercase() == folded).collect();
-        alike.iter().copied().find(|(name, _)| alike.len() == 1 || *name == heading)
-    }
-
-    fn suggestion(&self, written: &str) -> Option<String> {
-        did_you_mean(written, self.symbols.data_names().map(|(name, _)| name))
-    }
-
-    fn name(&self, id: Id) -> &str {
-        &self.script.declarations[id].name.text
-    }
-
-    fn role(&self, id: Id) -> Role {
-        self.script.declarations[id].role
-    }
-
-    /// The number of a table's indices.
-    fn arity(&self, id: Id) -> usize {
-        self.symbols.axes[id].len()
-    }
-
-    fn holds_text(&self, id: Id) -> bool {
-        self.script.declarations[id].value_type == Type::Text
-    }
-
-    /// Neither the model nor the data so far gives it any values.
-    fn is_unfilled(&self, id: Id) -> bool {
-        self.supplied[id].is_none() && self.script.declarations[id].definition.is_none()
-    }
-
-    fn error(&self, at: Location, message: &str) -> Error {
-        cell_error(&self.file, at, message)
-    }
-
-    fn warn(&mut self, at: Location, message: &str) {
-        self.warnings.push(self.error(at, message));
-    }
-
-    fn warn_unused(&mut self, at: Location, what: &str, name: &str) {
-        let hint = self.suggestion(name).map_or(String::new(), |hint| format!("; {hint}"));
-        self.warn(at, &format!("the {what} `{name}` is not used{hint}"));
+        for (place, words) in &self.unused_sheets {
+            for word in words {
+                check(word, place, Location::Unknown)?;
+            }
+            let message = "no column is named after a set or a parameter, so the sheet is not used";
+            warnings.push(Error::invalid(message).in_file(place));
+        }
+        self.warnings.extend(warnings);
+        Ok(())
     }
 }

@@ -6,8 +6,9 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::tolerance::{Measured, difference};
+use crate::base::whole::sum_is_rounded;
 use crate::lang::builtins::Builtin;
-use crate::lang::syntax::{Aggregate, Aggregation};
+use crate::lang::syntax::{Aggregate, Aggregation, Factor};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn aggregate(&mut self, over: &'a Aggregation, span: Span) -> Result<Value> {
@@ -15,19 +16,18 @@ impl<'a> Evaluator<'a> {
             Aggregate::ArgMin => return self.place_of_extreme(over, span, -1.0),
             Aggregate::ArgMax => return self.place_of_extreme(over, span, 1.0),
             Aggregate::Sum => self.sum_over(over, span),
-            Aggregate::Product => self.fold(over, span, 1.0, |product: f64, value| product * value),
+            Aggregate::Product => self.product_over_data(over, span),
             Aggregate::Min => self.extreme_over(over, span, f64::min),
             Aggregate::Max => self.extreme_over(over, span, f64::max),
             Aggregate::All => {
-                self.fold(over, span, true, |all, value| all && value != 0.0).map(f64::from)
+                self.truths(over, span).map(|[false_ones, _]| f64::from(false_ones == 0.0))
             }
             Aggregate::Any => {
-                self.fold(over, span, false, |any, value| any || value != 0.0).map(f64::from)
+                self.truths(over, span).map(|[_, true_ones]| f64::from(true_ones > 0.0))
             }
             Aggregate::AllDifferent => self.all_different_over(over, span),
             Aggregate::Count(relation, wanted) => {
-                let count = self
-                    .fold(over, span, 0.0, |count: f64, value| count + f64::from(value != 0.0))?;
+                let [_, count] = self.truths(over, span)?;
                 let wanted = self.number(wanted)?;
                 Ok(f64::from(relation.holds(difference(count, wanted))))
             }
@@ -51,10 +51,13 @@ impl<'a> Evaluator<'a> {
     /// A long sum of plain doubles would drift, and a [`Measured`] one does not.
     fn sum_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
         let mut total = Measured::default();
+        let mut plain = 0.0;
         self.loop_over(&over.indices, span, &mut |this| {
             let value = this.number(&over.body)?;
             total.add(1.0, Measured::number(value));
-            Ok(())
+            let is_rounded = sum_is_rounded(plain, value, plain + value);
+            plain += value;
+            this.check_exact(is_rounded, span)
         })?;
         Ok(total.tidy())
     }
@@ -65,9 +68,11 @@ impl<'a> Evaluator<'a> {
         span: Span,
         pick: impl Fn(f64, f64) -> f64,
     ) -> Result<f64> {
-        let extreme = self.fold(over, span, None, |best: Option<f64>, value| match best {
-            Some(best) => Some(pick(best, value)),
-            None => Some(value),
+        let mut extreme = None;
+        self.loop_over(&over.indices, span, &mut |this| {
+            let value = this.number(&over.body)?;
+            extreme = Some(extreme.map_or(value, |best| pick(best, value)));
+            Ok(())
         })?;
         extreme.ok_or_else(|| self.extreme_of_nothing(span))
     }
@@ -85,19 +90,23 @@ impl<'a> Evaluator<'a> {
         Ok(Builtin::AllDifferent.apply(&values))
     }
 
-    /// Combines the body's values, one after the other, with `start`.
-    fn fold<T: Copy>(
-        &mut self,
-        over: &'a Aggregation,
-        span: Span,
-        start: T,
-        combine: impl Fn(T, f64) -> T,
-    ) -> Result<T> {
-        let mut result = start;
+    fn product_over_data(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {
+        let mut product = 1.0;
         self.loop_over(&over.indices, span, &mut |this| {
-            result = combine(result, this.number(&over.body)?);
+            let value = this.number(&over.body)?;
+            product = this.multiply(product, Factor::Times, value, span)?;
             Ok(())
         })?;
-        Ok(result)
+        Ok(product)
+    }
+
+    /// How often the body is false, and how often it is true.
+    fn truths(&mut self, over: &'a Aggregation, span: Span) -> Result<[f64; 2]> {
+        let mut counts = [0.0; 2];
+        self.loop_over(&over.indices, span, &mut |this| {
+            counts[usize::from(this.truth(&over.body)?)] += 1.0;
+            Ok(())
+        })?;
+        Ok(counts)
     }
 }

@@ -7,12 +7,16 @@ use super::{Evaluator, Value};
 use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::base::tolerance::difference;
-use crate::lang::syntax::{Id, Node};
+use crate::lang::syntax::{Id, Kind, Node};
+use crate::lang::tables::Labels;
 use crate::model::Relation;
 
 impl<'a> Evaluator<'a> {
     /// Stops at the first link that fails.
     pub(super) fn chain(&mut self, operands: &'a [Node], relations: &[Relation]) -> Result<bool> {
+        if let ([left, right], &[relation]) = (operands, relations) {
+            return self.pair(left, relation, right);
+        }
         let mut left = self.value(&operands[0])?;
         for (relation, operand) in relations.iter().zip(&operands[1..]) {
             let right = self.value(operand)?;
@@ -22,6 +26,25 @@ impl<'a> Evaluator<'a> {
             left = right;
         }
         Ok(true)
+    }
+
+    #[inline]
+    fn pair(&mut self, left: &'a Node, relation: Relation, right: &'a Node) -> Result<bool> {
+        let span = left.span.to(right.span);
+        match (self.value_or_gap(left)?, self.value_or_gap(right)?) {
+            (Ok(Value::Number(_)), Ok(Value::Text(label)))
+            | (Ok(Value::Text(label)), Ok(Value::Number(_)))
+                if [left, right].iter().any(|side| matches!(side.kind, Kind::Index(_)))
+                    && !label.is_empty()
+                    && label.parse::<f64>().is_err() =>
+            {
+                Err(self.fault(span, &format!("'{label}' is no element of this set of numbers")))
+            }
+            (Ok(left), Ok(right)) => self.relates(&left, relation, &right, span),
+            (Err(gap), Ok(right)) => self.gap_relates(gap, relation, &right),
+            (Ok(left), Err(gap)) => self.gap_relates(gap, relation.mirrored(), &left),
+            (Err(gap), Err(_)) => Err(self.lacking(gap)),
+        }
     }
 
     pub(super) fn relates(
@@ -37,6 +60,9 @@ impl<'a> Evaluator<'a> {
             (Value::Element(left_set, left), Value::Element(right_set, right))
                 if self.have_comparable_codes(*left_set, *right_set) =>
             {
+                if !is_equality {
+                    self.check_order_of_times(*left_set, span)?;
+                }
                 (left - right) as f64
             }
             (Value::Element(..), Value::Element(..)) if is_equality => {
@@ -45,7 +71,10 @@ impl<'a> Evaluator<'a> {
             (Value::Element(set, code), Value::Text(label)) => {
                 self.gap_to_label(*set, *code, label, is_equality, span)?
             }
-            (Value::Text(_), Value::Element(..)) => {
+            (&Value::Element(set, code), &Value::Number(number)) => {
+                return self.element_relates((set, code), relation, number, span);
+            }
+            (Value::Text(_) | Value::Number(_), Value::Element(..)) => {
                 return self.relates(right, relation.mirrored(), left, span);
             }
             (Value::Text(_), Value::Text(_)) => self.gap_in_spelling(left, right),
@@ -59,7 +88,8 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn have_comparable_codes(&self, left_set: Id, right_set: Id) -> bool {
-        left_set == right_set
+        let are_decimals = self.set(left_set).named().is_some_and(Labels::are_decimals);
+        (left_set == right_set && !are_decimals)
             || (self.set(left_set).is_numeric() && self.set(right_set).is_numeric())
     }
 
@@ -67,7 +97,7 @@ impl<'a> Evaluator<'a> {
         f64::from(self.as_text(left).cmp(&self.as_text(right)) as i8)
     }
 
-    /// A label from outside the set equals no element, and has no place in the set's order.
+    /// The empty text equals no element. Any other label must be one.
     fn gap_to_label(
         &mut self,
         set: Id,
@@ -76,14 +106,20 @@ impl<'a> Evaluator<'a> {
         is_equality: bool,
         span: Span,
     ) -> Result<f64> {
-        if let Some(other) = self.set(set).code_of_label(label) {
+        let Some(other) = self.set(set).code_of_label(label) else {
+            let is_none = label.is_empty() && is_equality;
+            return if is_none {
+                Ok(1.0)
+            } else {
+                Err(self.no_element(label, self.set(set), span))
+            };
+        };
+        if is_equality {
             return Ok((code - other) as f64);
         }
-        let name = self.declared_name(set);
-        if !is_equality {
-            return Err(self.fault(span, &format!("'{label}' is not an element of `{name}`")));
-        }
-        self.warn(span, &format!("'{label}' is not an element of `{name}`, so it equals none"));
-        Ok(1.0)
+        self.with_positions(true, |this| {
+            Ok(this.element_as_number(set, code, span)?
+                - this.element_as_number(set, other, span)?)
+        })
     }
 }

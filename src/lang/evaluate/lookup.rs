@@ -1,16 +1,23 @@
 //! Looks up `a[i, j+1]`: the subscripts go in, and the number of the table's entry comes out, or
-//! its value. An entry that is left out counts as 0. So does one outside its set, with a warning.
+//! its value. `gaps` and `outside` see to an entry that is not there.
 
 use std::sync::Arc;
 
-use super::{Evaluator, Value};
+use super::{Evaluator, Gap, Value};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::base::remedy::Remedy;
 use crate::base::source::Span;
 use crate::lang::syntax::{Id, Kind, Node, Role};
-use crate::lang::tables::{Entries, Key, Set, Shape, Table, whole};
-use crate::model::Operand;
+use crate::lang::tables::{Entries, Key, Set, Shape, Table};
+
+/// Where some subscripts lead.
+pub enum Found {
+    Entry(usize),
+    /// Each is in its set, but the table does not store that entry.
+    LeftOut(Key),
+    /// The subscript in this place is outside its set.
+    Outside(usize),
+}
 
 impl<'a> Evaluator<'a> {
     pub fn set(&self, id: Id) -> &'a Arc<Set> {
@@ -31,18 +38,16 @@ impl<'a> Evaluator<'a> {
         &self.script.declarations[id].name.text
     }
 
-    /// The entry that the subscripts name. `None` is one that is left out or outside its set.
     #[inline(always)]
-    pub fn locate(&mut self, id: Id, subscripts: &'a [Node], span: Span) -> Result<Option<usize>> {
+    pub fn locate(&mut self, id: Id, subscripts: &'a [Node], span: Span) -> Result<Found> {
         self.spend(Limit::Steps, 1, span)?;
         let shape = self.table(id).0;
         let is_dense = shape.keys.is_none();
         let mut key = Key::new();
         let mut dense_entry: usize = 0;
-        for (axis, subscript) in shape.axes.iter().zip(subscripts) {
+        for (place, (axis, subscript)) in shape.axes.iter().zip(subscripts).enumerate() {
             let Some((code, position)) = self.subscript(axis, subscript)? else {
-                self.report_outside(id, subscripts, span)?;
-                return Ok(None);
+                return Ok(Found::Outside(place));
             };
             if is_dense {
                 dense_entry = dense_entry * axis.len() + position;
@@ -50,7 +55,8 @@ impl<'a> Evaluator<'a> {
                 key.push(code);
             }
         }
-        Ok(if is_dense { Some(dense_entry) } else { shape.entry(&key) })
+        let entry = if is_dense { Some(dense_entry) } else { shape.entry(&key) };
+        Ok(entry.map_or(Found::LeftOut(key), Found::Entry))
     }
 
     /// The element's code, and its position in the axis.
@@ -62,82 +68,79 @@ impl<'a> Evaluator<'a> {
             }
             _ => self.computed_subscript(axis, node)?,
         };
-        Ok(code.and_then(|code| Some((code, axis.position(code)?))))
+        let found = code.and_then(|code| Some((code, axis.position(code)?)));
+        if let Some(was_inside) = self.work.was_inside.get_mut(node.span.start) {
+            *was_inside |= found.is_some();
+        }
+        Ok(found)
     }
 
-    fn computed_subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
-        let code = match self.value(node)? {
-            Value::Number(value) => {
-                self.warn_if_not_numeric(axis, node.span);
-                match whole(value) {
-                    Some(code) => code,
-                    None => self.whole_number(value, node.span, "a subscript")?,
-                }
-            }
-            Value::Element(set, code) if axis.names() == Some(set) => code,
-            Value::Element(set, code) if axis.names().is_none() => {
-                self.warn_if_not_numeric(self.set(set), node.span);
-                code
-            }
-            named => return Ok(axis.code_of_label(&self.as_text(&named))),
+    /// The value of a node, unless it is an entry that has none.
+    #[inline]
+    pub(super) fn value_or_gap(&mut self, node: &'a Node) -> Result<Result<Value, Gap>> {
+        match &node.kind {
+            Kind::Entry(id, subscripts) => self.entry_or_gap(*id, subscripts, node),
+            _ => self.value(node).map(Ok),
+        }
+    }
+
+    #[inline]
+    pub(super) fn entry_or_gap(
+        &mut self,
+        id: Id,
+        subscripts: &'a [Node],
+        node: &'a Node,
+    ) -> Result<Result<Value, Gap>> {
+        let key = match self.locate(id, subscripts, node.span)? {
+            Found::Entry(entry) => match self.stored(id, entry, node.span)? {
+                Some(value) => return Ok(Ok(value)),
+                None => self.table(id).0.key(entry),
+            },
+            Found::LeftOut(key) => key,
+            Found::Outside(place) => return self.data_outside(id, subscripts, place, node),
         };
-        Ok(Some(code))
+        self.left_out(id, key, node.span)
     }
 
-    #[cold]
-    fn report_outside(&mut self, id: Id, subscripts: &'a [Node], span: Span) -> Result<()> {
-        if self.work.warned.contains(&span) && !self.options.settings.strict {
-            return Ok(());
+    /// The value at a key whose elements are all in their sets.
+    pub fn value_at(&mut self, id: Id, key: Key, span: Span) -> Result<Result<Value, Gap>> {
+        if let Some(entry) = self.table(id).0.entry(&key)
+            && let Some(value) = self.stored(id, entry, span)?
+        {
+            return Ok(Ok(value));
         }
-        let mut labels = Vec::new();
-        for subscript in subscripts {
-            labels.push(self.text(subscript)?);
-        }
-        let entry = format!("{}[{}]", self.declared_name(id), labels.join(","));
-        self.stray(span, &format!("`{entry}` has a subscript outside its set"))
+        self.left_out(id, key, span)
     }
 
-    /// A subscript outside its set is a warning, or an error under the `strict` setting.
-    pub fn stray(&mut self, span: Span, finding: &str) -> Result<()> {
-        let message = format!("{finding}, and counts as 0");
-        if self.options.settings.strict {
-            return Err(self.fault(span, &message).with_remedy(Remedy::AllowStraySubscripts));
-        }
-        self.warn(span, &message);
-        Ok(())
-    }
-
-    /// The value of an entry that [`Self::locate`] has found, or has not.
-    pub fn entry(&mut self, id: Id, entry: Option<usize>, span: Span) -> Result<Value> {
-        let entries = self.table(id).1;
-        let Some(entry) = entry else {
-            return Ok(match entries {
-                Entries::Texts(_) => Value::Text("".into()),
-                _ => Value::Number(0.0),
-            });
-        };
-        let number = match (entries, &mut self.solution) {
-            (Entries::Texts(texts), _) => return Ok(Value::Text(Arc::clone(&texts[entry]))),
+    /// None for an entry that has its place in the table, but was given no value.
+    #[inline]
+    fn stored(&mut self, id: Id, entry: usize, span: Span) -> Result<Option<Value>> {
+        let number = match (self.table(id).1, &mut self.solution) {
+            (Entries::Numbers(numbers, _), _) if numbers[entry].is_nan() => return Ok(None),
+            (Entries::Numbers(numbers, _), _) => numbers[entry],
+            (Entries::Texts(texts, _), _) => return Ok(texts[entry].clone().map(Value::Text)),
             (Entries::Unfinished, _) if self.script.declarations[id].role == Role::Parameter => {
                 let earlier = self.work.earlier_values.get(entry).cloned();
-                return earlier.ok_or_else(|| self.not_earlier(id, entry, span));
+                return earlier.map(Some).ok_or_else(|| self.not_earlier(id, entry, span));
             }
             (Entries::Members, _) => 1.0,
-            (Entries::Numbers(numbers), _) => numbers[entry],
             (Entries::Variables(first), Some((values, _))) => values[first + entry],
             (Entries::Expressions(exprs), Some((_, point))) => {
-                if !point.is_on_its_curves(Operand::Number(&exprs[entry])) {
-                    let message = "at this solution, a Piecewise in it is beyond its points";
+                let expr = &exprs[entry];
+                let value = point.value(expr);
+                if !point.gives_a_value(expr, &self.model.domains) {
+                    let message = "at this solution, a subscript in it is outside its table, or a \
+                        Piecewise is beyond its points";
                     return Err(self.fault(span, message));
                 }
-                point.value(&exprs[entry])
+                value
             }
             (Entries::Expressions(exprs), None) if exprs[entry].as_constant().is_some() => {
                 exprs[entry].constant
             }
             _ => return Err(self.not_data(id, span)),
         };
-        Ok(Value::Number(number))
+        Ok(Some(Value::Number(number)))
     }
 
     pub fn not_earlier(&self, id: Id, entry: usize, span: Span) -> Error {

@@ -3,8 +3,10 @@
 use super::{Evaluator, Value};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
+use crate::base::source::Span;
 use crate::base::tolerance::snapped;
-use crate::lang::syntax::{Collection, Datum, Node};
+use crate::lang::list::Datum;
+use crate::lang::syntax::{Collection, Kind, Node};
 use crate::lang::tables::{Set, whole};
 use crate::model::Relation;
 
@@ -24,15 +26,19 @@ impl<'a> Evaluator<'a> {
                 }
                 is_found
             }
-            Collection::Set(id) => self.code_in(self.set(*id), &value).is_some(),
+            Collection::Set(id) => self.code_in(self.set(*id), &value, node.span)?.is_some(),
             Collection::Subset(id) => {
                 let members = self.table(*id).0;
-                let code = self.code_in(&members.axes[0], &value);
+                let code = self.code_in(&members.axes[0], &value, node.span)?;
                 code.is_some_and(|code| members.entry(&[code]).is_some())
             }
             Collection::Range(ends) => {
                 let range = self.range(ends)?;
-                self.code_in(&range, &value).is_some()
+                let has_size =
+                    |end: &Node| end.has_in_its_arithmetic(|k| matches!(k, Kind::Size(_)));
+                let wanted = self.wants_positions || ends.iter().any(has_size);
+                self.with_positions(wanted, |this| this.code_in(&range, &value, node.span))?
+                    .is_some()
             }
             // `resolve` has replaced it.
             Collection::Written(_) => false,
@@ -40,12 +46,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The element that the value would name as a subscript.
-    fn code_in(&self, set: &Set, value: &Value) -> Option<i64> {
-        let code = match *value {
-            Value::Number(number) => whole(snapped(number))?,
-            Value::Element(own, code) if set.names().is_none_or(|names| names == own) => code,
-            _ => set.code_of_label(&self.as_text(value))?,
+    fn code_in(&mut self, set: &Set, value: &Value, span: Span) -> Result<Option<i64>> {
+        let code = match (value, set.named()) {
+            (&Value::Number(number), Some(labels)) if labels.are_decimals() => {
+                labels.position_of_decimal(number).map(|position| position as i64 + 1)
+            }
+            (&Value::Number(number), _) => whole(snapped(number)),
+            (&Value::Element(own, code), _) if set.names() == Some(own) => Some(code),
+            (Value::Element(..), _) if set.names().is_none() => whole(self.as_number(value, span)?),
+            _ => set.code_of_label(&self.as_text(value)),
         };
-        set.position(code).map(|_| code)
+        Ok(code.filter(|&code| set.position(code).is_some()))
     }
 }

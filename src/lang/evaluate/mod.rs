@@ -10,17 +10,25 @@
 
 mod aggregate;
 mod compare;
+mod elements;
 mod faults;
+mod gaps;
 mod lookup;
 mod membership;
 mod operators;
+mod outside;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::syntax::{Id, Kind, Node, Script};
+pub use gaps::Gap;
+pub use lookup::Found;
+pub use outside::hint_for_label;
+
+use super::syntax::{Id, Kind, Node, Script, Usage};
 use super::tables::{Key, Set, Table, whole};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
@@ -85,8 +93,25 @@ pub struct Work {
     pub wants_a_solution: bool,
     /// The places in the text that have had their warning.
     warned: FxHashSet<Span>,
+    /// By where it starts in the text: whether a subscript has been inside its set.
+    was_inside: Vec<bool>,
+    /// The error for each subscript that has been outside its set, in case it is never inside.
+    outside: IndexMap<Span, Error, FxBuildHasher>,
+    /// Somebody can do without an entry that has no value, and waits to hear of it in `gap`.
+    is_probing: bool,
+    gap: Option<Gap>,
+    /// The defaults that use their indices. One that is being worked out has no value yet.
+    defaults: FxHashMap<(Id, Key), Option<Value>>,
+    /// An element has just been taken as its position in this set.
+    position_in: Option<Id>,
     /// What has been counted towards each `Limit`, in its order.
     spent: [u64; 6],
+}
+
+impl Work {
+    pub fn for_text(source: &Source) -> Self {
+        Self { was_inside: vec![false; source.text.len()], ..Self::default() }
+    }
 }
 
 pub struct Evaluator<'a> {
@@ -102,6 +127,8 @@ pub struct Evaluator<'a> {
     pub within: Option<&'a str>,
     /// The bound indices, outermost first.
     pub indices: Vec<Bound<'a>>,
+    /// Here, an element that is used as a number can only mean its position.
+    pub wants_positions: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -117,8 +144,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// An entry that has no value is false, so a condition can ask whether it is there.
     pub fn truth(&mut self, node: &'a Node) -> Result<bool> {
-        Ok(self.number(node)? != 0.0)
+        Ok(match self.value_or_gap(node)? {
+            Ok(value) => self.as_number(&value, node.span)? != 0.0,
+            Err(_) => false,
+        })
     }
 
     pub fn text(&mut self, node: &'a Node) -> Result<Arc<str>> {
@@ -136,8 +167,7 @@ impl<'a> Evaluator<'a> {
             Kind::Text(text) => return Ok(Value::Text(Arc::clone(text))),
             Kind::Index(index) => return Ok(self.indices[*index].value()),
             Kind::Entry(id, subscripts) => {
-                let entry = self.locate(*id, subscripts, node.span)?;
-                return self.entry(*id, entry, node.span);
+                return self.entry_or_gap(*id, subscripts, node)?.map_err(|gap| self.lacking(gap));
             }
             Kind::Size(id) => match &self.tables[*id] {
                 Table::Set(set) => set.len() as f64,
@@ -148,12 +178,15 @@ impl<'a> Evaluator<'a> {
             Kind::Power(operands) => {
                 let base = self.number(&operands[0])?;
                 let exponent = self.number(&operands[1])?;
-                base.powf(snapped(exponent))
+                self.raised(base, snapped(exponent), node.span)?
             }
-            Kind::Sum(terms) => self.sum_of(terms)?,
+            Kind::Sum(terms) => self.sum_of(terms, node.span)?,
             Kind::Product(factors) => self.product_of(factors)?,
             Kind::Join(parts) => return self.join(parts, node.span),
-            Kind::Compare(operands, relations) => f64::from(self.chain(operands, relations)?),
+            Kind::Compare(operands, relations) => {
+                let wanted = self.wants_positions || node.usage == Usage::Positions;
+                f64::from(self.with_positions(wanted, |this| this.chain(operands, relations))?)
+            }
             Kind::Logic(connective, operands) => f64::from(self.connect(*connective, operands)?),
             Kind::Call(builtin, arguments) => return self.call(*builtin, arguments, node.span),
             Kind::Over(over) => return self.aggregate(over, node.span),
@@ -180,31 +213,11 @@ impl<'a> Evaluator<'a> {
     pub fn as_number(&mut self, value: &Value, span: Span) -> Result<f64> {
         match value {
             Value::Number(number) => Ok(*number),
-            Value::Element(set, code) => {
-                self.warn_if_not_numeric(self.set(*set), span);
-                Ok(*code as f64)
-            }
+            Value::Element(set, code) => self.element_as_number(*set, *code, span),
             Value::Text(text) => {
                 let text = abridged(text, QUOTED_TEXT);
                 Err(self.fault(span, &format!("expected a number, but found the text '{text}'")))
             }
-        }
-    }
-
-    /// Elements that look like numbers count by their position if one of them is not a whole
-    /// number.
-    #[inline]
-    fn warn_if_not_numeric(&mut self, set: &Set, span: Span) {
-        if let Some(spoiler) = set.spoiler()
-            && let Some(id) = set.names()
-            && !self.work.warned.contains(&span)
-        {
-            let name = self.declared_name(id);
-            let message = format!(
-                "the elements of `{name}` count as their positions 1, 2, ... here, not as their \
-                 values, because of the element `{spoiler}`"
-            );
-            self.warn(span, &message);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Arithmetic, logic and function calls over data: operands go in, and their result comes out.
 
+use num_integer::Integer;
 use smallvec::SmallVec;
 
 use super::{Evaluator, Value};
@@ -7,6 +8,10 @@ use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::tolerance::{is_whole, snapped, sum};
+use crate::base::whole::{
+    LARGEST_EXACT, inexact_result, power_is_rounded, product_is_rounded, quotient_is_rounded,
+    sum_is_rounded,
+};
 use crate::lang::builtins::Builtin;
 use crate::lang::printf::printf;
 use crate::lang::syntax::{Connective, Factor, Node};
@@ -14,34 +19,53 @@ use crate::lang::tables::whole;
 
 impl<'a> Evaluator<'a> {
     #[inline]
-    pub(super) fn sum_of(&mut self, terms: &'a [(f64, Node)]) -> Result<f64> {
+    pub(super) fn sum_of(&mut self, terms: &'a [(f64, Node)], span: Span) -> Result<f64> {
         let mut total = 0.0;
         for (sign, term) in terms {
-            total = sum(total, sign * self.number(term)?);
+            let term = sign * self.number(term)?;
+            self.check_exact(sum_is_rounded(total, term, total + term), span)?;
+            total = sum(total, term);
         }
         Ok(total)
     }
 
     #[inline]
     pub(super) fn product_of(&mut self, factors: &'a [(Factor, Node)]) -> Result<f64> {
-        let mut product = 1.0;
-        for (operator, factor) in factors {
-            let value = self.number(factor)?;
-            product = self.multiply(product, *operator, value, factor.span)?;
-        }
-        Ok(product)
+        let product = self.unless_lacking(|this| {
+            let mut product = 1.0;
+            for (operator, factor) in factors {
+                let value = this.number(factor)?;
+                let span = factors[0].1.span.to(factor.span);
+                product = this.multiply(product, *operator, value, span)?;
+            }
+            Ok(product)
+        })?;
+        product.or_else(|gap| self.check_product_is_zero(factors, gap).map(|()| 0.0))
+    }
+
+    /// An infinite cost times nothing is nothing.
+    #[inline(always)]
+    pub fn multiply(&self, left: f64, operator: Factor, right: f64, span: Span) -> Result<f64> {
+        let (result, is_rounded) = match operator {
+            Factor::Times if left == 0.0 || right == 0.0 => (0.0, false),
+            Factor::Times => (left * right, product_is_rounded(left, right, left * right)),
+            _ if right == 0.0 => return Err(self.fault(span, "division by zero")),
+            Factor::Over => (left / right, quotient_is_rounded(left, right, left / right)),
+            Factor::Modulo => (modulo(left, right), left.is_finite() && left.abs() > LARGEST_EXACT),
+        };
+        self.check_exact(is_rounded, span)?;
+        Ok(result)
+    }
+
+    pub fn raised(&self, base: f64, exponent: f64, span: Span) -> Result<f64> {
+        let power = base.powf(exponent);
+        self.check_exact(power_is_rounded(base, exponent, power), span)?;
+        Ok(power)
     }
 
     #[inline(always)]
-    pub fn multiply(&self, left: f64, operator: Factor, right: f64, span: Span) -> Result<f64> {
-        match operator {
-            Factor::Times => Ok(left * right),
-            Factor::Over | Factor::Modulo if right == 0.0 => {
-                Err(self.fault(span, "division by zero"))
-            }
-            Factor::Over => Ok(left / right),
-            Factor::Modulo => Ok(modulo(left, right)),
-        }
+    pub(super) fn check_exact(&self, is_rounded: bool, span: Span) -> Result<()> {
+        if is_rounded { Err(self.located(inexact_result(), span)) } else { Ok(()) }
     }
 
     pub(super) fn join(&mut self, parts: &'a [Node], span: Span) -> Result<Value> {
@@ -113,6 +137,9 @@ impl<'a> Evaluator<'a> {
 fn modulo(left: f64, right: f64) -> f64 {
     if let (Some(left), Some(right @ 1..)) = (whole(snapped(left)), whole(snapped(right))) {
         return left.rem_euclid(right) as f64;
+    }
+    if is_whole(left) && is_whole(right) {
+        return (left as i64).mod_floor(&(right as i64)) as f64;
     }
     let quotient = left / right;
     let divides_evenly =

@@ -3,7 +3,8 @@
 use super::terms::{Level, tuple};
 use super::{Writer, text};
 use crate::base::text::joined;
-use crate::lang::syntax::{Binder, Collection, Datum, Indices, Item, Node, Slot};
+use crate::lang::list::{Datum, Item};
+use crate::lang::syntax::{Binder, Collection, Indices, Node, Slot};
 
 /// Of a longer list, the first few and the last are shown.
 const MOST_SHOWN: usize = 12;
@@ -94,6 +95,7 @@ impl Writer<'_> {
 pub fn literal(item: &Item) -> String {
     match &item.datum {
         Datum::Number(value) => text::number(*value),
+        Datum::Missing => text::number(0.0),
         name => text::label(&name.label()),
     }
 }

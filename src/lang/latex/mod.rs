@@ -7,9 +7,10 @@ mod indices;
 mod terms;
 mod text;
 
+use super::list::{Datum, List};
 use super::parse;
 use super::resolve::{self, Order, Symbols};
-use super::syntax::{Declaration, Definition, Id, List, Role, Script, Type};
+use super::syntax::{Declaration, Definition, Id, Role, Script, Type};
 use crate::base::error::Result;
 use crate::base::limits::Limits;
 use crate::base::source::Source;
@@ -148,7 +149,7 @@ impl Writer<'_> {
         match &self.script.declarations[id].definition {
             Some(Definition::List(List::Dense(_))) => self.symbols.axes[id].len() <= 1,
             Some(Definition::List(List::Keyed(entries))) => {
-                entries.iter().all(|entry| entry.value.is_none())
+                entries.values.iter().all(|value| *value == Datum::Listed)
             }
             _ => false,
         }
@@ -177,15 +178,22 @@ impl Writer<'_> {
             (Some(Definition::List(List::Keyed(entries))), _)
                 if is_set && self.has_listed_members(id) =>
             {
-                let key = |key: &[_]| tuple(&key.iter().map(literal).collect::<Vec<_>>());
-                elements(entries.iter().map(|entry| key(&entry.key)).collect())
+                let key =
+                    |entry| entries.keys.key(entry).map(|item| literal(&item)).collect::<Vec<_>>();
+                elements((0..entries.len()).map(|entry| tuple(&key(entry))).collect())
             }
             (Some(Definition::List(List::Dense(items))), _)
                 if self.scope.is_empty() && items.len() == 1 =>
             {
                 literal(&items[0])
             }
-            _ => return entry,
+            _ => match &declaration.default {
+                Some(default) => {
+                    let default = self.number(default, Level::Remainder);
+                    return format!(r"{entry} \text{{, by default }} {default}");
+                }
+                None => return entry,
+            },
         };
         format!("{entry} = {value}")
     }

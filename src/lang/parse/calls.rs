@@ -9,8 +9,10 @@ use crate::lang::lexer::Token;
 use crate::lang::syntax::{Kind, Listed};
 
 /// The operators over indices that are offered for a misspelt one.
-pub(super) const AGGREGATES: [&str; 11] =
-    ["sum", "prod", "min", "max", "argmin", "argmax", "and", "or", "forall", "exist", "alldiff"];
+pub(super) const AGGREGATES: [&str; 12] = [
+    "sum", "prod", "min", "max", "argmin", "argmax", "and", "or", "xor", "forall", "exist",
+    "alldiff",
+];
 
 /// Functions of LPL that lie outside its declarative core.
 const UNSUPPORTED: [&str; 8] = ["Rnd", "Rndn", "RndSeed", "Read", "Readp", "Open", "Close", "Exit"];

@@ -106,7 +106,10 @@ impl Parser<'_> {
         let role = self.keyword(&ROLES);
         let is_constraint = role.or(run.map(|(role, _)| role)) == Some(Role::Constraint);
         let has_switch = is_constraint && self.word_ahead(1) == "if";
-        if self.peek() == Token::Name && self.ahead(1) == Token::Name && !has_switch {
+        let has_default = role.or(run.map(|(role, _)| role)) == Some(Role::Parameter)
+            && self.word_ahead(1) == "default";
+        let has_two_words = self.peek() == Token::Name && self.ahead(1) == Token::Name;
+        if has_two_words && !has_switch && !has_default {
             return Err(self.misspelt_keyword());
         }
         let (role, value_type) = match (role, run) {
@@ -156,7 +159,13 @@ impl Parser<'_> {
         let has_bounds = role == Role::Variable && self.take(Token::OpenSquare);
         let bounds = if has_bounds { Some(self.bracketed_range()?) } else { None };
         description = description.or(self.description());
-        let definition = self.nested(indices.binders.len(), |parser| parser.definition(role))?;
+        let (definition, default) = self.nested(indices.binders.len(), |parser| {
+            // The default may stand before the `:=`, or after what that gives.
+            let before = parser.default(role)?;
+            description = description.take().or(parser.description());
+            let definition = parser.definition(role)?;
+            Ok((definition, if before.is_some() { before } else { parser.default(role)? }))
+        })?;
         let span = self.since(name.span);
         description = description.or(self.description());
         if self.peek() == Token::Comma {
@@ -173,10 +182,16 @@ impl Parser<'_> {
             indices,
             bounds,
             definition,
+            default,
             description,
             is_recursive: false,
             span,
         })
+    }
+
+    fn default(&mut self, role: Role) -> Result<Option<Node>> {
+        let has_one = role == Role::Parameter && self.take_word("default");
+        has_one.then(|| self.expression()).transpose()
     }
 
     fn definition(&mut self, role: Role) -> Result<Option<Definition>> {
@@ -208,7 +223,7 @@ impl Parser<'_> {
     /// What follows the `:=` of a set, a relation or a parameter.
     fn data_definition(&mut self, role: Role) -> Result<Definition> {
         if self.take(Token::OpenSquare) {
-            if role == Role::Set && self.range_ahead(Token::Semicolon) {
+            if role == Role::Set && self.is_one_range() {
                 self.bracketed_range().map(Definition::Range)
             } else {
                 self.list().map(Definition::List)

@@ -14,7 +14,8 @@ mod statements;
 pub mod words;
 
 use super::lexer::{Token, tokens};
-use super::syntax::{List, Name, Node, Script};
+use super::list::List;
+use super::syntax::{Name, Node, Script};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Limit, Limits};

@@ -1,8 +1,10 @@
 //! What stands between operators: `2`, `'Jan'`, `#i`, `x[i,j]`, `(a + b)`, `Abs(x)` and
 //! `sum{i} x[i]`.
 
-use super::Parser;
+use super::{LONGEST_QUOTE, Parser};
 use crate::base::error::Result;
+use crate::base::source::Span;
+use crate::base::text::abridged;
 use crate::lang::lexer::{Token, unquote};
 use crate::lang::syntax::{Aggregate, Aggregation, Kind, Node};
 use crate::model::Relation;
@@ -70,20 +72,36 @@ impl Parser<'_> {
             "argmax" => Aggregate::ArgMax,
             "and" | "forall" => Aggregate::All,
             "or" | "exist" => Aggregate::Any,
+            "xor" => Aggregate::Count(Relation::Eq, Node::new(Kind::Number(1.0), span)),
             "alldiff" => Aggregate::AllDifferent,
             _ => return Err(self.unknown_aggregate(word, span)),
         };
         let indices = self.indices()?;
         let body = self.nested(indices.binders.len().saturating_sub(1), Self::product)?;
-        let seems_to_go_on = self.seems_to_go_on(&operator, &body);
-        Ok(Kind::Over(Box::new(Aggregation { operator, indices, body, seems_to_go_on })))
+        let over = Aggregation { operator, indices, body };
+        self.check_where_it_ends(&over, word, span)?;
+        Ok(Kind::Over(Box::new(over)))
     }
 
-    /// A quantifier's body compares nothing so far, and what follows would compare it.
-    fn seems_to_go_on(&self, operator: &Aggregate, body: &Node) -> bool {
-        matches!(operator, Aggregate::All | Aggregate::Any | Aggregate::Count(..))
-            && !matches!(body.kind, Kind::Compare(..) | Kind::Member(_))
-            && self.continues_a_number()
+    /// A quantifier's body is one product, but a reader takes `forall{i} x <= y` for
+    /// `forall{i} (x <= y)`, and `forall{i} x -> y` likewise.
+    fn check_where_it_ends(&self, over: &Aggregation, word: &str, start: Span) -> Result<()> {
+        let is_quantifier =
+            matches!(over.operator, Aggregate::All | Aggregate::Any | Aggregate::Count(..));
+        let is_compared = !matches!(over.body.kind, Kind::Compare(..) | Kind::Member(_))
+            && self.continues_a_number();
+        let is_a_premise = word == "forall" && matches!(self.peek(), Token::Implies | Token::Iff);
+        if !(is_quantifier && (is_compared || is_a_premise)) {
+            return Ok(());
+        }
+        let whole = abridged(self.source.slice(self.since(start)), LONGEST_QUOTE);
+        let head = whole.split_inclusive('}').next().unwrap_or(word);
+        let next = self.text();
+        let message = format!("it is not clear whether `{word}` ends before the `{next}`");
+        Err(self.source.error(self.since(start), message).with_hint(format!(
+            "use brackets: `{head} (... {next} ...)` takes that in, and `({whole}) {next} ...` \
+             leaves it out"
+        )))
     }
 
     /// The `(2)` of `atleast(2){i} x[i]`.

@@ -5,7 +5,7 @@ use super::declarations::{ROLES, TYPES};
 use crate::lang::builtins::{Builtin, Construct};
 
 /// Those that no table lists.
-const OF_THE_GRAMMAR: &str = "model end minimize maximize solve if then else for do in not xor \
+const OF_THE_GRAMMAR: &str = "model end minimize maximize solve if then else for do in not default \
     atleast atmost exactly Write Writep Draw";
 
 pub fn keywords() -> Vec<&'static str> {

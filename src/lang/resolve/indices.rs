@@ -9,7 +9,7 @@
 //! {e[k,k]}      Binds(k), Repeats(0)    those whose two places are equal
 //! ```
 
-use super::{BoundIndex, Resolver};
+use super::{BoundIndex, Hider, Resolver};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::source::Span;
@@ -48,7 +48,7 @@ impl Resolver<'_> {
                 Binder::Set { .. } | Binder::Relation { .. } => continue,
             };
             self.check_last_is_new(list_start, span)?;
-            self.warn_of_hiding(list_start, binder_start, span);
+            self.note_hiders(list_start, binder_start, span);
         }
         if let Some(condition) = &mut indices.condition {
             self.node(condition)?;
@@ -67,11 +67,24 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Warns of each index of the last binder that has the name of one outside its list.
-    fn warn_of_hiding(&mut self, list_start: usize, binder_start: usize, span: Span) {
-        for place in binder_start..self.scope.len() {
-            let name = &self.scope[place].name;
+    /// Notes each index of the last binder that has the name of one outside its list.
+    fn note_hiders(&mut self, list_start: usize, binder_start: usize, span: Span) {
+        for BoundIndex { name, .. } in &self.scope[binder_start..] {
             if self.scope[..list_start].iter().any(|outer| outer.name == *name) {
+                self.hiders.push(Hider { name: name.clone(), span, uses: None });
+            }
+        }
+    }
+
+    /// A share of a total, as in `w / sum{i} w`, is meant so: a table stands both inside and
+    /// outside the operator. Any other index that hides an outer one gets a warning.
+    pub(super) fn warn_of_hiders(&mut self) {
+        for Hider { name, span, uses } in std::mem::take(&mut self.hiders) {
+            let inside = uses.unwrap_or_default();
+            let outside = || self.uses[..inside.start].iter().chain(&self.uses[inside.end..]);
+            let is_shared =
+                |id: &Id| !self.symbols.axes[*id].is_empty() && outside().any(|other| other == id);
+            if !self.uses[inside.clone()].iter().any(is_shared) {
                 let message = format!(
                     "this index `{name}` hides the outer `{name}`, \
                      and runs over all its elements again"

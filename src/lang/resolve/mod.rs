@@ -13,10 +13,13 @@ mod indices;
 mod names;
 mod order;
 mod symbols;
+mod usage;
+
+use std::ops::Range;
 
 pub use symbols::{Axis, Symbols};
 
-use super::syntax::{Declaration, Definition, Id, Node, Role, Script, Statement};
+use super::syntax::{Declaration, Definition, Id, Node, Role, Script, Statement, Usage};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Source, Span};
@@ -45,6 +48,7 @@ pub fn script(
         uses.push(resolver.declaration(id, declaration)?);
     }
     resolver.statements(&mut script.statements)?;
+    resolver.warn_of_hiders();
     warnings.append(&mut resolver.warnings);
     let ids = order::dependency_order(source, script, &uses)?;
     Ok(Order { ids, uses, of_statements: resolver.uses })
@@ -64,7 +68,16 @@ struct Resolver<'a> {
     scope: Vec<BoundIndex>,
     /// The declarations that the one at hand refers to.
     uses: Vec<Id>,
+    hiders: Vec<Hider>,
     warnings: Vec<Error>,
+}
+
+/// An index with the name of an outer one.
+struct Hider {
+    name: String,
+    span: Span,
+    /// Those of the resolver's uses that lie in its operator.
+    uses: Option<Range<usize>>,
 }
 
 struct BoundIndex {
@@ -75,7 +88,14 @@ struct BoundIndex {
 
 impl<'a> Resolver<'a> {
     fn new(source: &'a Source, symbols: &'a Symbols) -> Self {
-        Self { source, symbols, scope: Vec::new(), uses: Vec::new(), warnings: Vec::new() }
+        Self {
+            source,
+            symbols,
+            scope: Vec::new(),
+            uses: Vec::new(),
+            hiders: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     fn warn(&mut self, span: Span, message: String) {
@@ -87,14 +107,24 @@ impl<'a> Resolver<'a> {
     /// Resolves a declaration, and returns those that it uses.
     fn declaration(&mut self, id: Id, declaration: &mut Declaration) -> Result<Vec<Id>> {
         self.indices(&mut declaration.indices)?;
+        self.warn_of_hiders();
         let mut uses = std::mem::take(&mut self.uses);
+        if let Some(default) = &mut declaration.default {
+            self.node(default)?;
+            self.warn_of_hiders();
+            // It is evaluated on demand, when its own table is complete.
+            uses.extend(self.uses.drain(..).filter(|&used| used != id));
+        }
         if let Some(Definition::Formula(node)) = &mut declaration.definition {
             self.node(node)?;
+            let is_stated = declaration.role == Role::Constraint;
+            usage::mark(node, if is_stated { Usage::Plain } else { Usage::Term });
         } else if let Some(Definition::Range(ends)) = &mut declaration.definition {
             self.nodes(&mut ends[..])?;
         } else if let Some(bounds) = &mut declaration.bounds {
             self.nodes(&mut bounds[..])?;
         }
+        self.warn_of_hiders();
         // A table's formula may use its own earlier entries.
         if !self.scope.is_empty() && matches!(declaration.role, Role::Parameter | Role::Expression)
         {

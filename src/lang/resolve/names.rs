@@ -5,12 +5,10 @@ use super::{Axis, Resolver};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
-use crate::base::text::{abridged, counted, did_you_mean};
+use crate::base::text::{counted, did_you_mean};
 use crate::lang::syntax::{
-    Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type,
+    Aggregate, Aggregation, Collection, Id, Kind, Listed, Name, Node, Role, Type, Usage,
 };
-
-const LONGEST_QUOTE: usize = 40;
 
 impl Resolver<'_> {
     /// Resolves each node, and says whether any is symbolic.
@@ -51,13 +49,18 @@ impl Resolver<'_> {
             | Kind::Compare(nodes, _)
             | Kind::Logic(_, nodes)
             | Kind::Call(_, nodes) => self.nodes(nodes)?,
-            Kind::Over(over) => self.aggregation(over, node.span)?,
+            Kind::Over(over) => self.aggregation(over)?,
             Kind::Member(member) => {
                 self.collection(&mut member.1)?;
                 self.node(&mut member.0)?
             }
             Kind::Construct(_, arguments) => self.lists(arguments)?,
         };
+        if let Kind::Compare(operands, relations) = &node.kind
+            && self.compares_positions(operands, relations)
+        {
+            node.usage = Usage::Positions;
+        }
         Ok(node.symbolic)
     }
 
@@ -104,22 +107,17 @@ impl Resolver<'_> {
         Ok(Kind::Size(id))
     }
 
-    fn aggregation(&mut self, over: &mut Aggregation, span: Span) -> Result<bool> {
-        if over.seems_to_go_on {
-            let body = abridged(self.source.slice(over.body.span), LONGEST_QUOTE);
-            self.warn(
-                span,
-                format!(
-                    "this ranges over `{body}` alone, and its result is then used as 0 or 1; \
-                 to range over a comparison, put that in brackets, as in `forall{{i}} (x <= y)`"
-                ),
-            );
-        }
+    fn aggregation(&mut self, over: &mut Aggregation) -> Result<bool> {
         let mut symbolic = false;
         if let Aggregate::Count(_, count) = &mut over.operator {
             symbolic = self.node(count)?;
         }
+        let first_use = self.uses.len();
+        let first_hider = self.hiders.len();
         symbolic |= self.within(&mut over.indices, |resolver| resolver.node(&mut over.body))?;
+        for hider in &mut self.hiders[first_hider..] {
+            hider.uses.get_or_insert(first_use..self.uses.len());
+        }
         Ok(symbolic)
     }
 

@@ -16,7 +16,11 @@ enum Visit {
 /// written.
 pub fn dependency_order(source: &Source, script: &Script, uses: &[Vec<Id>]) -> Result<Vec<Id>> {
     let mut roots: Vec<Id> = (0..uses.len()).collect();
-    roots.sort_by_key(|&id| script.declarations[id].role != Role::Variable);
+    // The sets come before the constraints, which may name an element of any of them.
+    roots.sort_by_key(|&id| {
+        let role = script.declarations[id].role;
+        (role != Role::Variable, role != Role::Set)
+    });
     let mut order = Vec::new();
     let mut visits = vec![Visit::NotYet; uses.len()];
     for root in roots {

@@ -1,14 +1,15 @@
 //! `in`, `Piecewise`, `Cumulative` and `Circuit` go in, with their lists, and the model's terms for
 //! them come out. Over data, the last three are those same terms at a point without variables.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::text::{counted, number};
 use crate::base::tolerance::Measured;
 use crate::lang::builtins::Construct;
 use crate::lang::evaluate::Evaluator;
-use crate::lang::syntax::{Collection, Datum, Item, Listed, Node};
+use crate::lang::list::{Datum, Item};
+use crate::lang::syntax::{Collection, Listed, Node};
 use crate::lang::tables::Set;
 use crate::model::{Curve, Expr, Formula, Point};
 
@@ -20,13 +21,19 @@ impl<'a> Evaluator<'a> {
             Collection::List(items) => {
                 let number = |item: &Item| match &item.datum {
                     Datum::Number(value) => Ok(*value),
-                    other => Err(self.name_among_numbers(node, &other.label())),
+                    other => (self.position_of_label(&other.label(), node.span)).map_err(|error| {
+                        error.advise(
+                            "the items of a list are literals; for computed values write \
+                             `x = a or x = b`",
+                        )
+                    }),
                 };
                 items.iter().map(number).collect::<Result<_>>()?
             }
             Collection::Subset(id) => {
                 let members = self.table(*id).0;
-                (0..members.len()).map(|entry| members.key(entry)[0] as f64).collect()
+                let value = |entry| members.axes[0].value(members.key(entry)[0]);
+                (0..members.len()).map(value).collect()
             }
             Collection::Set(id) => return self.in_set(subject, self.set(*id), node.span),
             Collection::Range(ends) => {
@@ -46,15 +53,7 @@ impl<'a> Evaluator<'a> {
             return Ok(subject.clone().ge(first as f64) & subject.le(last as f64));
         }
         self.spend(Limit::Nonzeros, set.len(), span)?;
-        Ok(subject.is_in(set.codes().map(|code| code as f64)))
-    }
-
-    fn name_among_numbers(&self, node: &Node, name: &str) -> Error {
-        let message = format!("`{}` is a number, and cannot be `{name}`", self.quoted(node.span));
-        self.fault(node.span, &message).advise(
-            "the items of a list are literals; for computed values write `x = a or x = b`, and \
-             for named elements declare a subset",
-        )
+        Ok(subject.is_in(set.codes().map(|code| set.value(code))))
     }
 
     /// The value of a call whose arguments are all data.

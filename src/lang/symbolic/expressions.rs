@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::lang::builtins::Builtin;
-use crate::lang::evaluate::Evaluator;
+use crate::lang::evaluate::{Evaluator, Found};
 use crate::lang::syntax::{Aggregate, Aggregation, Id, Kind, Node};
 use crate::lang::tables::Entries;
 use crate::model::{Expr, Formula};
@@ -42,10 +42,10 @@ impl<'a> Evaluator<'a> {
         match &node.kind {
             Kind::Entry(id, subscripts) if !subscripts.iter().any(|node| node.symbolic) => {
                 match self.locate(*id, subscripts, node.span)? {
-                    Some(entry) if factor != 0.0 => {
-                        self.add_found(*id, entry, node.span, factor, sum)
-                    }
-                    _ => Ok(()),
+                    _ if factor == 0.0 => Ok(()),
+                    Found::Entry(entry) => self.add_found(*id, entry, node.span, factor, sum),
+                    Found::LeftOut(_) => Ok(()),
+                    Found::Outside(place) => self.variable_outside(*id, subscripts, place, node),
                 }
             }
             Kind::Negate(operand) => self.add(operand, -factor, sum),
@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a> {
                 rounded.map_err(|flaw| self.flawed(flaw, node.span))?
             }
             Kind::Power(operands) => self.power(node, operands)?,
-            Kind::Entry(id, subscripts) => self.lookup(*id, subscripts, node.span)?,
+            Kind::Entry(id, subscripts) => self.lookup(*id, subscripts, node)?,
             Kind::Construct(construct, arguments) => {
                 self.construct(*construct, arguments, node.span, Self::expr)?
             }
@@ -121,9 +121,8 @@ impl<'a> Evaluator<'a> {
                 let earlier = self.work.earlier_exprs.get(entry);
                 sum.add_scaled(earlier.ok_or_else(|| self.not_earlier(id, entry, span))?, factor);
             }
-            Entries::Members | Entries::Numbers(_) | Entries::Texts(_) => {
-                let value = self.entry(id, Some(entry), span)?;
-                sum.add_constant(factor, self.as_number(&value, span)?);
+            Entries::Members | Entries::Numbers(..) | Entries::Texts(..) => {
+                sum.add_constant(factor, self.number_at(id, self.table(id).0.key(entry), span)?);
             }
         }
         self.spend(Limit::Nonzeros, sum.len() - before, span)

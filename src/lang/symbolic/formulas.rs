@@ -6,8 +6,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::lang::builtins::Builtin;
-use crate::lang::evaluate::Evaluator;
-use crate::lang::syntax::{Aggregate, Aggregation, Connective, Id, Kind, Node, Role, Type};
+use crate::lang::evaluate::{Evaluator, Found};
+use crate::lang::syntax::{Aggregate, Aggregation, Connective, Id, Kind, Node, Role, Type, Usage};
 use crate::lang::tables::Entries;
 use crate::model::{Expr, Formula, Relation};
 
@@ -22,7 +22,10 @@ impl<'a> Evaluator<'a> {
         }
         match &node.kind {
             Kind::Not(operand) => Ok(!self.formula(operand)?),
-            Kind::Compare(operands, relations) => self.comparison(operands, relations, node.span),
+            Kind::Compare(operands, relations) => {
+                let wanted = node.usage == Usage::Positions;
+                self.with_positions(wanted, |this| this.comparison(operands, relations, node.span))
+            }
             Kind::Logic(connective, operands) => self.connective(*connective, operands),
             Kind::Call(Builtin::AllDifferent, arguments) => {
                 self.exprs(arguments).map(Formula::all_different)
@@ -63,7 +66,7 @@ impl<'a> Evaluator<'a> {
             return Err(self.not_a_truth_value(node));
         }
         if subscripts.iter().any(|subscript| subscript.symbolic) {
-            let entry = self.lookup(id, subscripts, node.span)?;
+            let entry = self.lookup(id, subscripts, node)?;
             let is_zero_one =
                 declaration.role == Role::Relation || declaration.value_type == Type::Binary;
             return Ok(if is_zero_one { entry.ge(1) } else { entry.differs(0) });
@@ -73,9 +76,11 @@ impl<'a> Evaluator<'a> {
         };
         self.spend(Limit::Nonzeros, 1, node.span)?;
         match self.locate(id, subscripts, node.span)? {
-            Some(entry) => Ok(self.model.var(first + entry).into()),
-            None => Ok(Formula::constant(false)),
+            Found::Entry(entry) => return Ok(self.model.var(first + entry).into()),
+            Found::LeftOut(_) => {}
+            Found::Outside(place) => self.variable_outside(id, subscripts, place, node)?,
         }
+        Ok(Formula::constant(false))
     }
 
     fn as_truth(&mut self, node: &'a Node) -> Result<Formula> {
@@ -100,12 +105,31 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Formula> {
         self.spend(Limit::Nonzeros, 2 * relations.len(), span)?;
         if let ([left, right], [relation]) = (operands, relations) {
-            let [left, right] = self.sides(left, right)?;
+            let [left, right] = match (self.is_label(left), self.is_label(right)) {
+                (true, _) => [self.labelled_position(left)?, self.expr(right)?],
+                (_, true) => [self.expr(left)?, self.labelled_position(right)?],
+                _ => self.sides(left, right)?,
+            };
             return Ok(Formula::compare(left, *relation, right));
         }
         let sides = self.exprs(operands)?;
         let pairs = sides.windows(2).zip(relations);
         Ok(Formula::all(pairs.map(|(pair, relation)| link(&pair[0], *relation, &pair[1]))))
+    }
+
+    #[inline]
+    fn is_label(&self, node: &Node) -> bool {
+        match node.kind {
+            Kind::Text(_) => true,
+            Kind::Entry(id, _) => self.script.declarations[id].value_type == Type::Text,
+            _ => false,
+        }
+    }
+
+    /// The `'C'` of `next['A'] = 'C'`.
+    fn labelled_position(&mut self, node: &'a Node) -> Result<Expr> {
+        let label = self.text(node)?;
+        self.position_of_label(&label, node.span).map(Expr::from)
     }
 
     /// Stops at an operand that decides the result, so that `i > 1 and x[i-1]` stays inside its

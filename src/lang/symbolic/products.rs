@@ -1,18 +1,23 @@
 //! Products, remainders and powers over variables, and the errors for those that no
 //! model can have.
 
+use std::collections::BTreeMap;
+
 use smallvec::SmallVec;
 
+use super::lookup::NONZEROS_PER_ENTRY;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::tolerance::snapped;
 use crate::lang::evaluate::Evaluator;
 use crate::lang::syntax::{Aggregate, Aggregation, Factor, Kind, Node};
-use crate::model::{Expr, Flaw};
+use crate::model::{Expr, Flaw, Key, Ranges};
 
 /// In a product of two expressions, each pair of terms counts as this many nonzeros.
 const NONZEROS_PER_PAIR: usize = 4;
+/// A divisor with variables may have this many values.
+const MOST_DIVISORS: f64 = 10_000.0;
 /// A higher power of any variable but a binary is past what doubles hold.
 const HIGHEST_POWER: f64 = 64.0;
 
@@ -23,54 +28,103 @@ impl<'a> Evaluator<'a> {
         factor: f64,
         sum: &mut Expr,
     ) -> Result<()> {
+        let (terms, functions, constant) = (sum.terms.len(), sum.functions.len(), sum.constant);
+        let Err(gap) = self.unless_lacking(|this| this.multiply_out(factors, factor, sum))? else {
+            return Ok(());
+        };
+        sum.terms.truncate(terms);
+        sum.functions.truncate(functions);
+        sum.constant = constant;
+        self.check_product_is_zero(factors, gap)
+    }
+
+    #[inline]
+    fn multiply_out(
+        &mut self,
+        factors: &'a [(Factor, Node)],
+        factor: f64,
+        sum: &mut Expr,
+    ) -> Result<()> {
         let mut scale = 1.0;
         let mut symbolic = SmallVec::<[&Node; 2]>::new();
         for (operator, node) in factors {
             match operator {
                 Factor::Times if node.symbolic => symbolic.push(node),
-                Factor::Modulo if !symbolic.is_empty() => {
+                _ if node.symbolic || (*operator == Factor::Modulo && !symbolic.is_empty()) => {
                     sum.add_scaled(&self.left_to_right(factors)?, factor);
                     return Ok(());
                 }
                 _ => {
-                    let value = self.divisor(*operator, node)?;
+                    let value = self.number(node)?;
                     scale = self.multiply(scale, *operator, value, node.span)?;
                 }
             }
         }
+        let factor = self.multiply(factor, Factor::Times, scale, factors[0].1.span)?;
         if let [only] = symbolic[..] {
-            return self.add_multiple(only, factor * scale, sum);
+            return self.add_multiple(only, factor, sum);
         }
         let mut product = Expr::from(1);
         for node in &symbolic {
             let next = self.expr(node)?;
             product = self.times(product, next, symbolic[0].span.to(node.span))?;
         }
-        sum.add_scaled(&product, factor * scale);
+        sum.add_scaled(&product, factor);
         Ok(())
     }
 
-    /// A remainder is taken of all that stands before it.
+    /// A remainder is taken of all that stands before it, and so is a quotient by a variable.
     fn left_to_right(&mut self, factors: &'a [(Factor, Node)]) -> Result<Expr> {
         let mut product = Expr::from(1);
         for (operator, node) in factors {
             let span = factors[0].1.span.to(node.span);
-            if *operator == Factor::Times {
-                let next = self.expr(node)?;
-                product = self.times(product, next, span)?;
-                continue;
-            }
-            let divisor = self.divisor(*operator, node)?;
-            let over_data = self.multiply(product.constant, *operator, divisor, node.span)?;
-            product = match operator {
-                _ if product.as_constant().is_some() => over_data.into(),
-                Factor::Modulo => {
-                    product.modulo(divisor).map_err(|flaw| self.flawed(flaw, span))?
-                }
-                _ => product / divisor,
+            let next = self.expr(node)?.merged();
+            product = match (operator, next.as_constant()) {
+                (Factor::Times, _) => self.times(product, next, span)?,
+                (_, Some(divisor)) => self.divided(product, *operator, divisor, span)?,
+                (_, None) => self.divided_by_cases(&product, *operator, next, node.span, span)?,
             };
         }
         Ok(product)
+    }
+
+    fn divided(&self, dividend: Expr, operator: Factor, divisor: f64, span: Span) -> Result<Expr> {
+        let over_data = self.multiply(dividend.constant, operator, divisor, span)?;
+        match operator {
+            _ if dividend.as_constant().is_some() => Ok(over_data.into()),
+            Factor::Modulo => dividend.modulo(divisor).map_err(|flaw| self.flawed(flaw, span)),
+            _ => Ok(dividend / divisor),
+        }
+    }
+
+    /// `120/n` is a lookup, with an entry for each value of `n`.
+    fn divided_by_cases(
+        &mut self,
+        dividend: &Expr,
+        operator: Factor,
+        divisor: Expr,
+        blamed: Span,
+        span: Span,
+    ) -> Result<Expr> {
+        let values = Ranges::default().values(&divisor, &self.model.domains);
+        if !divisor.is_whole() || values.range.width() >= MOST_DIVISORS {
+            return Err(self.not_linear(span).with_hint(format!(
+                "a divisor must be data, or an integer whose bounds leave at most {MOST_DIVISORS} \
+                 values; or multiply both sides by it instead"
+            )));
+        }
+        if values.contains(0) {
+            let message = format!("the divisor `{}` can be 0", self.quoted(blamed));
+            return Err(self.fault(blamed, &message).advise("give it bounds such as `[1..9]`"));
+        }
+        let mut entries = BTreeMap::new();
+        let range = values.range.lower as i64..=values.range.upper as i64;
+        for value in range.filter(|&value| values.contains(value)) {
+            self.spend(Limit::Nonzeros, NONZEROS_PER_ENTRY * (1 + dividend.len()), span)?;
+            let entry = self.divided(dividend.clone(), operator, value as f64, span)?;
+            entries.insert(Key::from_slice(&[value]), entry);
+        }
+        Expr::try_lookup(vec![divisor], entries).map_err(|flaw| self.flawed(flaw, span))
     }
 
     pub(super) fn product_over(&mut self, over: &'a Aggregation, span: Span) -> Result<Expr> {
@@ -89,7 +143,8 @@ impl<'a> Evaluator<'a> {
         let advice = "tabulate the powers, and subscript that table by the variable";
         let exponent = snapped(self.as_data(exponent, node.span, advice)?);
         let base = self.expr(base)?.merged();
-        if let Some(value) = base.as_constant().map(|base| base.powf(exponent))
+        if let Some(base) = base.as_constant()
+            && let value = self.raised(base, exponent, node.span)?
             && value.is_finite()
         {
             return Ok(value.into());
@@ -109,17 +164,6 @@ impl<'a> Evaluator<'a> {
         let pairs = (left.len() + 1).saturating_mul(right.len() + 1);
         self.spend(Limit::Nonzeros, pairs.saturating_mul(NONZEROS_PER_PAIR), span)?;
         left.times(right).map_err(|flaw| self.flawed(flaw, span))
-    }
-
-    #[inline]
-    fn divisor(&mut self, operator: Factor, node: &'a Node) -> Result<f64> {
-        let advice = match operator {
-            Factor::Modulo => {
-                "a divisor must be data; else write `a = b*q + r` and `r < b`, for integers q and r"
-            }
-            _ => "a divisor must be data; multiply both sides by it instead",
-        };
-        self.as_data(node, node.span, advice)
     }
 
     /// The value of a node that has no meaning over variables.

@@ -7,16 +7,20 @@
 //! x{i,j} with 2 by 3 elements      x[2,1] is entry 1*3 + 0 = 3
 //! ```
 
+mod calendar;
+mod labels;
 mod set;
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+pub use labels::Labels;
 pub use set::{Set, whole};
 
+use super::list::Datum;
 use crate::model::{Expr, Label, Subscripts};
 
 pub type Ordered<T> = IndexSet<T, FxBuildHasher>;
@@ -75,6 +79,13 @@ impl Shape {
         Some(entry)
     }
 
+    /// Whether the key has the same element of one set twice, as the distance from A to A has.
+    pub fn is_on_diagonal(&self, key: &[i64]) -> bool {
+        let is_twice =
+            |a: usize, b: usize| key[a] == key[b] && Arc::ptr_eq(&self.axes[a], &self.axes[b]);
+        (1..key.len()).any(|later| (0..later).any(|earlier| is_twice(earlier, later)))
+    }
+
     /// Appends the key as `[2,tart]`.
     #[inline(always)]
     pub fn spell(&self, key: impl IntoIterator<Item = i64>, out: &mut String) {
@@ -122,6 +133,10 @@ pub enum Table {
 }
 
 impl Table {
+    pub fn as_set(&self) -> Option<&Set> {
+        if let Table::Set(set) = self { Some(set) } else { None }
+    }
+
     pub fn is_a_figure(&self) -> bool {
         matches!(self, Table::Figure)
     }
@@ -131,11 +146,32 @@ impl Table {
 pub enum Entries {
     /// A relation: each entry is 1.
     Members,
-    Numbers(Vec<f64>),
-    Texts(Vec<Arc<str>>),
+    /// NaN is an entry that is left out. A table that data has filled knows what that means.
+    Numbers(Vec<f64>, Option<Arc<FromData>>),
+    Texts(Vec<Option<Arc<str>>>, Option<Arc<FromData>>),
     /// The index of the first variable.
     Variables(usize),
     Expressions(Vec<Expr>),
     /// The table is being evaluated, and its entries so far are with the evaluator.
     Unfinished,
+}
+
+impl Entries {
+    pub fn origin(&self) -> Option<&FromData> {
+        match self {
+            Entries::Numbers(_, from_data) | Entries::Texts(_, from_data) => from_data.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+/// What decides about the entries that the data leave out of a parameter.
+pub struct FromData {
+    pub file: String,
+    /// The data's own defaults, each for the keys that start in one way.
+    pub defaults: FxHashMap<Key, Datum>,
+    /// No entry with the same element twice has a value other than 0.
+    pub has_empty_diagonal: bool,
+    /// Every value is 0 or 1.
+    pub has_only_flags: bool,
 }

@@ -7,14 +7,15 @@
 //! 10 20 30        Integers     10 20 30    0 1 2
 //! 08 09 10        Padded       8 9 10      0 1 2
 //! scone tart      Names        1 2         0 1
+//! 0.5 1.5         Names        1 2         0 1      and in arithmetic, 0.5 and 1.5
 //! ```
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Ordered;
-use crate::base::text::number;
-use crate::lang::syntax::{Datum, Id};
+use super::labels::Labels;
+use crate::lang::syntax::Id;
 
 /// A round number just below 2^53, from where doubles skip whole numbers.
 const WHOLE_BELOW: f64 = 9e15;
@@ -32,9 +33,7 @@ pub enum Set {
     },
     Names {
         id: Id,
-        names: Ordered<Arc<str>>,
-        /// If most of them look like numbers, the position of the first that is no plain whole one.
-        spoiler: Option<usize>,
+        names: Labels,
     },
 }
 
@@ -72,16 +71,14 @@ impl Set {
 
     pub fn code_of_label(&self, label: &str) -> Option<i64> {
         match self {
-            Set::Names { names, .. } => {
-                names.get_index_of(label).map(|position| position as i64 + 1)
-            }
+            Set::Names { names, .. } => names.position(label).map(|position| position as i64 + 1),
             _ => padded_integer(label).filter(|&code| self.position(code).is_some()),
         }
     }
 
     pub fn label(&self, code: i64) -> Cow<'_, str> {
         match self {
-            Set::Names { names, .. } => Cow::Borrowed(&names[code as usize - 1]),
+            Set::Names { names, .. } => Cow::Borrowed(names.label(code as usize - 1)),
             Set::Padded { values, labels, .. }
                 if let Some(position) = values.get_index_of(&code) =>
             {
@@ -89,6 +86,11 @@ impl Set {
             }
             _ => code.to_string().into(),
         }
+    }
+
+    /// What a variable holds when it stands for this element.
+    pub fn value(&self, code: i64) -> f64 {
+        self.named().and_then(|labels| labels.decimal(code as usize - 1)).unwrap_or(code as f64)
     }
 
     pub fn codes(&self) -> impl Iterator<Item = i64> {
@@ -112,17 +114,14 @@ impl Set {
         !matches!(self, Set::Names { .. })
     }
 
-    /// The element that keeps a set of what look like numbers from counting as such.
+    /// What the labels say, if the elements are coded by their positions.
     #[inline]
-    pub fn spoiler(&self) -> Option<&str> {
-        match self {
-            Set::Names { names, spoiler: Some(position), .. } => Some(&names[*position]),
-            _ => None,
-        }
+    pub fn named(&self) -> Option<&Labels> {
+        if let Set::Names { names, .. } = self { Some(names) } else { None }
     }
 
     /// The set of these distinct labels, which are not all plain integers.
-    pub fn of_labels(id: Id, labels: Ordered<Arc<str>>) -> Self {
+    pub fn of_labels(id: Id, labels: Ordered<Arc<str>>, is_from_data: bool) -> Self {
         let values: Option<Ordered<i64>> =
             labels.iter().map(|label| padded_integer(label)).collect();
         // `7` and `07` are distinct labels, but one number.
@@ -131,27 +130,8 @@ impl Set {
         {
             return Set::Padded { id, values, labels: labels.into_iter().collect() };
         }
-        let spoiler = find_spoiler(&labels);
-        Set::Names { id, names: labels, spoiler }
+        Set::Names { id, names: Labels::new(labels, is_from_data) }
     }
-}
-
-/// If at least half of the labels look like numbers, the position of one that is no whole number,
-/// or else of one that is not written plainly.
-fn find_spoiler(labels: &Ordered<Arc<str>>) -> Option<usize> {
-    let numbers = labels.iter().filter(|label| looks_like_a_number(label)).count();
-    if 2 * numbers < labels.len() {
-        return None;
-    }
-    let not_whole = labels.iter().position(|label| padded_integer(label).is_none());
-    not_whole.or_else(|| labels.iter().position(|label| integer_label(label).is_none()))
-}
-
-/// `1,000`, `-2.5` or `7%`, but not the date `2024-01`.
-fn looks_like_a_number(label: &str) -> bool {
-    label.contains(|c: char| c.is_ascii_digit())
-        && label.chars().all(|c| c.is_ascii_digit() || " .,'%+-".contains(c))
-        && !label[1..].contains('-')
 }
 
 /// A whole number that doubles hold exactly.
@@ -169,29 +149,4 @@ fn padded_integer(label: &str) -> Option<i64> {
     }
     let value: i64 = digits.parse().ok()?;
     whole(value as f64)
-}
-
-/// `7` and `7.0`, but not `007` or `+7`.
-fn integer_label(label: &str) -> Option<i64> {
-    let digits = label.strip_suffix(".0").unwrap_or(label);
-    let value: i64 = digits.parse().ok()?;
-    if value.to_string() == digits { whole(value as f64) } else { None }
-}
-
-impl Datum {
-    pub fn as_integer(&self) -> Option<i64> {
-        match self {
-            Datum::Number(value) => whole(*value),
-            Datum::Text(text) => integer_label(text),
-            Datum::Position { .. } => None,
-        }
-    }
-
-    pub fn label(&self) -> Arc<str> {
-        match self {
-            Datum::Number(value) => number(*value).into(),
-            Datum::Text(text) => Arc::clone(text),
-            Datum::Position { index, .. } => (index + 1).to_string().into(),
-        }
-    }
 }

@@ -72,6 +72,19 @@ impl Expr {
         if let Some(constant) = value.as_constant() {
             return Ok(rounding.of(constant).into());
         }
+        // The entries of `120/n` have no small common denominator, so each is rounded by itself.
+        if let [(function, a)] = &value.functions[..]
+            && value.terms.is_empty()
+            && value.denominator().is_none()
+            && let Some((subscripts, entries)) = Expr::lookup_in(function)
+        {
+            let offset = rounding.of(value.constant);
+            let rounded = |(key, entry): (_, Expr)| {
+                Ok((key, (entry * *a + value.constant).rounded(rounding)? - offset))
+            };
+            let entries = entries.into_iter().map(rounded).collect::<Result<_, Flaw>>()?;
+            return Ok(Expr::try_lookup(subscripts.to_vec(), entries)? + offset);
+        }
         let divisor = value.denominator_up_to(LARGEST_DIVISOR).ok_or(Flaw::Dividend)?;
         let whole = value.numerator(divisor);
         if divisor == 1.0 {

@@ -1,18 +1,22 @@
-//! A table that is subscripted by integer expressions: `price[k]`. An entry that it lacks is 0.
+//! A table that is subscripted by integer expressions: `price[k]`.
+//!
+//! The lookup itself is 0 for a key that it lacks. A requirement beside it keeps the subscripts
+//! inside the table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::SmallVec;
 
 use super::{Flaw, Operation};
 use crate::base::tolerance::{Measured, is_whole, snapped};
-use crate::model::{Expr, Point};
+use crate::model::{Expr, Formula, Function, Point};
 
 /// A value for each subscript.
 pub type Key = SmallVec<[i64; 3]>;
 
 impl Expr {
-    /// The item at `index`, counted from 0, or 0 if there is none. The index must be whole.
+    /// The item at `index`, counted from 0. The index must be whole. Wherever the term counts, it
+    /// stays inside the list.
     ///
     /// ```
     /// use puzzlemip::{Expr, Model};
@@ -30,15 +34,17 @@ impl Expr {
         Expr::lookup([index], (0..).map(|position| [position]).zip(items))
     }
 
-    /// The entry whose key the subscripts spell, or 0 if there is none. They must be whole. Of
-    /// entries with one key, the last counts.
+    /// The entry whose key the subscripts spell. They must be whole, and wherever the term counts,
+    /// they spell one of the keys. Of entries with one key, the last counts.
     pub fn lookup<const N: usize>(
         subscripts: [impl Into<Expr>; N],
         entries: impl IntoIterator<Item = ([i64; N], impl Into<Expr>)>,
     ) -> Expr {
         let entries = entries.into_iter().map(|(key, entry)| (Key::from_slice(&key), entry.into()));
-        Expr::try_lookup(subscripts.map(Into::into).into(), entries.collect())
-            .unwrap_or_else(Expr::from)
+        let entries: BTreeMap<Key, Expr> = entries.collect();
+        let subscripts: Vec<Expr> = subscripts.map(Into::into).into();
+        let inside = Expr::requirement(picks_one_of(&subscripts, entries.keys()));
+        Expr::try_lookup(subscripts, entries).unwrap_or_else(Expr::from) + inside
     }
 
     pub(crate) fn try_lookup(
@@ -55,6 +61,45 @@ impl Expr {
         let keys = entries.keys().cloned().collect();
         arguments.extend(entries.into_values().map(Expr::merged));
         Ok(Operation::Lookup(keys).of(arguments))
+    }
+}
+
+/// That the subscripts spell this key.
+pub fn picks(subscripts: &[Expr], key: &Key) -> Formula {
+    let parts = subscripts.iter().zip(key);
+    Formula::all(parts.map(|(subscript, &value)| subscript.clone().equals(value as f64)))
+}
+
+/// Where the keys are all combinations of some values, each subscript has a condition of its own.
+fn picks_one_of<'k>(
+    subscripts: &[Expr],
+    keys: impl ExactSizeIterator<Item = &'k Key> + Clone,
+) -> Formula {
+    let values_at = |place: usize| keys.clone().map(|key| key[place]).collect::<BTreeSet<i64>>();
+    let values: Vec<BTreeSet<i64>> = (0..subscripts.len()).map(values_at).collect();
+    if values.iter().map(BTreeSet::len).fold(1, usize::saturating_mul) != keys.len() {
+        return Formula::any(keys.map(|key| picks(subscripts, key)));
+    }
+    let each = subscripts.iter().zip(&values);
+    Formula::all(each.map(|(subscript, values)| subscript.clone().is_one_of_whole(values)))
+}
+
+impl Expr {
+    /// For a whole expression. Values without a gap between them take only two bounds.
+    pub(crate) fn is_one_of_whole(self, values: &BTreeSet<i64>) -> Formula {
+        match values.first().zip(values.last()) {
+            Some((&first, &last)) if last.abs_diff(first) == values.len() as u64 - 1 => {
+                self.clone().ge(first as f64) & self.le(last as f64)
+            }
+            _ => self.is_in(values.iter().map(|&value| value as f64)),
+        }
+    }
+
+    /// The subscripts, and each key with its entry, if this function is a lookup.
+    pub(crate) fn lookup_in(function: &Function) -> Option<(&[Expr], BTreeMap<Key, Expr>)> {
+        let Function::Applied(Operation::Lookup(keys), arguments) = function else { return None };
+        let (subscripts, entries) = parts(keys, arguments);
+        Some((subscripts, keys.iter().cloned().zip(entries.iter().cloned()).collect()))
     }
 }
 

@@ -9,13 +9,15 @@ mod lookup;
 mod membership;
 mod piecewise;
 mod product;
+mod requirement;
 
 use std::hash::{Hash, Hasher};
 
 pub use cumulative::Task;
 pub use division::Rounding;
-pub use lookup::Key;
+pub use lookup::{Key, picks};
 pub use piecewise::{Curve, Segment};
+pub use requirement::condition as required_condition;
 
 use super::{Compound, Expr, Formula, Function, Point};
 use crate::base::tolerance::Measured;
@@ -32,6 +34,8 @@ pub enum Operation {
     /// A whole number times any other.
     Product,
     Piecewise(Curve),
+    /// 0, where the argument, which is a truth value, holds. Elsewhere it has no value.
+    Requirement,
 }
 
 /// A statement about arguments.
@@ -88,7 +92,7 @@ impl Operation {
     pub(super) fn denominator(&self, arguments: &[Expr]) -> Option<f64> {
         match self {
             Operation::Lookup(keys) => Expr::common_denominator(lookup::parts(keys, arguments).1),
-            Operation::Quotient(_) | Operation::Remainder(_) => Some(1.0),
+            Operation::Quotient(_) | Operation::Remainder(_) | Operation::Requirement => Some(1.0),
             Operation::Product => arguments[1].denominator(),
             Operation::Piecewise(curve) => curve.denominator(&arguments[0]),
         }
@@ -109,6 +113,7 @@ impl Point<'_> {
             Operation::Remainder(divisor) => self.divided(&arguments[0], *divisor).1,
             Operation::Product => self.product(&arguments[0], &arguments[1]),
             Operation::Piecewise(curve) => curve.at(self.measure(&arguments[0])),
+            Operation::Requirement => Measured::number(0.0),
         }
     }
 

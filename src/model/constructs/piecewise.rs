@@ -1,13 +1,11 @@
 //! The line through some points, at a value that lies between the first and the last.
-//!
-//! That is a condition on the whole model, wherever the function stands in it.
 
 use dashu_ratio::RBig;
 
 use super::{Flaw, Operation};
 use crate::base::fraction::{read, to_double};
 use crate::base::tolerance::{Measured, difference, is_whole, sum};
-use crate::model::{Expr, Formula, Function, Operand, Visited};
+use crate::model::{Expr, Formula};
 
 /// At least one point, by rising x.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,8 +21,8 @@ pub struct Segment {
 }
 
 impl Expr {
-    /// The line through the points `(x, y)`, at this value. The x must rise. A model that has the
-    /// function anywhere keeps the value between the first x and the last.
+    /// The line through the points `(x, y)`, at this value. The x must rise. Wherever the term
+    /// counts, the value stays between the first x and the last.
     ///
     /// ```
     /// use puzzlemip::{Expr, Model};
@@ -121,20 +119,5 @@ impl Segment {
         let [run, rise] =
             [0, 1].map(|axis| read(self.to[axis]).value - read(self.from[axis]).value);
         if run.is_zero() { RBig::ZERO } else { rise / run }
-    }
-}
-
-impl Operand<'_> {
-    /// For each piecewise function in this, that its argument lies between its ends.
-    pub fn curve_ranges(self) -> Vec<Formula> {
-        let mut ranges = Vec::new();
-        self.visit_constructs(&mut |node| {
-            if let Visited::Function(Function::Applied(Operation::Piecewise(curve), arguments)) =
-                node
-            {
-                ranges.push(curve.covers(&arguments[0]));
-            }
-        });
-        ranges
     }
 }

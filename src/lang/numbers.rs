@@ -2,9 +2,14 @@
 //! decide: beside `2,5` it is 1.234, beside `2.5` it is 1234, and beside both or neither it is
 //! ambiguous.
 
-use super::sheet::{Row, Sheet};
-use crate::lang::syntax::Datum;
+use crate::base::error::{Error, Result};
+use crate::base::text::abridged;
+use crate::base::whole::{EXACT_UP_TO, is_rounded, too_many_digits};
 
+/// What people and programs write where they have no number.
+const NO_NUMBER: [&str; 9] = ["-", "–", "—", "na", "n/a", "nan", "null", "none", "<na>"];
+/// A message quotes this many characters of a cell.
+const QUOTED: usize = 60;
 /// How far a full-width character, such as `２`, lies from its ASCII twin.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
@@ -12,6 +17,8 @@ const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 pub enum Reading {
     Number(f64),
     Ambiguous,
+    /// A whole number that a double would round.
+    TooLong,
     Text,
 }
 
@@ -24,9 +31,12 @@ pub struct Convention {
 }
 
 impl Convention {
-    fn of<'a>(cells: impl Iterator<Item = &'a str>, comma_separated: bool) -> Self {
+    /// For a format whose decimal mark is the point.
+    pub const PLAIN: Self = Self { point: true, comma: false, comma_separated: false };
+
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, comma_separated: bool) -> Self {
         let mut convention = Self { comma_separated, ..Self::default() };
-        for cell in cells {
+        for cell in cells.filter(|cell| cell.contains(['.', ',']) || !cell.is_ascii()) {
             match readings(cell) {
                 (Some(_), None) => convention.point = true,
                 (None, Some(_)) => convention.comma = true,
@@ -36,25 +46,32 @@ impl Convention {
         convention
     }
 
-    /// By the cells of these rows that `is_value` picks by their column.
-    pub fn of_cells(sheet: &Sheet, rows: &[Row], is_value: impl Fn(usize) -> bool) -> Self {
-        let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| is_value(cell.column));
-        let texts = cells.filter_map(|cell| match &cell.datum {
-            Datum::Text(text) => Some(&**text),
-            _ => None,
-        });
-        Self::of(texts, sheet.comma_separated)
-    }
-
-    pub fn is_comma_separated(self) -> bool {
-        self.comma_separated
+    /// The number in a cell, or none if the cell says that it has none.
+    pub fn value(self, cell: &str) -> Result<Option<f64>> {
+        let fault = |what: &str| Error::invalid(format!("`{}` {what}", abridged(cell, QUOTED)));
+        match self.read(cell) {
+            Reading::Number(value) => Ok(Some(value)),
+            Reading::Text if stands_for_nothing(cell) => Ok(None),
+            Reading::Text => Err(fault("is not a number")),
+            Reading::Ambiguous => Err(fault("is ambiguous").with_hint(how_to_disambiguate(cell))),
+            Reading::TooLong => Err(Error::invalid(too_many_digits(cell)).with_hint(format!(
+                "{EXACT_UP_TO}; if these are names, declare a `string parameter`"
+            ))),
+        }
     }
 
     pub fn read(self, cell: &str) -> Reading {
-        match readings(cell) {
+        if let Ok(small) = cell.parse::<i32>() {
+            return Reading::Number(small.into());
+        }
+        let reading = match readings(cell) {
             (Some(value), None) | (None, Some(value)) => Reading::Number(value),
             (Some(with_point), Some(with_comma)) => self.choose(cell, with_point, with_comma),
             (None, None) => read_word(cell),
+        };
+        match reading {
+            Reading::Number(value) if is_rounded(cell, value) => Reading::TooLong,
+            other => other,
         }
     }
 
@@ -73,23 +90,30 @@ impl Convention {
     }
 }
 
-pub fn is_number(datum: &Datum) -> bool {
-    match datum {
-        Datum::Text(text) => Convention::default().read(text) != Reading::Text,
-        _ => true,
-    }
+pub fn is_number(cell: &str) -> bool {
+    Convention::default().read(cell) != Reading::Text
+}
+
+pub fn stands_for_nothing(cell: &str) -> bool {
+    cell.is_empty() || NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 fn read_word(cell: &str) -> Reading {
-    if cell.eq_ignore_ascii_case("true") {
-        Reading::Number(1.0)
-    } else if cell.eq_ignore_ascii_case("false") {
-        Reading::Number(0.0)
-    } else if cell == "inf" {
-        Reading::Number(f64::INFINITY)
-    } else {
-        Reading::Text
+    Reading::Number(match &*cell.to_lowercase() {
+        "true" => 1.0,
+        "false" => 0.0,
+        "inf" | "+inf" | "infinity" | "+infinity" | "∞" | "+∞" => f64::INFINITY,
+        "-inf" | "-infinity" | "-∞" | "−∞" => f64::NEG_INFINITY,
+        _ => return Reading::Text,
+    })
+}
+
+fn how_to_disambiguate(number: &str) -> String {
+    if number.ends_with('%') {
+        return "write it with one decimal more".to_owned();
     }
+    let whole = number.replace(['.', ','], "");
+    format!("write {whole} if the mark separates thousands, or {number}0 if it is a decimal mark")
 }
 
 /// The value with a decimal point, and with a decimal comma.

@@ -1,0 +1,68 @@
+//! Finds a misspelt name in a bound or in a list of variables. The formats would make a new
+//! variable of it, and leave the one that was meant without its bound or its type.
+//!
+//! ```text
+//! Maximize   x + y
+//! Bounds     X <= 4      `X` stands in no row, and `x` has no bound: an error
+//! ```
+//!
+//! Some programs do write bounds for variables that they never use. That is harmless if the bound
+//! says nothing, or if every other variable has its own already.
+
+use super::Format;
+use super::problem::{Column, Problem};
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::base::text::did_you_mean;
+
+const HEADINGS: [&str; 6] =
+    ["binary", "binaries", "generals", "integers", "bounds", "semicontinuous"];
+
+/// What a bound or a list can say of a column.
+const PROPERTIES: [fn(&Column) -> bool; 5] = [
+    |column| column.domain.lower != 0.0,
+    |column| column.domain.upper != f64::INFINITY || column.binary,
+    |column| column.domain.integer || column.binary,
+    |column| column.semicontinuous,
+    |column| column.is_in_a_set,
+];
+
+impl Problem<'_> {
+    pub fn check_for_stray_names(&self, source: &Source, format: Format) -> Result<()> {
+        let is_used = self.used_columns();
+        let columns = || self.columns.iter().zip(&is_used);
+        let used = || columns().filter(|(_, is_used)| **is_used).map(|(column, _)| column);
+        let could_be_meant = PROPERTIES.map(|has| used().any(|(_, column)| !has(column)));
+        for ((name, column), _) in columns().filter(|(_, is_used)| !**is_used) {
+            let mut said = PROPERTIES.iter().zip(could_be_meant).filter(|(has, _)| has(column));
+            let heading = did_you_mean(name, HEADINGS).filter(|_| format == Format::Lp);
+            if heading.is_none() && !said.any(|(_, could_be_meant)| could_be_meant) {
+                continue;
+            }
+            let mend = match format {
+                Format::Lp => format!("add `+ 0 {name}` to the objective"),
+                Format::Mps => "give it a line in COLUMNS, with a cost of 0".to_owned(),
+            };
+            let guess = heading.or_else(|| did_you_mean(name, used().map(|(name, _)| name)));
+            let hint = match guess {
+                Some(guess) => format!("{guess} If it is a variable of its own, {mend}"),
+                None => format!("correct the name; or if it is a variable of its own, {mend}"),
+            };
+            let message = format!("`{name}` stands in no row, and not in the objective");
+            return Err(source.error(column.span, message).with_hint(hint));
+        }
+        Ok(())
+    }
+
+    fn used_columns(&self) -> Vec<bool> {
+        let mut is_used: Vec<bool> =
+            self.columns.values().map(|column| column.is_declared).collect();
+        let sums = self.rows.iter().map(|row| &row.left).chain([&self.objective]);
+        let in_sums = sums.flat_map(|sum| &sum.terms).map(|term| term.0);
+        let indicators = self.rows.iter().filter_map(|row| Some(row.indicator?.0));
+        for column in in_sums.chain(indicators) {
+            is_used[column as usize] = true;
+        }
+        is_used
+    }
+}

@@ -1,0 +1,165 @@
+//! Which key of the data belongs to which index of a table.
+//!
+//! A heading that names an index decides first. Then come the labels themselves, if the sets are
+//! known, and then pairs of headings such as `from` and `to`. Keys without headings are taken in
+//! order. Keys with other headings are not, since `Ziel, Start` would turn every road round.
+
+use super::names::{Names, folded, resembles};
+use crate::base::error::{Error, Result};
+use crate::base::text::joined;
+use crate::lang::resolve::Axis;
+use crate::lang::syntax::Id;
+
+/// What people call the two ends of an arc.
+const ENDS: [[&str; 2]; 12] = [
+    ["from", "to"],
+    ["source", "target"],
+    ["source", "destination"],
+    ["source", "dest"],
+    ["source", "sink"],
+    ["origin", "destination"],
+    ["origin", "dest"],
+    ["tail", "head"],
+    ["start", "end"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["von", "nach"],
+];
+/// As in `node1, node2`. These tell an order, but could as well be two labels of a matrix.
+const FIRST_AND_SECOND: [[&str; 2]; 4] = [["1", "2"], ["_a", "_b"], ["u", "v"], ["i", "j"]];
+/// This many labels of a key are held against the sets.
+pub const LABELS_COMPARED: usize = 200;
+
+/// What is known about one key: a column, or a level of an index.
+pub struct Clue<'a> {
+    /// Empty if it has none.
+    pub heading: &'a str,
+    pub labels: Vec<String>,
+}
+
+/// For each axis, the position of its key among the clues, of which there are as many.
+pub fn key_order(clues: &[Clue], table: Id, axes: &[Axis], names: &Names) -> Result<Vec<usize>> {
+    let mut matching = Matching { clues, axes, names, order: vec![None; axes.len()] };
+    matching.settle(|clue, axis| folded(clue.heading) == axis.index.to_lowercase());
+    let has_foreign_index = matching.has_foreign_index();
+    matching.settle(|clue, axis| {
+        names.named(clue.heading).is_some_and(|(_, set)| axis.set == Some(set))
+    });
+    matching.settle(|clue, axis| matching_labels(clue, axis, names) == Some(true));
+    matching.settle(|clue, axis| matching_labels(clue, axis, names) != Some(false));
+    matching.settle(|clue, axis| {
+        axis.set
+            .is_some_and(|set| !clue.heading.is_empty() && resembles(clue.heading, names.name(set)))
+    });
+    if !has_foreign_index && let Some(order) = matching.finish() {
+        return Ok(order);
+    }
+    let headings = joined(clues.iter().map(|clue| format!("`{}`", clue.heading)), " and ");
+    let indices = joined(axes.iter().map(|axis| format!("`{}`", axis.index)), " and ");
+    let name = names.name(table);
+    Err(Error::invalid(format!("{headings} could be the keys of `{name}` in either order"))
+        .with_hint(format!("name them after its indices, {indices}")))
+}
+
+/// Whether all of the labels are elements, or none is. A slip in one is reported later.
+fn matching_labels(clue: &Clue, axis: &Axis, names: &Names) -> Option<bool> {
+    let elements = names.elements_on(axis).filter(|_| !clue.labels.is_empty())?;
+    let found = clue.labels.iter().filter(|label| elements.contains(label)).count();
+    match found {
+        0 => Some(false),
+        _ if found == clue.labels.len() => Some(true),
+        _ => None,
+    }
+}
+
+struct Matching<'a> {
+    clues: &'a [Clue<'a>],
+    axes: &'a [Axis],
+    names: &'a Names<'a>,
+    order: Vec<Option<usize>>,
+}
+
+impl Matching<'_> {
+    fn open_axes(&self) -> Vec<usize> {
+        (0..self.axes.len()).filter(|&axis| self.order[axis].is_none()).collect()
+    }
+
+    fn open_clues(&self) -> Vec<usize> {
+        (0..self.clues.len()).filter(|&clue| !self.order.contains(&Some(clue))).collect()
+    }
+
+    /// Pairs a key and an axis that fit each other, if one of the two fits nothing else and no
+    /// other has that claim.
+    fn settle(&mut self, fits: impl Fn(&Clue, &Axis) -> bool) {
+        loop {
+            let (clues, axes) = (self.open_clues(), self.open_axes());
+            let fit = |clue: usize, axis: usize| fits(&self.clues[clue], &self.axes[axis]);
+            let only_axis =
+                |clue: usize| only(axes.iter().copied().filter(|&axis| fit(clue, axis)));
+            let is_unrivalled = |&(clue, axis): &(usize, usize)| {
+                clues.iter().all(|&other| other == clue || only_axis(other) != Some(axis))
+            };
+            let pairs = clues.iter().filter_map(|&clue| Some((clue, only_axis(clue)?)));
+            let Some((clue, axis)) = pairs.into_iter().find(is_unrivalled) else { return };
+            self.order[axis] = Some(clue);
+        }
+    }
+
+    /// For `a{j,k}`, the headings `i, j` do not mean that `j` is the first key.
+    fn has_foreign_index(&self) -> bool {
+        let is_an_alias = |heading: &str| {
+            self.names.named(heading).is_some_and(|(_, set)| {
+                let is_partly_matched = |is_open: bool| {
+                    let mut axes = self.axes.iter().zip(&self.order);
+                    axes.any(|(axis, clue)| axis.set == Some(set) && clue.is_none() == is_open)
+                };
+                is_partly_matched(true) && is_partly_matched(false)
+            })
+        };
+        self.open_clues().iter().any(|&clue| is_an_alias(self.clues[clue].heading))
+    }
+
+    /// Takes the remaining keys in order, unless that would be a guess.
+    fn finish(mut self) -> Option<Vec<usize>> {
+        let (mut clues, axes) = (self.open_clues(), self.open_axes());
+        let headings: Vec<String> =
+            clues.iter().map(|&clue| folded(self.clues[clue].heading)).collect();
+        if let ([first, second], &[down, across]) = (&headings[..], &axes[..]) {
+            let is_one_set = self.axes[down].set == self.axes[across].set;
+            let is_only_a_head = second.is_empty() && ENDS.iter().any(|[_, head]| head == first);
+            if is_one_set && (is_only_a_head || are_in_order(second, first)) {
+                clues.swap(0, 1);
+            } else if !first.is_empty() && !second.is_empty() && !are_in_order(first, second) {
+                return None;
+            }
+        } else if headings.iter().filter(|heading| !heading.is_empty()).count() > 1 {
+            return None;
+        }
+        for (axis, clue) in axes.into_iter().zip(clues) {
+            self.order[axis] = Some(clue);
+        }
+        self.order.into_iter().collect()
+    }
+}
+
+fn only(mut items: impl Iterator<Item = usize>) -> Option<usize> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// Whether two headings, already folded, name a first and a second key.
+pub fn are_in_order(first: &str, second: &str) -> bool {
+    are_ends(first, second)
+        || FIRST_AND_SECOND.iter().any(|&words| differ_only_in(words, first, second))
+}
+
+/// As `from` and `to` do, or `from_city` and `to_city`.
+pub fn are_ends(tail: &str, head: &str) -> bool {
+    ENDS.iter().any(|&words| differ_only_in(words, tail, head))
+}
+
+fn differ_only_in([one, other]: [&str; 2], first: &str, second: &str) -> bool {
+    let go_on_alike =
+        first.strip_prefix(one).is_some_and(|rest| second.strip_prefix(other) == Some(rest));
+    go_on_alike
+        || first.strip_suffix(one).is_some_and(|rest| second.strip_suffix(other) == Some(rest))
+}

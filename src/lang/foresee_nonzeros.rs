@@ -1,0 +1,138 @@
+//! Counts the nonzeros that a declaration must have at least, to refuse a hopeless size before any
+//! row is built.
+//!
+//! ```text
+//! A{i}: sum{j} (i + j)*x >= 1     i + j is never 0, so each row has a term for each j
+//! B{i}: sum{j} a*x >= 1           a may be 0 almost everywhere, so nothing is certain
+//! ```
+
+use std::sync::Arc;
+
+use super::evaluate::Evaluator;
+use super::syntax::{Aggregate, Aggregation, Binder, Declaration, Factor, Kind, Node};
+use super::tables::{Entries, Set, Shape};
+use crate::base::deep;
+use crate::base::error::Result;
+use crate::base::limits::Limit;
+
+/// What is certain about a value, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    Unknown,
+    NotNegative,
+    Positive,
+}
+
+impl Sign {
+    fn of(least: f64) -> Self {
+        match least {
+            _ if least > 0.0 => Sign::Positive,
+            0.0 => Sign::NotNegative,
+            _ => Sign::Unknown,
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn foresee_nonzeros(&self, declaration: &Declaration, shape: &Shape) -> Result<()> {
+        let Some(node) = declaration.formula().filter(|node| node.symbolic) else { return Ok(()) };
+        if declaration.role.takes_data() || shape.len() == 0 {
+            return Ok(());
+        }
+        let mut scope = shape.axes.iter().map(|axis| &**axis).collect();
+        let each = self.least_nonzeros(node, &mut scope);
+        let total =
+            each.saturating_mul(shape.len() as u64).saturating_add(self.spent(Limit::Nonzeros));
+        self.check_limit(Limit::Nonzeros, total, declaration.span)
+    }
+
+    /// `scope` has the set of each bound index.
+    fn least_nonzeros<'a>(&'a self, node: &'a Node, scope: &mut Vec<&'a Set>) -> u64 {
+        deep(|| match &node.kind {
+            _ if !node.symbolic => 0,
+            Kind::Compare(sides, _) => self.least_in_all(sides.iter(), scope),
+            Kind::Sum(terms) => self.least_in_all(terms.iter().map(|(_, term)| term), scope),
+            Kind::Negate(operand) => self.least_nonzeros(operand, scope),
+            Kind::Over(over) if matches!(over.operator, Aggregate::Sum) => {
+                self.least_in_sum(over, scope)
+            }
+            Kind::Entry(id, subscripts) => {
+                let (shape, entries) = self.table(*id);
+                let is_a_variable = matches!(entries, Entries::Variables(_));
+                u64::from(is_a_variable && is_always_there(shape, subscripts, scope))
+            }
+            Kind::Product(factors) => {
+                let (symbolic, data): (Vec<_>, Vec<_>) =
+                    factors.iter().partition(|it| it.1.symbolic);
+                let is_never_zero = |(operator, factor): &&(Factor, Node)| {
+                    *operator != Factor::Modulo && self.sign(factor, scope) == Sign::Positive
+                };
+                match symbolic[..] {
+                    [(Factor::Times, only)] if data.iter().all(is_never_zero) => {
+                        self.least_nonzeros(only, scope)
+                    }
+                    _ => 0,
+                }
+            }
+            _ => 0,
+        })
+    }
+
+    fn least_in_all<'a>(
+        &'a self,
+        nodes: impl Iterator<Item = &'a Node>,
+        scope: &mut Vec<&'a Set>,
+    ) -> u64 {
+        nodes.map(|node| self.least_nonzeros(node, scope)).fold(0, u64::saturating_add)
+    }
+
+    fn least_in_sum<'a>(&'a self, over: &'a Aggregation, scope: &mut Vec<&'a Set>) -> u64 {
+        let whole_set = |binder: &Binder| match binder {
+            Binder::Set { set, .. } if over.indices.condition.is_none() => Some(&**self.set(*set)),
+            _ => None,
+        };
+        let sets: Option<Vec<&Set>> = over.indices.binders.iter().map(whole_set).collect();
+        let Some(sets) = sets else { return 0 };
+        let outer = scope.len();
+        scope.extend(&sets);
+        let each = self.least_nonzeros(&over.body, scope);
+        scope.truncate(outer);
+        sets.iter().map(|set| set.len() as u64).fold(each, u64::saturating_mul)
+    }
+
+    fn sign(&self, node: &Node, scope: &[&Set]) -> Sign {
+        deep(|| match &node.kind {
+            Kind::Number(value) => Sign::of(*value),
+            Kind::Index(index) => match scope[*index] {
+                Set::Range(first, _) => Sign::of(*first as f64),
+                _ => Sign::Unknown,
+            },
+            Kind::Entry(id, subscripts) => match self.table(*id) {
+                (shape, Entries::Numbers(numbers, _))
+                    if is_always_there(shape, subscripts, scope) =>
+                {
+                    numbers.iter().map(|&number| Sign::of(number)).min().unwrap_or(Sign::Unknown)
+                }
+                _ => Sign::Unknown,
+            },
+            Kind::Sum(terms) if terms.iter().all(|term| term.0 > 0.0) => {
+                let signs: Vec<Sign> = terms.iter().map(|term| self.sign(&term.1, scope)).collect();
+                let is_known = !signs.contains(&Sign::Unknown);
+                signs.into_iter().max().filter(|_| is_known).unwrap_or(Sign::Unknown)
+            }
+            Kind::Product(factors) => {
+                factors.iter().fold(Sign::Positive, |so_far, (operator, factor)| match operator {
+                    Factor::Modulo => self.sign(factor, scope).min(Sign::NotNegative),
+                    _ => self.sign(factor, scope).min(so_far),
+                })
+            }
+            _ => Sign::Unknown,
+        })
+    }
+}
+
+/// Whether the table is full, and each subscript is an index over that place's own set.
+fn is_always_there(shape: &Shape, subscripts: &[Node], scope: &[&Set]) -> bool {
+    let is_its_own = |(axis, subscript): (&Arc<Set>, &Node)| matches!(subscript.kind, Kind::Index(index) if std::ptr::eq(&**axis, scope[index]));
+    shape.keys.is_none() && shape.axes.iter().zip(subscripts).all(is_its_own)
+}
