@@ -104,16 +104,19 @@ class Labels:
         self.sources: dict[str, list[str | None]] = {}
 
     def add(self, key: Any, name: str | None) -> None:
+        kept = self._keys[name]
         if type(key) in (int, bool) or is_missing(key) or not isinstance(key, Hashable):
             return
         if type(key).__module__ == "numpy" and key.dtype.kind in "iuUfb":  # type: ignore[attr-defined]
             key = plain(key) if key.dtype.kind == "f" else key.item()  # type: ignore[attr-defined]
         spelt = spelling(key)
         if _natural_key(spelt) != key:
-            self._keys[name].setdefault(spelt, key)
+            kept.setdefault(spelt, key)
 
     def key(self, spelt: str, set_name: str | None) -> Hashable:
         for name in self.sources.get(set_name or "", []):
             if spelt in self._keys.get(name, ()):
                 return self._keys[name][spelt]
+            if name == set_name and name in self._keys:
+                break
         return _natural_key(spelt)

@@ -192,7 +192,8 @@ impl Options {
         self
     }
 
-    /// In a model's text, makes a subscript outside its set an error, and not a warning.
+    /// In a model's text, makes every subscript outside its set an error, such as `stock[t-1]` in
+    /// the first period.
     pub fn strict(mut self, strict: bool) -> Self {
         self.settings.strict = strict;
         self

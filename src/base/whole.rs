@@ -8,6 +8,7 @@ pub const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 /// A number with no more digits than this, such as 1e30, is a size that a double holds as well as
 /// it holds 0.1.
 const SAFE_DIGITS: usize = 15;
+const EXPONENT: [char; 4] = ['e', 'E', 'd', 'D'];
 /// A message quotes this many characters of a number.
 const QUOTED: usize = 40;
 
@@ -17,7 +18,13 @@ pub fn is_rounded(text: &str, value: f64) -> bool {
         return false;
     }
     let written = significant_digits(text);
-    written.len() > SAFE_DIGITS && written != significant_digits(&format!("{value:.0}"))
+    // A number with an exponent claims no more digits than it shows.
+    let held = if text.contains(EXPONENT) {
+        format!("{value:.*e}", written.len().saturating_sub(1))
+    } else {
+        format!("{value:.0}")
+    };
+    written.len() > SAFE_DIGITS && written != significant_digits(&held)
 }
 
 /// Whether a double that another program has read has too many digits to be what was typed.
@@ -26,7 +33,7 @@ pub fn may_be_rounded(value: f64) -> bool {
 }
 
 fn significant_digits(text: &str) -> String {
-    let mantissa = text.split(['e', 'E', 'd', 'D']).next().unwrap_or(text);
+    let mantissa = text.split(EXPONENT).next().unwrap_or(text);
     let digits: String = mantissa.chars().filter(char::is_ascii_digit).collect();
     digits.trim_matches('0').to_owned()
 }
@@ -91,7 +98,7 @@ mod tests {
     #[test]
     fn only_a_number_that_loses_units_is_rounded() {
         let rounded = |text: &str| is_rounded(text, text.parse().unwrap());
-        for exact in ["9007199254740992", "9007199254740994", "1e30", "1.000000000000000000e23"] {
+        for exact in ["9007199254740992", "9007199254740994", "1e30", "2.1474836458525164e18"] {
             assert!(!rounded(exact), "{exact}");
         }
         for inexact in ["9007199254740993", "-1234567890123456789", "9.007199254740993e15"] {

@@ -33,7 +33,7 @@ pub struct DataArgs {
     /// Read a < b over continuous variables as a + E <= b
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
     epsilon: Option<f64>,
-    /// Make a subscript outside its set an error
+    /// Make every subscript outside its set an error, such as `stock[t-1]` in the first period
     #[arg(long)]
     strict: bool,
 }

@@ -35,7 +35,8 @@ fn constant_or_small(generator: &mut Generator, values: std::ops::RangeInclusive
     sample((value as f64).into(), move |_| value)
 }
 
-fn lookup(generator: &mut Generator) -> Number {
+/// It has no value where its subscripts leave the table. The formula says where they are inside.
+fn partial_lookup(generator: &mut Generator) -> (Sample<Expr, Option<i64>>, Formula) {
     let Sample { built: row, at: r } = small(generator);
     let Sample { built: column, at: c } = small(generator);
     let (is_matrix, is_sparse, has_variables) =
@@ -52,15 +53,26 @@ fn lookup(generator: &mut Generator) -> Number {
         }
     }
     let entries = table.iter().map(|(key, entry)| (*key, entry.built.clone()));
+    let column = if is_matrix { column } else { Expr::default() };
+    let is_at = |&([i, j], _): &([i64; 2], Number)| {
+        row.clone().equals(i as f64) & column.clone().equals(j as f64)
+    };
+    let is_inside = Formula::any(table.iter().map(is_at));
     let built = if is_matrix {
         Expr::lookup([row, column], entries)
     } else {
         Expr::lookup([row], entries.map(|(key, entry)| ([key[0]], entry)))
     };
-    sample(built, move |p| {
+    let value = sample(built, move |p| {
         let wanted = [r(p), if is_matrix { c(p) } else { 0 }];
-        table.iter().find(|(key, _)| *key == wanted).map_or(0, |(_, entry)| (entry.at)(p))
-    })
+        table.iter().find(|(key, _)| *key == wanted).map(|(_, entry)| (entry.at)(p))
+    });
+    (value, is_inside)
+}
+
+fn lookup(generator: &mut Generator) -> Number {
+    let (Sample { built, at }, is_inside) = partial_lookup(generator);
+    sample(is_inside.if_else(built, 0), move |p| at(p).unwrap_or(0))
 }
 
 fn division(generator: &mut Generator) -> Number {
@@ -231,6 +243,30 @@ fn check_number(make: fn(&mut Generator) -> Number) {
 #[test]
 fn lookups_match_enumeration() {
     check_number(lookup);
+}
+
+#[test]
+fn a_subscript_stays_inside_its_table_only_where_the_term_counts() {
+    for seed in 0..SEEDS {
+        let mut generator = Generator::new(seed);
+        let (Sample { built, at }, _) = partial_lookup(&mut generator);
+        let a = generator.vars[0];
+        let is_small = |p: Values| at(p).is_some_and(|value| value <= 0);
+        let is_large = |p: Values| at(p).is_some_and(|value| value > 0);
+        let uses: [(Formula, &dyn Fn(Values) -> bool); 5] = [
+            (built.clone().le(0), &is_small),
+            (!built.clone().le(0), &is_large),
+            (a.implies(built.clone().le(0)), &|p| p[0] == 0 || is_small(p)),
+            (a.iff(built.clone().le(0)), &|p| if p[0] == 1 { is_small(p) } else { is_large(p) }),
+            (a.equals(1).if_else(built, 0).le(0), &|p| p[0] == 0 || is_small(p)),
+        ];
+        for (way, (formula, holds)) in uses.into_iter().enumerate() {
+            let mut model = generator.model.clone();
+            model.require("it", formula);
+            let points = all_points().into_iter().filter(|&p| holds(p)).map(|p| (p, 0));
+            assert_optima(&model, points, &format!("seed {seed}, use {way}"));
+        }
+    }
 }
 
 #[test]

@@ -133,6 +133,9 @@ impl Evaluator<'_> {
 
 /// Whether the table is full, and each subscript is an index over that place's own set.
 fn is_always_there(shape: &Shape, subscripts: &[Node], scope: &[&Set]) -> bool {
-    let is_its_own = |(axis, subscript): (&Arc<Set>, &Node)| matches!(subscript.kind, Kind::Index(index) if std::ptr::eq(&**axis, scope[index]));
+    let is_its_own = |(axis, subscript): (&Arc<Set>, &Node)| match subscript.kind {
+        Kind::Index(index) => std::ptr::eq(&**axis, scope[index]),
+        _ => false,
+    };
     shape.keys.is_none() && shape.axes.iter().zip(subscripts).all(is_its_own)
 }

@@ -182,7 +182,9 @@ impl Program {
                 text.error(node.span, "expected a number that depends on n, not a comparison")
             );
         }
-        Evaluator { source: text, ..program.evaluator(&mut Work::default(), options) }.number(&node)
+        let mut work = Work::default();
+        work.is_an_estimate = true;
+        Evaluator { source: text, ..program.evaluator(&mut work, options) }.number(&node)
     }
 
     fn evaluator<'a>(&'a self, work: &'a mut Work, options: &'a Options) -> Evaluator<'a> {

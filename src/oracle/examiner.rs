@@ -6,7 +6,7 @@ use super::enumerate::{Truth, least};
 use super::spec::{Spec, double};
 use super::tolerance::{allows, cost_tolerance, least_if_loosened, rounding_error};
 use crate::Options;
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 use crate::lang::{Data, Program};
 use crate::solve::Status;
@@ -34,13 +34,13 @@ pub struct Found {
     point: Vec<RBig>,
 }
 
-pub fn load(spec: &Spec) -> Program {
-    Program::load(Source::new("m.lpl", &spec.text()), &Data::default(), &Options::new()).unwrap()
+pub fn load(spec: &Spec) -> Result<Program> {
+    Program::load(Source::new("m.lpl", &spec.text()), &Data::default(), &Options::new())
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(spec: &'a Spec) -> Self {
-        Self { spec, program: load(spec), truth: least(spec) }
+    pub fn new(spec: &'a Spec) -> Result<Self> {
+        Ok(Self { spec, program: load(spec)?, truth: least(spec) })
     }
 
     pub fn found(&self, objective: f64, values: &[f64]) -> Found {

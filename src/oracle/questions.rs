@@ -33,8 +33,11 @@ const CENTS_LIMIT: f64 = 1e10;
 /// Each model is solved in three ways, and gets one of the other commands.
 pub fn ask_all(spec: &Spec, seed: u64) -> Vec<(&'static str, Judgement)> {
     let mut rng = Rng::with_seed(!seed);
-    let examiner = Examiner::new(spec);
     let settings = Settings::draw(&mut rng);
+    let examiner = match Examiner::new(spec) {
+        Ok(examiner) => examiner,
+        Err(error) => return vec![("solve", judged(Err(error), &settings))],
+    };
     let answers = [
         ("solve", examiner.solve(&settings.usual())),
         ("solve, other settings", examiner.solve(&settings.varied())),
@@ -195,7 +198,7 @@ impl Examiner<'_> {
         let is_swapped = rng.bool();
         let expected = self.alter(&mut other, is_swapped, rng);
 
-        let other_program = load(&other);
+        let other_program = load(&other)?;
         let mut reference = &self.program.model;
         let mut candidate = &other_program.model;
         if is_swapped {

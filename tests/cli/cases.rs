@@ -145,6 +145,7 @@ topics!(
     numerics,
     verdicts,
     data,
+    defaults,
     formats,
     puzzles,
     shapes,

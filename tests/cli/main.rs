@@ -12,6 +12,7 @@ mod links;
 mod mutants;
 mod other_solvers;
 mod server;
+mod workbooks;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

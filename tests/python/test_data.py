@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from collections import Counter, defaultdict
 from fractions import Fraction
 
 import numpy as np
@@ -10,8 +11,9 @@ import pytest
 
 import puzzlemip
 
-ECHO = """model echo; set i; j; parameter a{i,j}; variable x{i,j} [-1000..1000];
+ECHO = """model echo; set i; j; parameter a{i,j} default 0; variable x{i,j} [-1000..1000];
   constraint Same{i,j}: x = a; minimize o: sum{i,j} x; end"""
+WHOLE = ECHO.replace(" default 0", "")
 BAG = """model bag; set item; parameter weight{item}; value{item}; room; binary variable take{item};
   constraint Fits: sum{item} weight*take <= room; maximize Value: sum{item} value*take; end"""
 SETS = {"i": ["p", "q"], "j": [1, 2]}
@@ -98,12 +100,14 @@ def test_a_bound_may_be_infinite():
     model = "model m; set i; parameter top{i}; variable x{i} [0..top]; constraint C: sum{i} x <= 9; "
     answer = puzzlemip.solve(model + "maximize o: sum{i} (3 - i)*x; end", {"i": [1, 2], "top": [4, math.inf]})
     assert dict(answer.values["x"]) == {1: 4, 2: 5}
+    model = "model m; parameter low; variable x [low..0]; constraint C: x >= -4; minimize o: x; end"
+    assert puzzlemip.solve(model, {"low": -math.inf}).objective == -4
 
 
-@pytest.mark.parametrize("gap", [None, math.nan, pd.NA])
+@pytest.mark.parametrize("gap", [None, math.nan, pd.NA, np.ma.masked])
 def test_a_missing_number_is_named(gap):
-    with pytest.raises(puzzlemip.Error, match=r"`a`\['q'\]\[2\]"):
-        puzzlemip.solve(ECHO, {**SETS, "a": {"q": {2: gap}}})
+    with pytest.raises(puzzlemip.Error, match=r"`a\[q,2\]` is used, but has no value"):
+        puzzlemip.solve(WHOLE, {**SETS, "a": [[1, 2], [3, gap]]})
 
 
 def test_a_table_of_the_wrong_shape_is_refused():
@@ -121,6 +125,7 @@ def test_values_make_a_series_and_serve_as_data():
 def read(declaration, data):
     """What the model makes of the table `a`."""
     indices = declaration[declaration.index("{") :]
+    declaration += " default 0" if declaration.startswith("parameter") else ""
     model = f"model m; set i, k; j; {declaration}; variable x{indices} [-99..99]; constraint C{indices}: x = a; "
     return puzzlemip.solve(model + "solve; end", {"j": [], **data}).values["x"].nonzero()
 
@@ -188,10 +193,9 @@ def test_a_relation_reads_the_same_in_every_form(arcs):
         ),
         ({"i": [1], "a": __file__}, "pathlib.Path"),
         ({"i": {0: "p"}, "a": {0: 1}}, "list of elements"),
-        ({"a": pd.Series(pd.to_timedelta([1], "h"))}, "durations"),
+        ({"a": pd.Series(pd.to_timedelta([1], "h"))}, "is not a number"),
         ({"i": 2, "a": [1]}, "list of elements"),
         ({"a": {None: 1}}, "as a label"),
-        ({"i": [1, 2], "a": np.ma.array([1, 2], mask=[0, 1])}, "give a number"),
     ],
 )
 def test_what_has_no_clear_reading_is_refused(data, words):
@@ -218,9 +222,41 @@ def test_numbers_that_could_be_a_list_or_a_matrix_are_refused():
         read("set a{i,k}", {"i": range(2), "a": np.array([[0, 1], [0, 0]])})
 
 
-def test_a_matrix_that_lacks_a_column_is_warned_of():
-    with pytest.warns(puzzlemip.ModelWarning, match="lacks"):
-        puzzlemip.solve(ECHO, {**SETS, "a": GRID[[1]]})
+def test_a_matrix_that_lacks_a_column_is_refused():
+    with pytest.raises(puzzlemip.Error, match=r"a\[p,2\]"):
+        puzzlemip.solve(WHOLE, {**SETS, "a": GRID[[1]]})
+
+
+@pytest.mark.parametrize(
+    ("table", "rest"),
+    [
+        (defaultdict(lambda: 7, {("p", 1): 1}), 7),
+        (defaultdict(lambda: defaultdict(lambda: 7), {"p": defaultdict(lambda: 7, {1: 1})}), 7),
+        (Counter([("p", 1)]), 0),
+    ],
+)
+def test_a_dict_keeps_its_default(table, rest):
+    x = puzzlemip.solve(WHOLE, {**SETS, "a": table}).values["x"]
+    assert list(x.values()) == [1, rest, rest, rest]
+
+
+def test_a_float32_beside_an_int_keeps_its_value():
+    frame = pd.DataFrame({1: np.array([0.1, 0.7], dtype=np.float32), 2: [3, 4]}, index=SETS["i"])
+    assert list(puzzlemip.solve(WHOLE, {**SETS, "a": frame}).values["x"].values()) == [0.1, 3, 0.7, 4]
+
+
+def test_a_series_may_be_indexed_by_tuples():
+    series = pd.Series([5, 6], index=pd.Index([("p", 2), ("q", 1)], tupleize_cols=False))
+    assert puzzlemip.solve(ECHO, {**SETS, "a": series}).values["x"].nonzero() == {("p", 2): 5, ("q", 1): 6}
+
+
+def test_months_from_groupby_are_no_sequence():
+    sales = pd.DataFrame({"t": ["Jan", "Feb", "Mar", "Apr"], "need": [1, 2, 3, 4]})
+    model = "model m; set t; parameter need{t}; variable x{t}; constraint C{t | t > 1}: x >= x[t-1] + need; "
+    model += "minimize Z: sum{t} x; end"
+    assert puzzlemip.solve(model, sales).objective == 16
+    with pytest.raises(puzzlemip.Error, match="Apr"):
+        puzzlemip.solve(model, {"need": sales.groupby("t").need.sum()})
 
 
 def test_an_array_keeps_the_order_of_ranges():
@@ -263,7 +299,7 @@ def test_a_column_follows_the_rows_of_its_frame():
         (ARCS.assign(ok=[True, False, True]), "`ok` may or may not"),
         (set(COSTS.index), "has none"),
         ({"s": {"m", "t"}, "m": {"t"}}, "has none"),
-        (ARCS[["i", "j"]].to_dict("records"), "a dict as a member"),
+        (ARCS[["i", "j"]].to_dict("records"), "a dict as a label or a member"),
     ],
 )
 def test_a_relation_without_a_clear_reading_is_refused(arcs, words):
@@ -286,10 +322,10 @@ def test_a_mask_brings_all_its_labels_into_the_set():
 def test_only_the_two_ends_of_an_arc_change_places():
     shots = pd.Series([12], index=pd.MultiIndex.from_tuples([(1, 2)], names=["target", "weapon"]))
     data = {"i": [1, 2], "j": [1, 2]}
-    assert read("parameter a{i,j}", {**data, "a": shots}) == {(1, 2): 12}
     assert read("parameter a{i,k}", {**data, "a": shots.rename_axis(["target", "source"])}) == {(2, 1): 12}
-    with pytest.raises(puzzlemip.Error, match="either order"):
-        read("parameter a{i,j}", {**data, "a": shots.rename_axis(["target", "source"])})
+    for indices, names in [("i,j", ["target", "source"]), ("i,j", ["target", "weapon"]), ("i,k", ["Ziel", "Start"])]:
+        with pytest.raises(puzzlemip.Error, match="either order"):
+            read(f"parameter a{{{indices}}}", {**data, "a": shots.rename_axis(names)})
 
 
 def test_a_frame_may_stand_in_a_dict():
@@ -307,7 +343,7 @@ CLOSED["e"] = CLOSED.c >= 0
 
 
 @pytest.mark.parametrize("arcs", [CLOSED, CLOSED.set_index(["i", "j"]).e.to_dict()])
-@pytest.mark.parametrize("costs", [[0, 2, 10], list(CLOSED.c), CLOSED.c, CLOSED])
+@pytest.mark.parametrize("costs", [[0, 2, 10], list(CLOSED.c), CLOSED])
 def test_a_row_that_is_no_member_moves_no_value(arcs, costs):
     assert puzzlemip.solve(PATH, {"e": arcs, "c": costs}).objective == 2
 
@@ -315,14 +351,14 @@ def test_a_row_that_is_no_member_moves_no_value(arcs, costs):
 @pytest.mark.parametrize(
     "keys", [lambda frame: frame.set_index(["i", "j"]).index, lambda it: list(zip(it.i, it.j, strict=True))]
 )
-def test_keys_without_row_numbers_take_only_a_column_that_is_in_order(keys):
-    assert puzzlemip.solve(PATH, {"e": keys(ARCS), "c": ARCS.c}).objective == 2
-    with pytest.raises(puzzlemip.Error, match="row numbers of `c`"):
-        puzzlemip.solve(PATH, {"e": keys(ARCS[::-1]), "c": ARCS.c[::-1]})
+def test_keys_without_row_numbers_take_no_column(keys):
+    assert puzzlemip.solve(PATH, {"e": keys(ARCS), "c": ARCS.c.to_numpy()}).objective == 2
+    with pytest.raises(puzzlemip.Error, match="`e` does not have those rows"):
+        puzzlemip.solve(PATH, {"e": keys(ARCS[::-1]), "c": ARCS.c})
 
 
 @pytest.mark.parametrize(
-    ("costs", "words"), [([1, 2], "2 values, but `e` has 3"), (pd.concat([ARCS, ARCS[:1]]), "'m'\\) twice")]
+    ("costs", "words"), [([1, 2], "there must be 3"), (pd.concat([ARCS, ARCS[:1]]), "is given twice")]
 )
 def test_each_member_has_one_value(costs, words):
     with pytest.raises(puzzlemip.Error, match=words):
@@ -333,9 +369,9 @@ def test_each_member_has_one_value(costs, words):
     ("declaration", "columns", "words"),
     [
         ("set a{i,k}", {"i": [1, 2], "k": [2, 1], "toll": [False, True]}, "`toll` may or may not"),
-        ("set a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"]}, "any of the columns"),
-        ("parameter a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"], "a": [5]}, "any of the columns"),
-        ("parameter a{i,k}", {"road": ["r"], "u": [1], "v": [2], "a": [5]}, "a list or a matrix"),
+        ("set a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"]}, "needs a key column"),
+        ("parameter a{i,k}", {"road": ["r"], "u": ["p"], "v": ["q"], "a": [5]}, "needs a key column"),
+        ("parameter a{i,k}", {"road": ["r"], "u": [1], "v": [2], "a": [5]}, "needs a key column"),
     ],
 )
 def test_a_column_is_not_guessed_to_be_a_key_or_a_flag(declaration, columns, words):
@@ -351,8 +387,7 @@ def test_the_ends_of_an_arc_change_places_beside_a_third_index(head, tail):
 
 def test_a_filtered_column_keeps_its_rows():
     frame = pd.DataFrame({"name": ["p", "q", "r"], "number": [1, 2, 3], "a": [0, 5, 7]})
-    with pytest.warns(puzzlemip.ModelWarning, match="no value"):
-        assert read("parameter a{i}", {"i": frame.name, "a": frame.a[1:]}) == {"q": 5, "r": 7}
+    assert read("parameter a{i}", {"i": frame.name, "a": frame.a[1:]}) == {"q": 5, "r": 7}
     for numbers in (frame.number, [1, 2, 3]):
         with pytest.raises(puzzlemip.Error, match="could be its labels"):
             read("parameter a{i}", {"i": numbers, "a": frame.a[1:]})
@@ -387,18 +422,18 @@ def test_a_subset_takes_a_column_of_its_own_rows_or_of_all(members, values):
 
 def test_a_column_that_fits_a_subset_and_its_set_in_two_ways_is_refused():
     turned = ITEMS[::-1].reset_index(drop=True)
-    with pytest.raises(puzzlemip.Error, match="those of `s` or of `item`"):
+    with pytest.raises(puzzlemip.Error, match="its relation, or those of its set"):
         puzzlemip.solve(SUBSET, {"item": ITEMS.item, "s": turned[["item"]], "c": turned.value})
 
 
 def test_a_longer_column_is_not_cut_to_rows_that_are_not_its_own():
-    with pytest.raises(puzzlemip.Error, match="row numbers of `c`"):
+    with pytest.raises(puzzlemip.Error, match="`e` does not have those rows"):
         puzzlemip.solve(PATH, {"e": ARCS[1:].reset_index(drop=True), "c": ARCS.c})
-    with pytest.raises(puzzlemip.Error, match="0"):
+    with pytest.raises(puzzlemip.Error, match="`s` does not have those rows"):
         puzzlemip.solve(SUBSET.replace("item;", "item := 1..3;"), {"s": [1, 2], "c": ITEMS.value})
 
 
 @pytest.mark.parametrize("values", [[3], pd.Series([3])])
 def test_a_member_of_the_wrong_length_is_named(values):
-    with pytest.raises(puzzlemip.Error, match=r"needs labels for \{item\}, but it has \(1, 2\)"):
+    with pytest.raises(puzzlemip.Error, match=r"needs labels for \{item\}, but it has \(1,2\)"):
         puzzlemip.solve(SUBSET, {"s": [(1, 2)], "c": values})

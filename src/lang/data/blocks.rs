@@ -172,13 +172,16 @@ fn label(row: Row, column: usize) -> Result<Item> {
 
 fn check_is_sound(cell: Cell) -> Result<()> {
     let Kind::Flawed(flaw) = cell.kind else { return Ok(()) };
+    let formula =
+        |what: &str| Error::invalid(format!("the cell holds a formula {what}")).advise(RECALCULATE);
     Err(match flaw {
         Flaw::ErrorValue => Error::invalid(format!("the cell holds the error {}", cell.text)),
-        Flaw::Uncalculated => Error::invalid("the cell holds a formula that was never calculated").advise(RECALCULATE),
-        Flaw::NoResult => Error::invalid(
-            "the cell holds a formula without a result: it is empty, has failed, or was never calculated",
-        )
-        .advise(RECALCULATE),
-        Flaw::Rounded => Error::invalid(too_many_digits(cell.text)).advise("if it is a name, store it as text"),
+        Flaw::Uncalculated => formula("that was never calculated"),
+        Flaw::NoResult => {
+            formula("without a result: it is empty, has failed, or was never calculated")
+        }
+        Flaw::Rounded => {
+            Error::invalid(too_many_digits(cell.text)).advise("if it is a name, store it as text")
+        }
     })
 }

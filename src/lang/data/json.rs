@@ -244,7 +244,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
         if may_be_rounded(value) {
             return Err(E::custom(
-                "a number has too many digits to be held exactly; put it in quotes if it is a name. It is",
+                "there is a number with too many digits to be held exactly (a name needs quotes)",
             ));
         }
         Ok(Value::Leaf(Datum::Number(value)))

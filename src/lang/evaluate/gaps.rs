@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
                 let mut entry = name.clone();
                 shape.spell(key.iter().copied(), &mut entry);
                 let source = entries.origin().map_or("its default", |origin| &origin.file);
-                let message = format!("`{entry}` is used, but {source} gives no value for it");
+                let message = format!("`{entry}` is used, but has no value in {source}");
                 (message, self.ways_to_fill(gap.table, &key, &line))
             }
         };
@@ -207,18 +207,18 @@ impl<'a> Evaluator<'a> {
             return "add it to the data".to_owned();
         }
         let name = &declaration.name.text;
-        let mut hint =
-            format!("add it to the data, or say what a missing entry means, as in {line}");
-        if declaration.value_type == Type::Text {
-            return hint;
+        let mut others = Vec::new();
+        if declaration.value_type != Type::Text {
+            others.push("`default inf` is a cost that rules the choice out".to_owned());
         }
         let axes = &self.table(id).0.axes;
         if let [from, to] = declaration.indices.names()[..]
             && Arc::ptr_eq(&axes[0], &axes[1])
         {
-            hint += &format!(" `default {name}[{to},{from}]` takes the other direction, and");
+            others.push(format!("`default {name}[{to},{from}]` takes the other direction"));
         }
-        hint + " `default inf` makes it a cost that rules the choice out"
+        let hint = format!("add it to the data, or say what a missing entry means, as in {line}");
+        if others.is_empty() { hint } else { format!("{hint} ({})", others.join(", and ")) }
     }
 }
 

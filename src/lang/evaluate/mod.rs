@@ -91,6 +91,8 @@ pub struct Work {
     pub earlier_exprs: Vec<Expr>,
     /// Data was wanted, and a variable was found.
     pub wants_a_solution: bool,
+    /// The result is compared within a tolerance, so its last digits may be rounded.
+    pub is_an_estimate: bool,
     /// The places in the text that have had their warning.
     warned: FxHashSet<Span>,
     /// By where it starts in the text: whether a subscript has been inside its set.

@@ -35,8 +35,7 @@ impl<'a> Evaluator<'a> {
             let mut product = 1.0;
             for (operator, factor) in factors {
                 let value = this.number(factor)?;
-                let span = factors[0].1.span.to(factor.span);
-                product = this.multiply(product, *operator, value, span)?;
+                product = this.multiply(product, *operator, value, factor.span)?;
             }
             Ok(product)
         })?;
@@ -51,7 +50,10 @@ impl<'a> Evaluator<'a> {
             Factor::Times => (left * right, product_is_rounded(left, right, left * right)),
             _ if right == 0.0 => return Err(self.fault(span, "division by zero")),
             Factor::Over => (left / right, quotient_is_rounded(left, right, left / right)),
-            Factor::Modulo => (modulo(left, right), left.is_finite() && left.abs() > LARGEST_EXACT),
+            Factor::Modulo if left.is_finite() && left.abs() > LARGEST_EXACT => {
+                return Err(self.located(inexact_result(), span));
+            }
+            Factor::Modulo => (modulo(left, right), false),
         };
         self.check_exact(is_rounded, span)?;
         Ok(result)
@@ -65,7 +67,10 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     pub(super) fn check_exact(&self, is_rounded: bool, span: Span) -> Result<()> {
-        if is_rounded { Err(self.located(inexact_result(), span)) } else { Ok(()) }
+        if is_rounded && !self.work.is_an_estimate {
+            return Err(self.located(inexact_result(), span));
+        }
+        Ok(())
     }
 
     pub(super) fn join(&mut self, parts: &'a [Node], span: Span) -> Result<Value> {

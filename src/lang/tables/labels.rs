@@ -109,7 +109,7 @@ impl Labels {
     fn looks(&self) -> &Looks {
         self.looks.get_or_init(|| {
             let parts: Vec<Parts> = self.labels.iter().map(|label| Parts::of(label)).collect();
-            let is_most = |count: usize| 2 * count >= self.len();
+            let is_most = |count: usize| count >= self.len().div_ceil(2).max(self.len().min(2));
             let mut numbers: Vec<Option<f64>> = parts.iter().map(Parts::shown_number).collect();
             if !is_most(numbers.iter().flatten().count()) {
                 numbers = Vec::new();

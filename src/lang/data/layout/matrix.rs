@@ -284,7 +284,8 @@ impl<'a> Table<'a> {
         let message =
             format!("the frame for `{}` could be a list or a matrix", names.name(target.table));
         Err(self.error(0, &message).advise(
-            "for a list, make its keys the index with set_index; for a matrix, name the index with rename_axis",
+            "for a list, make its keys the index with set_index; for a matrix, name the index \
+             with rename_axis",
         ))
     }
 
