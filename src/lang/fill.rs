@@ -60,10 +60,9 @@ impl Filler<'_, '_> {
             }
             (Role::Set, List::Dense(items)) => self.set(items.iter().cloned()),
             (Role::Set, List::Keyed(list)) if self.supplied.is_some() && list.keys.arity() == 1 => {
-                self.set((0..list.len()).flat_map(|entry| {
-                    list.keys
-                        .key(entry)
-                        .map(move |item| Item { at: list.keys.location(entry), ..item })
+                self.set((0..list.len()).map(|entry| {
+                    let label = list.keys.key(entry).next().map_or(Datum::Missing, |it| it.datum);
+                    Item { datum: label, at: list.keys.location(entry) }
                 }))
             }
             (Role::Set, List::Keyed(_)) => {
@@ -83,7 +82,8 @@ impl Filler<'_, '_> {
         Ok(self.evaluator.axes(&self.declaration.indices.binders)?.len())
     }
 
-    fn set(&self, items: impl Iterator<Item = Item>) -> Result<Table> {
+    fn set(&self, items: impl ExactSizeIterator<Item = Item>) -> Result<Table> {
+        let count = items.len();
         // The elements are kept as integers until one comes that is none.
         let mut integers = Ordered::<i64>::default();
         let mut names = Ordered::<Arc<str>>::default();
@@ -92,6 +92,7 @@ impl Filler<'_, '_> {
                 _ if datum == Datum::Missing => return Err(self.error(at, "an element is empty")),
                 Some(integer) if names.is_empty() => integers.insert(integer),
                 _ => {
+                    names.reserve_exact(count - names.len());
                     names.extend(integers.drain(..).map(|integer| integer.to_string().into()));
                     names.insert(datum.label())
                 }

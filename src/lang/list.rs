@@ -153,8 +153,10 @@ pub fn integer_label(label: &str) -> Option<i64> {
 impl Keys {
     /// For keys of `arity` labels, with room for `count` of them.
     pub fn new(arity: usize, count: usize) -> Self {
+        let distinct = if arity == 1 { count } else { 0 };
+        let labels = || IndexMap::with_capacity_and_hasher(distinct, FxBuildHasher);
         Self {
-            labels: vec![IndexMap::default(); arity],
+            labels: std::iter::repeat_with(labels).take(arity).collect(),
             numbers: Vec::with_capacity(arity * count),
             locations: Vec::with_capacity(count),
         }

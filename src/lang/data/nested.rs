@@ -251,7 +251,7 @@ impl Walk<'_> {
             Some((Some(Datum::Number(0.0)), _)) if is_relation => {}
             Some((_, value)) if value.items().is_some_and(<[_]>::is_empty) => {}
             Some((Some(datum), _)) if !is_relation => {
-                self.supplied.defaults.push((self.key.clone(), datum))
+                self.supplied.defaults.push((self.key.clone(), datum));
             }
             Some(_) => {
                 let message = format!("the default of `{}` cannot be used", self.name());

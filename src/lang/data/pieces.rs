@@ -89,13 +89,17 @@ impl Reader<'_> {
         for ((name, value), table) in members.into_iter().zip(tables) {
             match (table, value) {
                 (None, _) => {
-                    self.unused.push(Unused { place: file.to_owned(), at: Location::Unknown, name })
+                    self.unused.push(Unused {
+                        place: file.to_owned(),
+                        at: Location::Unknown,
+                        name,
+                    });
                 }
                 (Some(table), Value::Frame(frame)) => {
-                    contents.push(Content::SheetFor(table, frame.sheet()?))
+                    contents.push(Content::SheetFor(table, frame.sheet()?));
                 }
                 (Some(table), value) => {
-                    contents.push(Content::Value { table, value, is_from_python })
+                    contents.push(Content::Value { table, value, is_from_python });
                 }
             }
         }

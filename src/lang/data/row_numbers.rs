@@ -121,7 +121,8 @@ fn resolve(names: &Names, id: Id, supplied: &Supplied) -> Result<Option<Keyed>> 
         });
         let (of_set, elements) = axis.unwrap_or((None, None));
         let column = Column { numbers, is_a_column, table: names.name(id) };
-        let reading = column.reading([of_relation, of_set], elements, names)?;
+        let listings: Vec<Listing> = of_relation.into_iter().chain(of_set).collect();
+        let reading = column.reading(&listings, elements, names)?;
         let arity = list.keys.arity() - 1 + reading.iter().flatten().next().map_or(1, Vec::len);
         list = list.rekeyed(arity, |entry| {
             let mut key: Vec<Item> = list.keys.key(entry).collect();
@@ -188,78 +189,79 @@ impl Column<'_> {
     /// `listings` are those of the table's relation and of its set, as far as it has them.
     fn reading(
         &self,
-        listings: [Option<Listing>; 2],
+        listings: &[Listing],
         elements: Option<&Elements>,
         names: &Names,
     ) -> Result<Reading> {
-        let distinct = self.distinct();
-        let counts_from_0 = distinct.iter().copied().eq(0..distinct.len() as i64);
-        let as_labels: Reading =
-            self.numbers.iter().map(|&it| Some(vec![Datum::Number(it as f64)])).collect();
-        let are_labels = elements
-            .is_some_and(|it| distinct.iter().all(|number| it.contains(&number.to_string())));
+        let count = self.distinct().len();
+        let counts_from_0 = self.counts_from_0();
         if !self.is_a_column && !counts_from_0 && elements.is_some() {
-            return Ok(as_labels);
+            return Ok(self.as_labels());
         }
-        let is_a_mask_alone = elements.is_none() && listings.iter().all(Option::is_none);
-        let members = listings.iter().flatten().next();
-        let mut certain: Vec<Reading> =
-            listings.iter().flatten().filter_map(|it| self.by_rows(it)).collect();
-        let mut possible: Vec<Reading> = Vec::new();
-        for listing in listings.iter().flatten().filter(|_| counts_from_0) {
-            let is_unordered =
-                names.supplied[listing.id].as_ref().is_some_and(|it| it.is_unordered);
-            let Some(reading) = self.by_position(listing, distinct.len()).filter(|_| !is_unordered)
-            else {
-                continue;
-            };
-            let is_certain = !self.is_a_column || listing.counts_up();
-            if is_certain { &mut certain } else { &mut possible }.push(reading);
+        let is_a_range = matches!(elements, Some(Elements::Range(..) | Elements::WholeNumbers));
+        if counts_from_0 && is_a_range && listings.is_empty() {
+            let position = |&it: &i64| Datum::Position { index: it as usize, length: count };
+            return Ok(self.numbers.iter().map(|it| Some(vec![position(it)])).collect());
         }
-        if counts_from_0
-            && matches!(elements, Some(Elements::Range(..) | Elements::WholeNumbers))
-            && members.is_none()
-        {
-            let length = distinct.len();
-            return Ok(self
-                .numbers
-                .iter()
-                .map(|&it| Some(vec![Datum::Position { index: it as usize, length }]))
-                .collect());
+        if let Some(reading) = self.candidates(listings, elements, names).only(listings.first()) {
+            return Ok(reading);
         }
-        let could_be_rows =
-            distinct.iter().all(|&number| (0..distinct.len() as i64).contains(&number));
-        if are_labels {
-            let is_certain =
-                elements.and_then(Elements::len) == Some(distinct.len()) && !could_be_rows;
-            if is_certain { &mut certain } else { &mut possible }.push(as_labels);
-        }
-        // A reading that leaves a member without a value gives way to one that does not.
-        let is_complete =
-            |reading: &Reading| members.is_none_or(|members| members.is_covered_by(reading));
-        if certain.iter().any(is_complete) {
-            certain.retain(is_complete);
-            possible.retain(is_complete);
-        }
-        let agree = |a: &Reading, b: &Reading| {
-            a.iter().zip(b).all(|(a, b)| a == b || a.is_none() || b.is_none())
-        };
-        let problem = match certain.first() {
-            Some(first) if certain.iter().chain(&possible).all(|other| agree(first, other)) => {
-                return Ok(certain.swap_remove(0));
+        let problem = match listings {
+            [] if elements.is_none() => {
+                "only number its rows, and no set in the data has those rows"
             }
-            _ if is_a_mask_alone => {
-                "only number its rows, and no set in the data has those rows".to_owned()
+            _ if self.are_labels(elements) => "could be its labels, or only number its rows",
+            [_, _] if listings.iter().any(|it| self.by_rows(it).is_some()) => {
+                "could be the rows of its relation, or those of its set"
             }
-            _ if are_labels => "could be its labels, or only number its rows".to_owned(),
-            Some(_) => "could be the rows of its relation, or those of its set".to_owned(),
-            None => format!(
-                "only number its rows, and `{}` does not have those rows",
-                members.map_or("its set", |it| names.name(it.id))
-            ),
+            _ => {
+                let owner = listings.first().map_or("its set", |it| names.name(it.id));
+                &format!("only number its rows, and `{owner}` does not have those rows")
+            }
         };
         Err(Error::invalid(format!("the numbers on an axis of `{}` {problem}", self.table))
             .advise(BY_KEY_OR_POSITION))
+    }
+
+    fn candidates(
+        &self,
+        listings: &[Listing],
+        elements: Option<&Elements>,
+        names: &Names,
+    ) -> Candidates {
+        let distinct = self.distinct();
+        let certain = listings.iter().filter_map(|it| self.by_rows(it)).collect();
+        let mut candidates = Candidates { certain, possible: Vec::new() };
+        for listing in listings {
+            let has_an_order =
+                names.supplied[listing.id].as_ref().is_none_or(|it| !it.is_unordered);
+            if has_an_order
+                && self.counts_from_0()
+                && let Some(reading) = self.by_position(listing, distinct.len())
+            {
+                candidates.add(reading, !self.is_a_column || listing.counts_up());
+            }
+        }
+        if self.are_labels(elements) {
+            let rows = 0..distinct.len() as i64;
+            let could_be_rows = distinct.iter().all(|number| rows.contains(number));
+            let are_all = elements.and_then(Elements::len) == Some(distinct.len());
+            candidates.add(self.as_labels(), are_all && !could_be_rows);
+        }
+        candidates
+    }
+
+    fn counts_from_0(&self) -> bool {
+        self.distinct().into_iter().zip(0..).all(|(number, count)| number == count)
+    }
+
+    fn are_labels(&self, elements: Option<&Elements>) -> bool {
+        elements
+            .is_some_and(|it| self.numbers.iter().all(|number| it.contains(&number.to_string())))
+    }
+
+    fn as_labels(&self) -> Reading {
+        self.numbers.iter().map(|&it| Some(vec![Datum::Number(it as f64)])).collect()
     }
 
     fn distinct(&self) -> Vec<i64> {
@@ -295,6 +297,34 @@ impl Column<'_> {
         (keys.len() == length && !is_matched_by_rows).then(|| {
             self.numbers.iter().map(|&number| Some(keys[number as usize].0.clone())).collect()
         })
+    }
+}
+
+/// The readings that fit a column.
+struct Candidates {
+    certain: Vec<Reading>,
+    possible: Vec<Reading>,
+}
+
+impl Candidates {
+    fn add(&mut self, reading: Reading, is_certain: bool) {
+        if is_certain { self.certain.push(reading) } else { self.possible.push(reading) }
+    }
+
+    /// A certain reading that no other contradicts. One that leaves a member without a value gives
+    /// way to one that does not.
+    fn only(mut self, members: Option<&Listing>) -> Option<Reading> {
+        let is_complete = |reading: &Reading| members.is_none_or(|it| it.is_covered_by(reading));
+        if self.certain.iter().any(is_complete) {
+            self.certain.retain(is_complete);
+            self.possible.retain(is_complete);
+        }
+        let mut readings = self.certain.into_iter();
+        let first = readings.next()?;
+        let agrees = |other: Reading| {
+            first.iter().zip(&other).all(|(a, b)| a == b || a.is_none() || b.is_none())
+        };
+        readings.chain(self.possible).all(agrees).then_some(first)
     }
 }
 

@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
                 let codes: BTreeSet<i64> =
                     axis.codes().filter(|&code| values.contains(code)).collect();
                 let is_within = codes.len() as f64 == values.count();
-                let condition = (!is_within).then(|| expr.clone().is_one_of_whole(&codes));
+                let condition = (!is_within).then(|| expr.clone().among_whole_numbers(&codes));
                 (codes.len() as f64, Formula::all(condition))
             }
         };

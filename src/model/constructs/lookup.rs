@@ -81,12 +81,12 @@ fn picks_one_of<'k>(
         return Formula::any(keys.map(|key| picks(subscripts, key)));
     }
     let each = subscripts.iter().zip(&values);
-    Formula::all(each.map(|(subscript, values)| subscript.clone().is_one_of_whole(values)))
+    Formula::all(each.map(|(subscript, values)| subscript.clone().among_whole_numbers(values)))
 }
 
 impl Expr {
     /// For a whole expression. Values without a gap between them take only two bounds.
-    pub(crate) fn is_one_of_whole(self, values: &BTreeSet<i64>) -> Formula {
+    pub(crate) fn among_whole_numbers(self, values: &BTreeSet<i64>) -> Formula {
         match values.first().zip(values.last()) {
             Some((&first, &last)) if last.abs_diff(first) == values.len() as u64 - 1 => {
                 self.clone().ge(first as f64) & self.le(last as f64)
