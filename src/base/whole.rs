@@ -29,7 +29,11 @@ pub fn is_rounded(text: &str, value: f64) -> bool {
 
 /// Whether a double that another program has read has too many digits to be what was typed.
 pub fn may_be_rounded(value: f64) -> bool {
-    value.abs() >= LARGEST_EXACT && significant_digits(&format!("{value:e}")).len() > SAFE_DIGITS
+    value.abs() >= LARGEST_EXACT && digits_in(value) > SAFE_DIGITS
+}
+
+fn digits_in(value: f64) -> usize {
+    significant_digits(&format!("{value:e}")).len()
 }
 
 fn significant_digits(text: &str) -> String {
@@ -58,10 +62,12 @@ pub fn sum_is_rounded(a: f64, b: f64, total: f64) -> bool {
     is_past_exact(total, a, b) && (total - a != b || total - b != a)
 }
 
-/// Whether the product of two whole numbers was rounded.
+/// Whether the product of two whole numbers was rounded, and is no round number such as 3e30.
 #[inline]
 pub fn product_is_rounded(a: f64, b: f64, product: f64) -> bool {
-    is_past_exact(product, a, b) && a.mul_add(b, -product) != 0.0
+    is_past_exact(product, a, b)
+        && a.mul_add(b, -product) != 0.0
+        && digits_in(a) + digits_in(b) > SAFE_DIGITS
 }
 
 /// Whether the quotient of two whole numbers has lost whole units.
@@ -72,7 +78,7 @@ pub fn quotient_is_rounded(a: f64, b: f64, quotient: f64) -> bool {
 
 /// Whether the power of a whole number was rounded.
 pub fn power_is_rounded(base: f64, exponent: f64, power: f64) -> bool {
-    if !is_past_exact(power, base, exponent) {
+    if !is_past_exact(power, base, exponent) || base == 10.0 {
         return false;
     }
     // The power is finite, so this takes at most about a thousand steps.

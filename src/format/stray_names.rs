@@ -9,6 +9,8 @@
 //! Some programs do write bounds for variables that they never use. That is harmless if the bound
 //! says nothing, or if every other variable has its own already.
 
+use rustc_hash::FxHashSet;
+
 use super::Format;
 use super::problem::{Column, Problem};
 use crate::base::error::Result;
@@ -36,7 +38,12 @@ impl Problem<'_> {
         for ((name, column), _) in columns().filter(|(_, is_used)| !**is_used) {
             let mut said = PROPERTIES.iter().zip(could_be_meant).filter(|(has, _)| has(column));
             let heading = did_you_mean(name, HEADINGS).filter(|_| format == Format::Lp);
-            if heading.is_none() && !said.any(|(_, could_be_meant)| could_be_meant) {
+            let has_a_twin = || used().any(|(other, _)| other.eq_ignore_ascii_case(name));
+            let says_anything = said.clone().next().is_some();
+            if heading.is_none()
+                && !(says_anything && has_a_twin())
+                && !said.any(|(_, could_be_meant)| could_be_meant)
+            {
                 continue;
             }
             let mend = match format {
@@ -50,6 +57,34 @@ impl Problem<'_> {
             };
             let message = format!("`{name}` stands in no row, and not in the objective");
             return Err(source.error(column.span, message).with_hint(hint));
+        }
+        if format == Format::Lp { self.check_for_slips_in_rows(source) } else { Ok(()) }
+    }
+
+    /// A name that stands in one row alone, and is made of other names, leaves that row without
+    /// effect: `X` or `x.` beside `x`, and `x,y` or `2x` too.
+    fn check_for_slips_in_rows(&self, source: &Source) -> Result<()> {
+        let mut counts = vec![0; self.columns.len()];
+        let in_rows = self.rows.iter().flat_map(|row| &row.left.terms).map(|term| (term.0, 1));
+        for (column, weight) in in_rows.chain(self.objective.terms.iter().map(|term| (term.0, 2))) {
+            counts[column as usize] += weight;
+        }
+        let counted = || self.columns.iter().zip(&counts);
+        let known: FxHashSet<String> =
+            counted().filter(|it| *it.1 > 1).map(|((name, _), _)| name.to_lowercase()).collect();
+        for ((name, column), _) in counted().filter(|it| *it.1 == 1) {
+            let spelt = name.to_lowercase();
+            let mut parts = spelt.split([',', '+']).map(|part| {
+                part.trim_start_matches(|c: char| c.is_ascii_digit()).trim_end_matches('.')
+            });
+            let has_nothing_said = !PROPERTIES.iter().any(|has| has(column));
+            if has_nothing_said && parts.all(|part| known.contains(part)) {
+                let message = format!("`{name}` stands only here, and looks like a slip");
+                return Err(source.error(column.span, message).with_hint(format!(
+                    "spell each name as elsewhere, with blanks around it; or if it is a variable \
+                     of its own, add `+ 0 {name}` to the objective"
+                )));
+            }
         }
         Ok(())
     }

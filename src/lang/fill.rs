@@ -340,11 +340,13 @@ impl Filler<'_, '_> {
         let is_empty = |value: &Option<Datum>| {
             matches!(value, None | Some(Datum::Missing | Datum::Number(0.0)))
         };
+        let is_no_fraction = |it: &Datum| *it == Datum::Missing || it.as_integer().is_some();
         let mut filled = values.iter().enumerate().filter(|(_, value)| !is_empty(value));
         Ok(Some(FromData {
             file: supplied.file.clone(),
             defaults,
             has_only_flags: filled.clone().all(|(_, value)| *value == Some(Datum::Number(1.0))),
+            has_only_whole_numbers: values.iter().flatten().all(is_no_fraction),
             has_empty_diagonal: !filled.any(|(entry, _)| shape.is_on_diagonal(&shape.key(entry))),
         }))
     }

@@ -16,7 +16,7 @@ use super::evaluate::{Bound, Evaluator, Found, Value, Work};
 use super::fill::Filler;
 use super::list::{Keyed, List};
 use super::syntax::{Binder, Declaration, Definition, Id, Kind, Node, Role, Slot, Type};
-use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
+use super::tables::{Entries, Key, Ordered, Set, Shape, Table, YEARS};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
@@ -74,7 +74,27 @@ impl Program {
             grounded => self.add_to_model(id, grounded?),
         };
         self.tables = tables;
-        Ok(())
+        self.check_tests_of_ends(id)
+    }
+
+    /// Over 2025..2028, `t = 1` and `t < #t` would never hold.
+    fn check_tests_of_ends(&self, id: Id) -> Result<()> {
+        let test = self.order.tests_of_ends.iter().find(|(set, _)| *set == id);
+        let (Some(&(_, span)), Some(set)) = (test, self.tables[id].as_set()) else { return Ok(()) };
+        let (first, last) = match *set {
+            Set::Range(first, last) if last > first && first > set.len() as i64 + 1 => {
+                (first, last)
+            }
+            Set::Integers(_) if set.len() > 1 && set.codes().all(|it| YEARS.contains(&it)) => {
+                (set.code(0), set.code(set.len() - 1))
+            }
+            _ => return Ok(()),
+        };
+        let name = &self.script.declarations[id].name.text;
+        let message = format!("`{name}` is a number from {first} to {last}, and not a position");
+        Err(self.source.error(span, message).with_hint(format!(
+            "compare it with an element, as in `{name} > {first}` or `{name} < {last}`"
+        )))
     }
 
     pub(super) fn evaluate(
@@ -234,7 +254,13 @@ impl<'a> Evaluator<'a> {
             return Ok(Table::Indexed(shape, Entries::Texts(texts, None)));
         }
         let (shape, numbers) = self.tabulate(declaration, Limit::Entries, |this| {
-            let value = this.number(node)?;
+            // An entry that needs one without a value has none either, which matters only if it is
+            // used.
+            let value = match this.unless_lacking(|this| this.number(node))? {
+                Ok(value) => value,
+                Err(_) if !declaration.is_recursive => return Ok(f64::NAN),
+                Err(gap) => return Err(this.lacking(gap)),
+            };
             let value = check_type(declaration.value_type, value)
                 .map_err(|message| this.fault(node.span, &message))?;
             this.work

@@ -109,6 +109,10 @@ impl Datum {
         }
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        if let Datum::Number(value) = self { Some(*value) } else { None }
+    }
+
     pub fn as_integer(&self) -> Option<i64> {
         match self {
             Datum::Number(value) => whole(*value),

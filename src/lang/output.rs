@@ -198,7 +198,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn print_entry(&mut self, id: Id, key: Key, span: Span) -> Result<String> {
-        let value = self.value_at(id, key, span)?;
+        let value = self.unless_lacking(|this| this.value_at(id, key, span))?.flatten();
         Ok(value.map_or(NO_VALUE.to_owned(), |value| self.as_text(&value).to_string()))
     }
 }

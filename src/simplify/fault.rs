@@ -40,7 +40,10 @@ impl Fault {
         let invalid = |what: &str| error(ErrorKind::Invalid, what);
         let unplaced = match self {
             Fault::ForeignVariable => invalid("uses a variable of another model"),
-            Fault::NotFinite => invalid("has a number that is not finite"),
+            Fault::NotFinite => invalid("has a number that is not finite").advise(
+                "`inf` can only be a bound, or the cost of a variable in a sum; elsewhere leave \
+                 the entry out with a condition, as in `{i,j | cost < inf}`",
+            ),
             Fault::NotBinary(variable) => {
                 let name = model.variable_names.get(variable);
                 invalid(&format!("uses `{name}` as a truth value, but it is not binary"))

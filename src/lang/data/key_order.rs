@@ -10,20 +10,22 @@ use crate::base::text::joined;
 use crate::lang::resolve::Axis;
 use crate::lang::syntax::Id;
 
-/// What people call the two ends of an arc.
-const ENDS: [[&str; 2]; 12] = [
-    ["from", "to"],
-    ["source", "target"],
-    ["source", "destination"],
-    ["source", "dest"],
-    ["source", "sink"],
-    ["origin", "destination"],
-    ["origin", "dest"],
-    ["tail", "head"],
-    ["start", "end"],
-    ["src", "dst"],
-    ["src", "dest"],
-    ["von", "nach"],
+/// What people call the start of an arc, and its end.
+const TAILS: [&str; 10] =
+    ["from", "source", "origin", "tail", "start", "src", "von", "de", "predecessor", "home"];
+const HEADS: [&str; 12] = [
+    "to",
+    "target",
+    "destination",
+    "dest",
+    "sink",
+    "head",
+    "end",
+    "dst",
+    "nach",
+    "vers",
+    "successor",
+    "away",
 ];
 /// As in `node1, node2`. These tell an order, but could as well be two labels of a matrix.
 const FIRST_AND_SECOND: [[&str; 2]; 4] = [["1", "2"], ["_a", "_b"], ["u", "v"], ["i", "j"]];
@@ -126,8 +128,9 @@ impl Matching<'_> {
             clues.iter().map(|&clue| folded(self.clues[clue].heading)).collect();
         if let ([first, second], &[down, across]) = (&headings[..], &axes[..]) {
             let is_one_set = self.axes[down].set == self.axes[across].set;
-            let is_only_a_head = second.is_empty() && ENDS.iter().any(|[_, head]| head == first);
-            if is_one_set && (is_only_a_head || are_in_order(second, first)) {
+            let is_only_a_head = second.is_empty() && is_a_head(first);
+            let is_only_a_tail = first.is_empty() && is_an_end(second) && !is_a_head(second);
+            if is_one_set && (is_only_a_head || is_only_a_tail || are_in_order(second, first)) {
                 clues.swap(0, 1);
             } else if !first.is_empty() && !second.is_empty() && !are_in_order(first, second) {
                 return None;
@@ -154,7 +157,17 @@ pub fn are_in_order(first: &str, second: &str) -> bool {
 
 /// As `from` and `to` do, or `from_city` and `to_city`.
 pub fn are_ends(tail: &str, head: &str) -> bool {
-    ENDS.iter().any(|&words| differ_only_in(words, tail, head))
+    let mut tails = TAILS.iter().filter(|&word| tail.contains(word));
+    tails.any(|one| HEADS.iter().any(|other| differ_only_in([one, other], tail, head)))
+}
+
+/// Whether a heading, already folded, names the end of an arc, as `to` and `to_city` do.
+pub fn is_a_head(heading: &str) -> bool {
+    heading.split('_').next().is_some_and(|word| HEADS.contains(&word))
+}
+
+pub fn is_an_end(heading: &str) -> bool {
+    is_a_head(heading) || heading.split('_').next().is_some_and(|word| TAILS.contains(&word))
 }
 
 fn differ_only_in([one, other]: [&str; 2], first: &str, second: &str) -> bool {

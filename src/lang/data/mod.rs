@@ -33,7 +33,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
 use crate::base::source::Source;
 use crate::base::text::did_you_mean;
-use layout::{Target, layout};
+use layout::{Holds, Target, Unused, layout};
 use names::{Names, resembles};
 use pieces::{Content, Piece};
 use row_numbers::Numbered;
@@ -53,13 +53,6 @@ pub struct Supplied {
     is_unordered: bool,
 }
 
-/// A heading or a key that the model does not know.
-struct Unused {
-    place: String,
-    at: Location,
-    name: String,
-}
-
 struct Reader<'a> {
     script: &'a Script,
     symbols: &'a Symbols,
@@ -71,7 +64,8 @@ struct Reader<'a> {
     assigned: Vec<Id>,
     /// What a frame has beside the table that it was given for. It fills what nothing else does.
     spare: Vec<(Id, Supplied)>,
-    unused: Vec<Unused>,
+    /// Each with its file or its sheet.
+    unused: Vec<(String, Unused)>,
     /// Each with its name and its first headings.
     unused_sheets: Vec<(String, Vec<String>)>,
 }
@@ -212,8 +206,7 @@ impl Reader<'_> {
             }
         }
         if sheet.frame.is_none() || table.is_none() {
-            let unused = |(at, name)| Unused { place: place.to_owned(), at, name };
-            self.unused.extend(layout.unused.into_iter().map(unused));
+            self.unused.extend(layout.unused.into_iter().map(|it| (place.to_owned(), it)));
         }
         Ok(())
     }
@@ -253,30 +246,29 @@ impl Reader<'_> {
         let mut waiting: Vec<_> =
             names.all().filter(|&(_, id)| self.supplied[id].is_none() && !is_lenient).collect();
         waiting.sort_unstable();
-        let check = |name: &str, place: &str, at: Location| {
-            // A column of keys may well be named after a set that the model lists.
-            let is_meant = |&&(own, id): &&(&str, Id)| {
-                resembles(name, own)
-                    && (names.role(id) != Role::Set || matches!(at, Location::Unknown))
+        let check = |Unused { at, name, holds }: &Unused, place: &str| {
+            let could_fill = |id: Id| match (names.role(id), holds) {
+                // A column of keys may well be named after a set that the model lists.
+                (Role::Set, _) => matches!(at, Location::Unknown),
+                (_, Holds::Anything) => true,
+                (_, Holds::SeveralNumbers) => !names.is_scalar(id),
+                (role, Holds::Words) => role == Role::Relation || names.holds_text(id),
             };
+            let is_meant = |&&(own, id): &&(&str, Id)| resembles(name, own) && could_fill(id);
             let Some((meant, _)) = waiting.iter().find(is_meant) else { return Ok(()) };
-            Err(cell_error(
-                place,
-                at,
-                &format!("the model has no `{name}`, and gets no data for `{meant}`"),
-            )
-            .with_hint(format!(
+            let message = format!("the model has no `{name}`, and gets no data for `{meant}`");
+            Err(cell_error(place, *at, &message).with_hint(format!(
                 "rename it to `{meant}`; or if it is something else, delete it or call it otherwise"
             )))
         };
         let mut warnings = Vec::new();
-        for Unused { place, at, name } in &self.unused {
-            check(name, place, *at)?;
-            warnings.push(cell_error(place, *at, &format!("`{name}` is not used")));
+        for (place, unused) in &self.unused {
+            check(unused, place)?;
+            warnings.push(cell_error(place, unused.at, &format!("`{}` is not used", unused.name)));
         }
         for (place, words) in &self.unused_sheets {
             for word in words {
-                check(word, place, Location::Unknown)?;
+                check(&Unused::named(word), place)?;
             }
             let message = "no column is named after a set or a parameter, so the sheet is not used";
             warnings.push(Error::invalid(message).in_file(place));

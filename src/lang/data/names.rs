@@ -193,3 +193,14 @@ pub fn resembles(heading: &str, name: &str) -> bool {
     let slips = strsim::osa_distance(&heading, &name);
     slips <= heading.chars().count() / 3 || is_a_part(&heading, &name) || is_a_part(&name, &heading)
 }
+
+/// Whether two labels differ only in case, or by one letter in five. `Plant 1` and `Plant A` each
+/// end in a mark that tells them from their like.
+pub fn is_misspelt(label: &str, other: &str) -> bool {
+    let (label, other) = (label.to_lowercase(), other.to_lowercase());
+    let has_a_mark = label.contains(char::is_numeric)
+        || label.rsplit(' ').next().is_some_and(|it| it.len() == 1);
+    let most_slips = if has_a_mark { 0 } else { label.chars().count() / 5 };
+    label.len().max(other.len()) <= LONGEST_HEADING
+        && strsim::osa_distance(&label, &other) <= most_slips
+}

@@ -13,8 +13,7 @@ use super::{Reader, Unused, delimited, is_workbook, workbook};
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Remedy;
 use crate::base::source::Source;
-use crate::lang::list::Location;
-use crate::lang::syntax::{Id, Role};
+use crate::lang::syntax::Id;
 
 const BEFORE_A_SHEET: &str = ", sheet ";
 
@@ -89,11 +88,7 @@ impl Reader<'_> {
         for ((name, value), table) in members.into_iter().zip(tables) {
             match (table, value) {
                 (None, _) => {
-                    self.unused.push(Unused {
-                        place: file.to_owned(),
-                        at: Location::Unknown,
-                        name,
-                    });
+                    self.unused.push((file.to_owned(), Unused::named(&name)));
                 }
                 (Some(table), Value::Frame(frame)) => {
                     contents.push(Content::SheetFor(table, frame.sheet()?));
@@ -130,11 +125,8 @@ impl Reader<'_> {
             let names = self.names();
             let place =
                 if has_several { format!("{file}{BEFORE_A_SHEET}{name}") } else { file.to_owned() };
-            let has_indices = |&id: &Id| {
-                !names.axes(id).is_empty()
-                    || (names.role(id) == Role::Set && !has_a_name(&sheet, &names))
-            };
-            let named = names.named(name.trim()).map(|(_, id)| id).filter(has_indices);
+            let may_fill_it = |&id: &Id| !names.axes(id).is_empty() || !has_a_name(&sheet, &names);
+            let named = names.named(name.trim()).map(|(_, id)| id).filter(may_fill_it);
             let is_hidden = sheet.is_hidden;
             let content = match named
                 .filter(|_| target.is_none() && !names_its_values(&sheet, &names))

@@ -5,8 +5,10 @@
 //! tent 4, rope 1, Total 5      `Total` is the sum of the others, and is dropped
 //! tent 4, rope 1, Total 9      an error, unless the set is listed and says what `Total` is
 //! ```
+//!
+//! A label is dropped only if its word suggests a total, and each of its values bears that out.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
 use super::{Reader, Supplied, cell_error};
@@ -15,97 +17,114 @@ use crate::lang::list::{Datum, Item, Keyed, List};
 use crate::lang::syntax::{Id, Role};
 
 /// What people call a row or a column of sums.
-const SUMS: [&str; 10] = [
-    "total",
-    "totals",
-    "sum",
-    "subtotal",
-    "grand total",
-    "overall",
-    "summe",
-    "gesamt",
-    "somme",
-    "σ",
-];
-/// These may be figures about the others, and may well be elements too.
-const SUMMARIES: [&str; 4] = ["all", "average", "mean", "avg"];
+const SUMS: &str = "total totals totale totaal sum subtotal overall summe gesamt gesamtsumme \
+    gesamtergebnis insgesamt somme σ";
+const SUMMARIES: &str = "all average mean avg";
+/// These stand after the periods that they add up, and may well be periods themselves.
+const WHOLE_PERIODS: &str = "year annual ytd";
 /// A total may differ from the sum by this share, as the shown values of a sheet are rounded.
 const ROUNDING: f64 = 1e-3;
 
+/// How strongly a label suggests a total.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Suspicion {
+enum Wording {
     /// `Total`
     Sum,
-    /// `All`, `North Total` or an empty key, which counts only if its values add up.
-    Perhaps,
+    /// `All` or `Average`
+    Summary,
+    /// `North Total` or `All items`
+    Phrase,
+    /// An empty key, or `Year`
+    Faint,
 }
 
-pub fn is_a_total(label: &str) -> bool {
-    suspicion(&Datum::Text(label.into())).is_some()
+pub fn may_be_a_total(label: &str) -> bool {
+    wording(&Datum::Text(label.into())).is_some()
 }
 
-fn suspicion(datum: &Datum) -> Option<Suspicion> {
+fn wording(datum: &Datum) -> Option<Wording> {
     let label = match datum {
         Datum::Text(label) => label.trim_end_matches(':').to_lowercase(),
-        Datum::Missing => return Some(Suspicion::Perhaps),
+        Datum::Missing => return Some(Wording::Faint),
         _ => return None,
     };
-    if SUMS.contains(&&*label) {
-        return Some(Suspicion::Sum);
+    let is_in = |words: &str, word: &str| words.split(' ').any(|it| it == word);
+    let (first, last) = (label.split(' ').next()?, label.rsplit(' ').next()?);
+    match &*label {
+        word if is_in(SUMS, word) || word == "grand total" => Some(Wording::Sum),
+        word if is_in(SUMMARIES, word) => Some(Wording::Summary),
+        _ if is_in(SUMS, first) || is_in(SUMS, last) || first == "all" => Some(Wording::Phrase),
+        word => is_in(WHOLE_PERIODS, word).then_some(Wording::Faint),
     }
-    let is_compound = label.split(' ').any(|word| SUMS.contains(&word));
-    (is_compound || SUMMARIES.contains(&&*label)).then_some(Suspicion::Perhaps)
 }
 
-/// A label that may stand for a total, in one place of one list.
+/// What the tables say about a label that may stand for a total.
 struct Suspect {
+    /// Where it was first seen.
     table: Id,
-    set: Option<Id>,
     item: Item,
-    is_a_total: bool,
+    wording: Wording,
+    /// None until a value has been found for it.
+    adds_up: Option<bool>,
+    /// No ordinary label follows it.
+    is_last: bool,
+    /// It cannot be an element: the set is listed without it, or it is a pivot table's margin.
+    is_ruled_out: bool,
 }
+
+/// By the set that the label would belong to.
+type Suspects = indexmap::IndexMap<(Option<Id>, Datum), Suspect>;
 
 impl Reader<'_> {
     pub(super) fn drop_totals(&mut self) -> Result<()> {
         let names = self.names();
-        let suspects: Vec<Suspect> =
-            (0..self.supplied.len()).flat_map(|id| suspects_in(&names, id)).collect();
-        let totals: FxHashSet<(Option<Id>, Datum)> = suspects
-            .iter()
-            .filter(|it| it.is_a_total)
-            .map(|it| (it.set, it.item.datum.clone()))
+        let mut suspects = Suspects::new();
+        let tables: Vec<(Id, Vec<Option<Id>>)> = (0..self.supplied.len())
+            .filter(|&table| collect_suspects(&names, table, &mut suspects))
+            .map(|table| (table, sets_of(&names, table)))
             .collect();
-        let mut tables = FxHashSet::default();
-        for Suspect { table, set, item, .. } in suspects {
-            if totals.contains(&(set, item.datum.clone())) {
-                tables.insert((table, sets_of(&names, table)));
-            } else if let (Some(Suspicion::Sum), Some(set), Some(supplied)) =
-                (suspicion(&item.datum), set, &self.supplied[table])
-            {
-                let label = item.datum.label();
-                let message =
-                    format!("`{label}` looks like a total, but is not the sum of the others");
-                return Err(cell_error(&supplied.file, item.at, &message).with_hint(format!(
-                    "delete it; or if it is an element, list the set in the model: \
-                     `set {} := [... '{label}'];`",
-                    names.name(set)
-                )));
+        let mut totals = FxHashSet::default();
+        for (key, suspect) in suspects {
+            if suspect.is_a_total(key.0, &names)? {
+                totals.insert(key);
             }
         }
-        for (table, sets) in tables {
+        for (table, sets) in tables.into_iter().filter(|_| !totals.is_empty()) {
             let Some(Supplied { list: List::Keyed(list), .. }) = &mut self.supplied[table] else {
                 continue;
             };
-            let has_no_total = |key: &Vec<Item>| {
-                !key.iter()
-                    .zip(&sets)
-                    .any(|(item, &set)| totals.contains(&(set, item.datum.clone())))
-            };
+            let is_a_total = |(item, &set): (&Item, _)| totals.contains(&(set, item.datum.clone()));
             *list = list.rekeyed(sets.len(), |entry| {
-                Some(list.keys.key(entry).collect()).filter(has_no_total)
+                let key: Vec<Item> = list.keys.key(entry).collect();
+                (!key.iter().zip(&sets).any(is_a_total)).then_some(key)
             });
         }
         Ok(())
+    }
+}
+
+impl Suspect {
+    fn is_a_total(&self, set: Option<Id>, names: &Names) -> Result<bool> {
+        let is_one_word = matches!(self.wording, Wording::Sum | Wording::Summary);
+        if self.adds_up == Some(true) || (self.is_ruled_out && is_one_word) {
+            return Ok(true);
+        }
+        let is_in_doubt = match self.wording {
+            Wording::Sum => true,
+            Wording::Summary | Wording::Phrase => self.is_last && !self.is_ruled_out,
+            Wording::Faint => false,
+        };
+        let (true, Some(set), Some(supplied)) = (is_in_doubt, set, &names.supplied[self.table])
+        else {
+            return Ok(false);
+        };
+        let label = self.item.datum.label();
+        let message = format!("`{label}` looks like a total, but is not the sum of the others");
+        Err(cell_error(&supplied.file, self.item.at, &message).with_hint(format!(
+            "delete it; or if it is an element, list the set in the model: \
+             `set {} := [... '{label}'];`",
+            names.name(set)
+        )))
     }
 }
 
@@ -117,62 +136,143 @@ fn sets_of(names: &Names, id: Id) -> Vec<Option<Id>> {
     }
 }
 
-fn suspects_in(names: &Names, table: Id) -> Vec<Suspect> {
+/// Returns whether the table has any.
+fn collect_suspects(names: &Names, table: Id, suspects: &mut Suspects) -> bool {
     let Some(Supplied { list: List::Keyed(list), .. }) = &names.supplied[table] else {
-        return Vec::new();
+        return false;
     };
-    let sets = sets_of(names, table);
-    let mut suspected = Vec::new();
-    let mut is_listed = Vec::new();
-    for (place, &set) in sets.iter().enumerate().take(list.keys.arity()) {
-        let mut items: Vec<Item> =
-            list.keys.labels(place).filter(|it| suspicion(&it.datum).is_some()).collect();
-        // A column of a sheet may have the total in it too, so only a plain list settles the
-        // matter.
-        let is_a_column =
-            |set: Id| matches!(&names.supplied[set], Some(Supplied { list: List::Keyed(_), .. }));
-        let stated = set
-            .filter(|&set| !items.is_empty() && !is_a_column(set))
-            .and_then(|set| names.stated_elements(set));
-        items.retain(|item| !stated.as_ref().is_some_and(|it| it.contains(&item.datum.label())));
-        is_listed.push(stated.is_some() || set.is_none());
-        suspected.push(items);
+    // For each place of a key, the position of each suspect among all, by its label's number.
+    let mut places: Vec<FxHashMap<u32, usize>> = Vec::new();
+    for (place, set) in sets_of(names, table).into_iter().enumerate().take(list.keys.arity()) {
+        let mut found = FxHashMap::default();
+        for (number, suspect) in suspects_at(names, table, list, place, set) {
+            let entry = suspects.entry((set, suspect.item.datum.clone()));
+            found.insert(number, entry.index());
+            entry.or_insert(suspect);
+        }
+        places.push(found);
     }
-    let is_in_every_place = suspected.len() > 1 && suspected.iter().all(|items| !items.is_empty());
-    let mut suspects = Vec::new();
-    for (place, items) in suspected.iter().enumerate().filter(|(_, items)| !items.is_empty()) {
-        let are_sums = adds_up(list, &suspected, place, items);
-        for item in items {
-            let label = item.datum.label().to_lowercase();
-            let is_a_word =
-                SUMS.contains(&label.trim_end_matches(':')) || SUMMARIES.contains(&&*label);
-            // The margins of a pivot table may hold averages, and then do not add up.
-            let is_a_margin = is_in_every_place && label == "all";
-            let is_a_total = (is_a_word && is_listed[place])
-                || is_a_margin
-                || are_sums
-                || adds_up(list, &suspected, place, std::slice::from_ref(item));
-            suspects.push(Suspect { table, set: sets[place], item: item.clone(), is_a_total });
+    if places.iter().all(FxHashMap::is_empty) {
+        return false;
+    }
+    // The margins of a pivot table may hold averages of rows that are not shown.
+    if places.len() > 1 && places.iter().all(|found| !found.is_empty()) {
+        for &position in places.iter().flat_map(FxHashMap::values) {
+            suspects[position].is_ruled_out |= &*suspects[position].item.datum.label() == "All";
         }
     }
-    suspects
+    check_sums(list, &places, suspects);
+    true
 }
 
-/// Whether the entries with these labels in this place add up to as much as the ordinary entries
-/// do.
-fn adds_up(list: &Keyed, suspected: &[Vec<Item>], place: usize, labels: &[Item]) -> bool {
-    let has = |items: &[Item], item: &Item| items.iter().any(|other| other.datum == item.datum);
-    // By how many of their labels are suspected: none, only this one, or more.
-    let mut sums = [None::<f64>; 3];
-    for (entry, value) in list.values.iter().enumerate() {
-        let Datum::Number(value) = value else { continue };
-        let key: Vec<Item> = list.keys.key(entry).collect();
-        let count = key.iter().zip(suspected).filter(|(item, items)| has(items, item)).count();
-        if count == 0 || has(labels, &key[place]) {
-            *sums[count.min(2)].get_or_insert(0.0) += value;
+/// Each with the number of its label. One that the set lists is an element.
+fn suspects_at(
+    names: &Names,
+    table: Id,
+    list: &Keyed,
+    place: usize,
+    set: Option<Id>,
+) -> Vec<(u32, Suspect)> {
+    let mut last_ordinary = 0;
+    let mut found = Vec::new();
+    for (number, item) in (0..).zip(list.keys.labels(place)) {
+        match wording(&item.datum) {
+            Some(wording) => found.push((number, item, wording)),
+            None => last_ordinary = number,
         }
     }
-    let [Some(ordinary), own, grand] = sums else { return false };
-    own.or(grand)
-        .is_some_and(|total| total != 0.0 && (total - ordinary).abs() <= ROUNDING * total.abs())
+    // A column of a sheet may have the total in it too, so only a plain list settles the matter.
+    let is_a_column =
+        |id: Id| matches!(&names.supplied[id], Some(it) if matches!(it.list, List::Keyed(_)));
+    let listed = set.filter(|&set| !found.is_empty() && !is_a_column(set));
+    let listed = listed.and_then(|set| names.stated_elements(set));
+    found
+        .retain(|(_, item, _)| !listed.as_ref().is_some_and(|it| it.contains(&item.datum.label())));
+    let is_ruled_out = listed.is_some() || set.is_none();
+    let suspect = |(number, item, wording)| {
+        let is_last = number > last_ordinary;
+        (number, Suspect { table, item, wording, adds_up: None, is_last, is_ruled_out })
+    };
+    found.into_iter().map(suspect).collect()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: f64,
+    count: usize,
+}
+
+impl Tally {
+    fn add(&mut self, value: f64) {
+        self.sum += value;
+        self.count += 1;
+    }
+
+    /// One value that equals another shows nothing, unless its label says that it is a total.
+    fn bears_out(self, total: f64, wording: Wording) -> bool {
+        let is_near = |value: f64| (total - value).abs() <= ROUNDING * total.abs();
+        match wording {
+            Wording::Sum | Wording::Phrase => self.count > 0 && is_near(self.sum),
+            Wording::Summary => {
+                self.count > 1 && (is_near(self.sum) || is_near(self.sum / self.count as f64))
+            }
+            Wording::Faint => self.count > 1 && is_near(self.sum),
+        }
+    }
+}
+
+/// Holds each value of a suspect against the ordinary entries that share the rest of its key: all
+/// of them if it stands at an edge, or those since the last subtotal.
+fn check_sums(list: &Keyed, places: &[FxHashMap<u32, usize>], suspects: &mut Suspects) {
+    let suspected = |entry: usize| -> Vec<bool> {
+        places.iter().zip(list.keys.numbers(entry)).map(|(it, n)| it.contains_key(n)).collect()
+    };
+    let values = || {
+        let entries = list.values.iter().enumerate();
+        entries.filter_map(|(entry, it)| Some((entry, it.as_number()?)))
+    };
+    let patterns: FxHashSet<Vec<bool>> = values().map(|(entry, _)| suspected(entry)).collect();
+    for pattern in patterns.iter().filter(|pattern| pattern.contains(&true)) {
+        let rest_of_key = |entry: usize| -> Vec<u32> {
+            list.keys
+                .numbers(entry)
+                .iter()
+                .zip(pattern)
+                .filter(|it| !it.1)
+                .map(|it| *it.0)
+                .collect()
+        };
+        let mut in_all = FxHashMap::<_, Tally>::default();
+        for (entry, value) in values().filter(|it| !suspected(it.0).contains(&true)) {
+            in_all.entry(rest_of_key(entry)).or_default().add(value);
+        }
+        let mut in_run = FxHashMap::<_, Tally>::default();
+        for (entry, value) in values() {
+            let own = suspected(entry);
+            if !own.contains(&true) {
+                in_run.entry(rest_of_key(entry)).or_default().add(value);
+            } else if own == *pattern {
+                let all = in_all.get(&rest_of_key(entry)).copied().unwrap_or_default();
+                let run = in_run.remove(&rest_of_key(entry)).unwrap_or_default();
+                let keyed = places.iter().zip(list.keys.numbers(entry));
+                let members: Vec<usize> = keyed.filter_map(|(it, n)| it.get(n).copied()).collect();
+                judge(&members, value, [all, run], suspects);
+            }
+        }
+    }
+}
+
+/// Notes whether one value adds up, for each suspect in its key.
+fn judge(members: &[usize], value: f64, [all, run]: [Tally; 2], suspects: &mut Suspects) {
+    let is_borne_out = |&member: &usize| {
+        let Suspect { wording, is_last, .. } = suspects[member];
+        let is_at_an_edge = is_last || run.count == 0;
+        let is_a_subtotal = matches!(wording, Wording::Sum | Wording::Phrase);
+        (is_at_an_edge && all.bears_out(value, wording))
+            || (is_a_subtotal && run.bears_out(value, wording))
+    };
+    let adds_up = members.iter().any(is_borne_out);
+    for &member in members {
+        *suspects[member].adds_up.get_or_insert(true) &= adds_up;
+    }
 }

@@ -68,6 +68,13 @@ impl<'a> Evaluator<'a> {
             (Value::Element(..), Value::Element(..)) if is_equality => {
                 self.gap_in_spelling(left, right)
             }
+            (&Value::Element(one, _), &Value::Element(other, _)) => {
+                let gap = difference(self.as_number(left, span)?, self.as_number(right, span)?);
+                if [one, other].iter().all(|&set| self.set(set).goes_by_position()) {
+                    self.check_same_positions(one, other, span)?;
+                }
+                gap
+            }
             (Value::Element(set, code), Value::Text(label)) => {
                 self.gap_to_label(*set, *code, label, is_equality, span)?
             }

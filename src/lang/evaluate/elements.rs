@@ -22,6 +22,8 @@ use crate::model::Relation;
 
 /// A number of this size beside a label with digits is a year or a date, and no position.
 const FIRST_YEAR: f64 = 1000.0;
+/// A number of this size beside a time of day is one without its colon.
+const FIRST_CLOCK: f64 = 100.0;
 /// A hint lists this many elements in their order.
 const ELEMENTS_SHOWN: usize = 12;
 
@@ -64,12 +66,19 @@ impl<'a> Evaluator<'a> {
         let holds = |own: f64| relation.holds(difference(own, other));
         let named = self.set(set).named().filter(|labels| !labels.are_decimals());
         let Some(labels) = named.filter(|_| !self.wants_positions) else { return Ok(holds(own)) };
-        let is_a_year = other >= FIRST_YEAR && other > labels.len() as f64 && labels.have_digits();
-        let label_disagrees = labels.shown_number(code as usize - 1).is_some_and(|shown| {
+        let position = code as usize - 1;
+        let least_label =
+            if labels.label(position).contains(':') { FIRST_CLOCK } else { FIRST_YEAR };
+        let is_no_position =
+            other >= least_label && other > labels.len() as f64 && labels.have_digits();
+        let asks_for_the_first = other == 1.0
+            && matches!(relation, Relation::Eq | Relation::Ne | Relation::Gt)
+            && labels.position("1").is_none();
+        let label_disagrees = labels.shown_number(position).is_some_and(|shown| {
             let is_far_off = shown >= FIRST_YEAR && other < FIRST_YEAR;
-            other != 1.0 && !is_far_off && holds(shown) != holds(own)
+            !asks_for_the_first && !is_far_off && holds(shown) != holds(own)
         });
-        if is_a_year || label_disagrees {
+        if is_no_position || label_disagrees {
             return Err(self.number_or_position(set, code, span));
         }
         Ok(holds(own))
@@ -122,7 +131,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn computed_subscript(&mut self, axis: &Set, node: &'a Node) -> Result<Option<i64>> {
         let outer = self.work.position_in.take();
         let value = self.with_positions(!axis.is_numeric(), |this| this.value(node));
-        let is_shifted = std::mem::replace(&mut self.work.position_in, outer).is_some();
+        let shifted = std::mem::replace(&mut self.work.position_in, outer);
+        if let (Some(own), Some(other), Ok(Value::Number(_))) = (shifted, axis.names(), &value) {
+            self.check_same_positions(own, other, node.span)?;
+        }
         let number = match value? {
             Value::Number(number) => number,
             Value::Element(set, code) if axis.names() == Some(set) => return Ok(Some(code)),
@@ -138,7 +150,7 @@ impl<'a> Evaluator<'a> {
             (Some(labels), _) if labels.are_decimals() => {
                 self.decimal_subscript(labels, number, node)
             }
-            (Some(labels), Some(set)) if is_shifted => {
+            (Some(labels), Some(set)) if shifted.is_some() => {
                 self.check_order(set, labels, node.span)?;
                 self.whole_number(number, node.span, "a subscript").map(Some)
             }
@@ -150,6 +162,57 @@ impl<'a> Evaluator<'a> {
                 None => self.whole_number(number, node.span, "a subscript").map(Some),
             },
         }
+    }
+
+    /// A position in one set is none in another that has the same element elsewhere.
+    pub(super) fn check_same_positions(&mut self, one: Id, other: Id, span: Span) -> Result<()> {
+        if one == other || !self.work.sets_that_agree.insert((one, other)) {
+            return Ok(());
+        }
+        let (one, other) =
+            if self.set(one).len() <= self.set(other).len() { (one, other) } else { (other, one) };
+        let (part, all) = (self.set(one), self.set(other));
+        let has_moved =
+            |&code: &i64| all.code_of_label(&part.label(code)).is_some_and(|it| it != code);
+        let Some(code) = part.codes().find(has_moved) else { return Ok(()) };
+        self.work.sets_that_agree.clear();
+        let (label, part, all) =
+            (part.label(code), self.declared_name(one), self.declared_name(other));
+        let message =
+            format!("`{label}` counts as its position, which differs in `{part}` and `{all}`");
+        Err(self.fault(span, &message).with_hint(format!(
+            "declare the one as a subset of the other, as in `set {part}{{{all}}} := [...];`"
+        )))
+    }
+
+    /// A variable may stand for a position in any set, so that of an element must be beyond doubt.
+    pub fn check_is_no_part(&mut self, set: Id, span: Span) -> Result<()> {
+        let own = self.set(set);
+        for (other, table) in self.tables.iter().enumerate() {
+            let Some(all) = table.as_set().filter(|it| it.named().is_some()) else { continue };
+            if all.len() > own.len()
+                && !self.work.sets_that_agree.contains(&(set, other))
+                && own.labels().all(|label| all.code_of_label(&label).is_some())
+            {
+                self.check_same_positions(set, other, span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Evaluates the sides of a comparison that has variables.
+    #[inline]
+    pub fn beside_variables<T>(
+        &mut self,
+        span: Span,
+        evaluate: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.work.position_in.take();
+        let result = evaluate(self);
+        if let Some(set) = std::mem::replace(&mut self.work.position_in, outer) {
+            self.check_is_no_part(set, span)?;
+        }
+        result
     }
 
     fn decimal_subscript(&self, labels: &Labels, value: f64, node: &Node) -> Result<Option<i64>> {
@@ -221,7 +284,16 @@ impl<'a> Evaluator<'a> {
         let all_sets = self.tables.iter().filter_map(Table::as_set);
         let mut codes: Vec<i64> = all_sets.filter_map(|set| set.code_of_label(label)).collect();
         codes.dedup();
+        let mut times = self.tables.iter().filter_map(|it| it.as_set()?.named());
+        let shown =
+            times.find_map(|it| it.shown_number(it.position(label).filter(|_| it.are_times())?));
         match codes[..] {
+            [code] if let Some(shown) = shown.filter(|&shown| shown != code as f64) => {
+                let shown = number(shown);
+                let message =
+                    format!("'{label}' could stand for {shown}, or for its position, {code}");
+                Err(self.fault(span, &message).advise("write the number that is meant"))
+            }
             [code] => Ok(code as f64),
             [] => Err(self.fault(span, &format!("'{label}' is not an element of any set"))),
             _ => {

@@ -31,6 +31,8 @@ pub(super) enum Cause {
     NotInTheData(Key),
     /// With the subscripts as they came out.
     OutsideItsSet(String),
+    /// It is a named expression, with a lookup or a `Piecewise` that does not count here.
+    NotAtThisSolution,
 }
 
 impl<'a> Evaluator<'a> {
@@ -39,6 +41,10 @@ impl<'a> Evaluator<'a> {
         let declaration = &self.script.declarations[id];
         let (shape, entries) = self.table(id);
         let origin = entries.origin();
+        if let (None, Some(formula), Some(_)) = (origin, declaration.formula(), shape.entry(&key)) {
+            // It could not be computed. Another try names the entry that it lacks.
+            return self.at_key(id, &key, |this| this.value(formula)).map(Ok);
+        }
         if let Some(value) = origin.and_then(|origin| default_in_the_data(origin, &key)) {
             return Ok(Ok(value));
         }
@@ -76,16 +82,23 @@ impl<'a> Evaluator<'a> {
         if let Some(known) = self.work.defaults.get(&(id, key.clone())) {
             return Ok(known.clone());
         }
+        self.work.defaults.insert((id, key.clone()), None);
+        let value = self
+            .at_key(id, key, |this| this.unless_lacking(|this| this.default_value(id, default)));
+        let value = value?.ok();
+        self.work.defaults.insert((id, key.clone()), value.clone());
+        Ok(value)
+    }
+
+    /// Evaluates a part of a table's declaration, with its indices bound to a key.
+    fn at_key<T>(&mut self, id: Id, key: &Key, evaluate: impl FnOnce(&mut Self) -> T) -> T {
         let names = self.script.declarations[id].indices.names();
         let places = names.into_iter().zip(&self.table(id).0.axes).zip(key);
         let own = places.map(|((name, axis), &code)| Bound::new(name, axis, code)).collect();
         let outer = std::mem::replace(&mut self.indices, own);
-        self.work.defaults.insert((id, key.clone()), None);
-        let value = deep(|| self.unless_lacking(|this| this.default_value(id, default)));
+        let result = deep(|| evaluate(self));
         self.indices = outer;
-        let value = value?.ok();
-        self.work.defaults.insert((id, key.clone()), value.clone());
-        Ok(value)
+        result
     }
 
     pub(super) fn default_value(&mut self, id: Id, default: &'a Node) -> Result<Value> {
@@ -150,8 +163,10 @@ impl<'a> Evaluator<'a> {
         relation: Relation,
         other: &Value,
     ) -> Result<bool> {
+        let origin = self.table(gap.table).1.origin();
         let is_flag = self.script.declarations[gap.table].value_type == Type::Binary
-            || self.table(gap.table).1.origin().is_some_and(|origin| origin.has_only_flags);
+            || origin.is_some_and(|origin| origin.has_only_flags);
+        let is_whole = is_flag || origin.is_some_and(|origin| origin.has_only_whole_numbers);
         let is_beyond_the_edge = matches!(gap.cause, Cause::OutsideItsSet(_));
         let (holds, is_nothing, is_one) = match other {
             Value::Number(number) => (relation.holds(-number), *number == 0.0, *number == 1.0),
@@ -162,7 +177,8 @@ impl<'a> Evaluator<'a> {
         };
         let only_asks = match relation {
             Relation::Eq | Relation::Ne | Relation::Gt | Relation::Le if is_nothing => true,
-            Relation::Eq | Relation::Ne | Relation::Ge if is_one && is_flag => true,
+            Relation::Eq | Relation::Ne if is_one && is_flag => true,
+            Relation::Ge if is_one && is_whole => true,
             // What lies beyond the edge of a board passes no test, and equals nothing.
             _ => is_beyond_the_edge && (!holds || relation == Relation::Ne),
         };
@@ -188,7 +204,15 @@ impl<'a> Evaluator<'a> {
         let (message, hint) = match gap.cause {
             Cause::OutsideItsSet(entry) => (
                 format!("`{entry}` has a subscript outside its set"),
-                format!("leave it out with a condition, as in `if(i > 1, ...)`; or declare {line}"),
+                format!(
+                    "guard it with a condition, as in `if(i - 1 in i, ...)`; or declare {line}"
+                ),
+            ),
+            Cause::NotAtThisSolution => (
+                format!("`{name}` has no value at this solution"),
+                "a subscript in it is outside its table, or a Piecewise is beyond its points; \
+                 guard it with `if`, as the model does"
+                    .to_owned(),
             ),
             Cause::NotInTheData(key) => {
                 let mut entry = name.clone();
@@ -207,18 +231,16 @@ impl<'a> Evaluator<'a> {
             return "add it to the data".to_owned();
         }
         let name = &declaration.name.text;
-        let mut others = Vec::new();
-        if declaration.value_type != Type::Text {
-            others.push("`default inf` is a cost that rules the choice out".to_owned());
-        }
         let axes = &self.table(id).0.axes;
-        if let [from, to] = declaration.indices.names()[..]
-            && Arc::ptr_eq(&axes[0], &axes[1])
-        {
-            others.push(format!("`default {name}[{to},{from}]` takes the other direction"));
-        }
-        let hint = format!("add it to the data, or say what a missing entry means, as in {line}");
-        if others.is_empty() { hint } else { format!("{hint} ({})", others.join(", and ")) }
+        let others = match declaration.indices.names()[..] {
+            _ if declaration.value_type == Type::Text => String::new(),
+            [from, to] if Arc::ptr_eq(&axes[0], &axes[1]) => format!(
+                " (`default {name}[{to},{from}]` takes the other direction, and \
+                 `default if({from} = {to}, 0, inf)` is a cost that rules the choice out)"
+            ),
+            _ => " (`default inf` is a cost that rules the choice out)".to_owned(),
+        };
+        format!("add it to the data, or say what a missing entry means, as in {line}{others}")
     }
 }
 

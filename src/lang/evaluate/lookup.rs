@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::gaps::Cause;
 use super::{Evaluator, Gap, Value};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
@@ -129,9 +130,8 @@ impl<'a> Evaluator<'a> {
                 let expr = &exprs[entry];
                 let value = point.value(expr);
                 if !point.gives_a_value(expr, &self.model.domains) {
-                    let message = "at this solution, a subscript in it is outside its table, or a \
-                        Piecewise is beyond its points";
-                    return Err(self.fault(span, message));
+                    let gap = Gap { table: id, span, cause: Cause::NotAtThisSolution };
+                    return Err(self.lacking(gap));
                 }
                 value
             }

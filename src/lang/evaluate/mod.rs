@@ -106,6 +106,8 @@ pub struct Work {
     defaults: FxHashMap<(Id, Key), Option<Value>>,
     /// An element has just been taken as its position in this set.
     position_in: Option<Id>,
+    /// Pairs of sets in which no element has two positions.
+    sets_that_agree: FxHashSet<(Id, Id)>,
     /// What has been counted towards each `Limit`, in its order.
     spent: [u64; 6],
 }

@@ -17,6 +17,9 @@ use crate::lang::printf::printf;
 use crate::lang::syntax::{Connective, Factor, Node};
 use crate::lang::tables::whole;
 
+/// Below this size, rounding to 16 digits changes no unit.
+const LARGEST_ESTIMATE: f64 = 1e12;
+
 impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn sum_of(&mut self, terms: &'a [(f64, Node)], span: Span) -> Result<f64> {
@@ -31,15 +34,37 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub(super) fn product_of(&mut self, factors: &'a [(Factor, Node)]) -> Result<f64> {
-        let product = self.unless_lacking(|this| {
+        let product = self.unless_lacking(|this| this.product_of_data(factors))?;
+        product.or_else(|gap| self.check_product_is_zero(factors, gap).map(|()| 0.0))
+    }
+
+    /// In a quotient
+    /// such as `10^k / prod{j} j`, large numbers may be rounded if the result is not large.
+    #[inline]
+    pub fn product_of_data(
+        &mut self,
+        factors: impl IntoIterator<Item = &'a (Factor, Node)> + Clone,
+    ) -> Result<f64> {
+        let multiply_all = |this: &mut Self| {
             let mut product = 1.0;
-            for (operator, factor) in factors {
+            for (operator, factor) in factors.clone() {
                 let value = this.number(factor)?;
                 product = this.multiply(product, *operator, value, factor.span)?;
             }
             Ok(product)
-        })?;
-        product.or_else(|gap| self.check_product_is_zero(factors, gap).map(|()| 0.0))
+        };
+        let bound = self.indices.len();
+        multiply_all(self).or_else(|error| {
+            let divides = factors.clone().into_iter().any(|it| it.0 == Factor::Over);
+            if !divides || self.work.is_an_estimate || self.work.gap.is_some() {
+                return Err(error);
+            }
+            self.indices.truncate(bound);
+            self.work.is_an_estimate = true;
+            let estimate = multiply_all(self);
+            self.work.is_an_estimate = false;
+            estimate.and_then(|it| if it.abs() < LARGEST_ESTIMATE { Ok(it) } else { Err(error) })
+        })
     }
 
     /// An infinite cost times nothing is nothing.

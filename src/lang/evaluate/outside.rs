@@ -14,8 +14,8 @@ use super::{Evaluator, Gap, Value};
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Remedy;
 use crate::base::source::Span;
-use crate::base::text::{abridged, did_you_mean, some_of};
-use crate::lang::syntax::{Id, Kind, Node, Role, Usage};
+use crate::base::text::{abridged, did_you_mean, number, some_of};
+use crate::lang::syntax::{Factor, Id, Kind, Node, Role, Usage};
 use crate::lang::tables::Set;
 
 /// A hint looks at no more elements than this, and names a few of them.
@@ -73,17 +73,21 @@ impl<'a> Evaluator<'a> {
         }
         let entry = self.spelt(id, subscripts)?;
         self.refuse_if_strict(&entry, node.span)?;
-        if usage != Usage::Term {
-            let message = format!("`{entry}` has a subscript outside its set");
-            return Err(self.fault(node.span, &message).advise(
-                "leave this case out with a condition, as in `{t | t > 1}` or `{t | t < #t}`; or \
-                 give the value to use there, as in `if(t > 1, x[t-1], 0)`",
-            ));
+        let message = format!("`{entry}` has a subscript outside its set");
+        if subscript.has_in_its_arithmetic(has_a_remainder) && self.solution.is_none() {
+            let advice = "to go round in a set from 1, write `t % #t + 1` for the next element, \
+                and `(t - 2) % #t + 1` for the one before";
+            return Err(self.fault(node.span, &message).advise(advice));
         }
-        self.warn(
-            node.span,
-            &format!("`{entry}` has a subscript outside its set, and counts as 0"),
-        );
+        if usage != Usage::Term {
+            let [first, last] = ends_in_a_condition(axis);
+            return Err(self.fault(node.span, &message).with_hint(format!(
+                "leave this case out with a condition, as in `{{t | t > {first}}}` or \
+                 `{{t | t < {last}}}`; or give the value to use there, as in \
+                 `if(t > {first}, x[t-1], 0)`"
+            )));
+        }
+        self.warn(node.span, &format!("{message}, and counts as 0"));
         Ok(())
     }
 
@@ -107,20 +111,43 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// Over the years 2020 and 2030, `stock[t-1]` would always be 0.
-    fn check_no_element_is_skipped(&self, axis: &Set, subscript: &Node) -> Result<()> {
-        match subscript.as_neighbour() {
-            Some((index, step)) if axis.is_numeric() && !matches!(axis, Set::Range(..)) => {
-                let from = self.indices[index].code as f64;
-                self.check_neighbour(
-                    axis.codes().map(|code| code as f64),
-                    from,
-                    step,
-                    subscript.span,
-                )
-            }
-            _ => Ok(()),
+    /// A subscript may leave its set at an end, but not between two elements. Over the years 2020
+    /// and 2030, `stock[t-1]` would always be 0.
+    fn check_no_element_is_skipped(&mut self, axis: &Set, subscript: &'a Node) -> Result<()> {
+        if let Kind::Index(index) = subscript.kind {
+            return self.check_is_no_slip(self.indices[index].value(), axis, subscript.span);
         }
+        let has_gaps = axis.is_numeric() && !matches!(axis, Set::Range(..));
+        if !has_gaps || !matches!(subscript.kind, Kind::Sum(_)) {
+            return Ok(());
+        }
+        if let Some((index, step)) = subscript.as_neighbour() {
+            let (elements, from) = (axis.codes().map(|it| it as f64), self.indices[index].code);
+            return self.check_neighbour(elements, from as f64, step, subscript.span);
+        }
+        let Some(code) = self.computed_subscript(axis, subscript)? else { return Ok(()) };
+        if axis.codes().any(|it| it < code) && axis.codes().any(|it| it > code) {
+            let written = self.source.slice(subscript.span);
+            let message = format!("`{written}` is {code}, which falls between two elements");
+            return Err(self.fault(subscript.span, &message).advise(
+                "for the element before `t`, write `max{k in t | k < t} k`; or leave this case out \
+                 with a condition, as in `{t | t - 5 in t}`",
+            ));
+        }
+        Ok(())
+    }
+
+    /// An index may run over more than a table has. If each has elements that the other lacks, one
+    /// is probably misspelt.
+    fn check_is_no_slip(&mut self, element: Value, axis: &Set, span: Span) -> Result<()> {
+        let (Value::Element(own, _), Some(other)) = (&element, axis.names()) else { return Ok(()) };
+        let own = self.set(*own);
+        if self.work.warned.insert(span)
+            && axis.labels().any(|label| own.code_of_label(&label).is_none())
+        {
+            return Err(self.no_element(&self.as_text(&element), self.set(other), span));
+        }
+        Ok(())
     }
 
     /// A plan of few periods may never have the period before, so that is no slip.
@@ -190,4 +217,19 @@ pub fn hint_for_label(label: &str, set: &Set) -> String {
 
 fn elements_of(set: &Set) -> String {
     format!("its elements are {}", some_of(set.labels().take(MOST_COUNTED), ELEMENTS_NAMED))
+}
+
+fn has_a_remainder(kind: &Kind) -> bool {
+    matches!(kind, Kind::Product(factors) if factors.iter().any(|it| it.0 == Factor::Modulo))
+}
+
+/// What an index is compared with, to tell the first and the last element.
+fn ends_in_a_condition(set: &Set) -> [String; 2] {
+    let last = set.len().checked_sub(1).map(|position| set.value(set.code(position)));
+    match (set.codes().next().map(|code| set.value(code)), last) {
+        (Some(first), Some(last)) if first != 1.0 || last != set.len() as f64 => {
+            [first, last].map(number)
+        }
+        _ => ["1", "#t"].map(str::to_owned),
+    }
 }

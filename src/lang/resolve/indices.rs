@@ -9,6 +9,8 @@
 //! {e[k,k]}      Binds(k), Repeats(0)    those whose two places are equal
 //! ```
 
+use std::ops::Range;
+
 use super::{BoundIndex, Hider, Resolver};
 use crate::base::deep;
 use crate::base::error::Result;
@@ -32,6 +34,7 @@ impl Resolver<'_> {
     /// Resolves the list, and leaves its indices in scope.
     pub(super) fn indices(&mut self, indices: &mut Indices) -> Result<()> {
         let list_start = self.scope.len();
+        let has_company = indices.binders.len() > 1;
         for binder in &mut indices.binders {
             let binder_start = self.scope.len();
             let span = match binder {
@@ -48,7 +51,7 @@ impl Resolver<'_> {
                 Binder::Set { .. } | Binder::Relation { .. } => continue,
             };
             self.check_last_is_new(list_start, span)?;
-            self.note_hiders(list_start, binder_start, span);
+            self.note_hiders(list_start..binder_start, span, has_company);
         }
         if let Some(condition) = &mut indices.condition {
             self.node(condition)?;
@@ -67,31 +70,39 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Notes each index of the last binder that has the name of one outside its list.
-    fn note_hiders(&mut self, list_start: usize, binder_start: usize, span: Span) {
-        for BoundIndex { name, .. } in &self.scope[binder_start..] {
-            if self.scope[..list_start].iter().any(|outer| outer.name == *name) {
-                self.hiders.push(Hider { name: name.clone(), span, uses: None });
+    /// Notes each index of the last binder that has the name of one outside its list. `earlier` is
+    /// the part of the scope that the binders before it have added.
+    fn note_hiders(&mut self, earlier: Range<usize>, span: Span, has_company: bool) {
+        for BoundIndex { name, .. } in &self.scope[earlier.end..] {
+            if self.scope[..earlier.start].iter().any(|outer| outer.name == *name) {
+                self.hiders.push(Hider { name: name.clone(), span, has_company, uses: None });
             }
         }
     }
 
     /// A share of a total, as in `w / sum{i} w`, is meant so: a table stands both inside and
-    /// outside the operator. Any other index that hides an outer one gets a warning.
-    pub(super) fn warn_of_hiders(&mut self) {
-        for Hider { name, span, uses } in std::mem::take(&mut self.hiders) {
+    /// outside the operator. `C{i}: sum{i,j} x <= s` is the usual slip for `sum{j}`.
+    pub(super) fn check_hiders(&mut self) -> Result<()> {
+        for Hider { name, span, has_company, uses } in std::mem::take(&mut self.hiders) {
+            let is_in_an_operator = uses.is_some();
             let inside = uses.unwrap_or_default();
             let outside = || self.uses[..inside.start].iter().chain(&self.uses[inside.end..]);
             let is_shared =
                 |id: &Id| !self.symbols.axes[*id].is_empty() && outside().any(|other| other == id);
-            if !self.uses[inside.clone()].iter().any(is_shared) {
-                let message = format!(
-                    "this index `{name}` hides the outer `{name}`, \
-                     and runs over all its elements again"
-                );
-                self.warn(span, message);
+            if self.uses[inside.clone()].iter().any(is_shared) {
+                continue;
             }
+            let message = format!(
+                "this index `{name}` hides the outer `{name}`, and runs over all its elements again"
+            );
+            if has_company && is_in_an_operator {
+                return Err(self.source.error(span, message).with_hint(format!(
+                    "take it out of this list; or if all of them are meant, write `k in {name}`"
+                )));
+            }
+            self.warn(span, message);
         }
+        Ok(())
     }
 
     fn binder(

@@ -34,6 +34,8 @@ pub struct Order {
     pub uses: Vec<Vec<Id>>,
     /// What the output statements use.
     pub of_statements: Vec<Id>,
+    /// Each `t = 1` and `t < #t`, with its set.
+    pub tests_of_ends: Vec<(Id, Span)>,
 }
 
 pub fn script(
@@ -48,10 +50,10 @@ pub fn script(
         uses.push(resolver.declaration(id, declaration)?);
     }
     resolver.statements(&mut script.statements)?;
-    resolver.warn_of_hiders();
+    resolver.check_hiders()?;
     warnings.append(&mut resolver.warnings);
     let ids = order::dependency_order(source, script, &uses)?;
-    Ok(Order { ids, uses, of_statements: resolver.uses })
+    Ok(Order { ids, uses, of_statements: resolver.uses, tests_of_ends: resolver.tests_of_ends })
 }
 
 /// Returns the declarations that it uses.
@@ -69,6 +71,7 @@ struct Resolver<'a> {
     /// The declarations that the one at hand refers to.
     uses: Vec<Id>,
     hiders: Vec<Hider>,
+    tests_of_ends: Vec<(Id, Span)>,
     warnings: Vec<Error>,
 }
 
@@ -76,6 +79,8 @@ struct Resolver<'a> {
 struct Hider {
     name: String,
     span: Span,
+    /// Its list has other indices too.
+    has_company: bool,
     /// Those of the resolver's uses that lie in its operator.
     uses: Option<Range<usize>>,
 }
@@ -94,6 +99,7 @@ impl<'a> Resolver<'a> {
             scope: Vec::new(),
             uses: Vec::new(),
             hiders: Vec::new(),
+            tests_of_ends: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -107,11 +113,11 @@ impl<'a> Resolver<'a> {
     /// Resolves a declaration, and returns those that it uses.
     fn declaration(&mut self, id: Id, declaration: &mut Declaration) -> Result<Vec<Id>> {
         self.indices(&mut declaration.indices)?;
-        self.warn_of_hiders();
+        self.check_hiders()?;
         let mut uses = std::mem::take(&mut self.uses);
         if let Some(default) = &mut declaration.default {
             self.node(default)?;
-            self.warn_of_hiders();
+            self.check_hiders()?;
             // It is evaluated on demand, when its own table is complete.
             uses.extend(self.uses.drain(..).filter(|&used| used != id));
         }
@@ -124,7 +130,7 @@ impl<'a> Resolver<'a> {
         } else if let Some(bounds) = &mut declaration.bounds {
             self.nodes(&mut bounds[..])?;
         }
-        self.warn_of_hiders();
+        self.check_hiders()?;
         // A table's formula may use its own earlier entries.
         if !self.scope.is_empty() && matches!(declaration.role, Role::Parameter | Role::Expression)
         {

@@ -7,6 +7,8 @@
 
 use super::Resolver;
 use crate::base::deep;
+use crate::base::error::Result;
+use crate::base::source::Span;
 use crate::lang::builtins::Builtin;
 use crate::lang::syntax::{Aggregate, Connective, Kind, Node, Role, Type, Usage};
 use crate::model::Relation;
@@ -25,6 +27,17 @@ pub fn mark(node: &mut Node, usage: Usage) {
         Kind::Product(factors) => mark_all(factors.iter_mut().map(|factor| &mut factor.1), usage),
         Kind::Sum(terms) => mark_all(terms.iter_mut().map(|term| &mut term.1), Usage::Term),
         Kind::Not(operand) => mark(operand, among_others),
+        Kind::Logic(Connective::Or, operands)
+            if usage == Usage::Plain && is_an_implication(operands) =>
+        {
+            mark(&mut operands[0], Usage::Term);
+            mark(&mut operands[1], Usage::Plain);
+        }
+        Kind::Compare(sides, _) if compares_a_change_with_0(sides) => {
+            if let Kind::Sum(terms) = &mut sides[0].kind {
+                mark_all(terms.iter_mut().map(|term| &mut term.1), Usage::Plain);
+            }
+        }
         Kind::Logic(Connective::And | Connective::Or, operands) => mark_all(operands, among_others),
         Kind::Logic(Connective::Implies, operands) => {
             let premises = operands.len() - 1;
@@ -62,6 +75,20 @@ pub fn mark(node: &mut Node, usage: Usage) {
     });
 }
 
+/// As `~x[t] or x[t+1]` is.
+fn is_an_implication(operands: &[Node]) -> bool {
+    matches!(operands, [Node { kind: Kind::Not(_), .. }, Node { kind: Kind::Entry(..), .. }])
+}
+
+/// `x[t+1] - x[t] >= 0` has two whole sides, as `x[t+1] >= x[t]` does.
+fn compares_a_change_with_0(sides: &[Node]) -> bool {
+    let [Node { kind: Kind::Sum(terms), .. }, Node { kind: Kind::Number(0.0), .. }] = sides else {
+        return false;
+    };
+    let [(1.0, first), (-1.0, second)] = &terms[..] else { return false };
+    matches!((&first.kind, &second.kind), (Kind::Entry(a, _), Kind::Entry(b, _)) if a == b)
+}
+
 fn mark_all<'n>(nodes: impl IntoIterator<Item = &'n mut Node>, usage: Usage) {
     for node in nodes {
         mark(node, usage);
@@ -69,6 +96,35 @@ fn mark_all<'n>(nodes: impl IntoIterator<Item = &'n mut Node>, usage: Usage) {
 }
 
 impl Resolver<'_> {
+    /// Notes `t = 1` and `t < #t`, which hold only if the elements of `t` count from 1.
+    pub(super) fn note_test_of_an_end(&mut self, operands: &[Node], span: Span) {
+        let [Node { kind: Kind::Index(index), .. }, other] = operands else { return };
+        let named = self.symbols.find(&self.scope[*index].name);
+        let Some(set) = named.filter(|&id| self.symbols.roles[id] == Role::Set) else { return };
+        if matches!(other.kind, Kind::Number(1.0))
+            || matches!(other.kind, Kind::Size(id) if id == set)
+        {
+            self.tests_of_ends.push((set, span));
+        }
+    }
+
+    /// In `sum{t | t <= t}`, one `t` was meant to be another index.
+    pub(super) fn check_sides_differ(&self, operands: &[Node], span: Span) -> Result<()> {
+        let [Node { kind: Kind::Index(left), .. }, Node { kind: Kind::Index(right), .. }] =
+            operands
+        else {
+            return Ok(());
+        };
+        if left != right {
+            return Ok(());
+        }
+        let name = &self.scope[*left].name;
+        let error = self.source.error(span, format!("`{name}` is compared with itself"));
+        Err(error.with_hint(format!(
+            "give the inner index its own name, as in `{{k in {name} | k <= {name}}}`"
+        )))
+    }
+
     /// Whether the elements in a comparison can only be meant as positions: `t < #t`, `k = t + 1`,
     /// `t - k <= 2`, or `next[i] <> i` with an integer variable.
     pub(super) fn compares_positions(&self, operands: &[Node], relations: &[Relation]) -> bool {

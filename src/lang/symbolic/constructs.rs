@@ -35,7 +35,12 @@ impl<'a> Evaluator<'a> {
                 let value = |entry| members.axes[0].value(members.key(entry)[0]);
                 (0..members.len()).map(value).collect()
             }
-            Collection::Set(id) => return self.in_set(subject, self.set(*id), node.span),
+            Collection::Set(id) => {
+                if self.set(*id).goes_by_position() {
+                    self.check_is_no_part(*id, node.span)?;
+                }
+                return self.in_set(subject, self.set(*id), node.span);
+            }
             Collection::Range(ends) => {
                 range = self.range(ends)?;
                 return self.in_set(subject, &range, node.span);

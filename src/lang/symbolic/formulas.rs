@@ -24,7 +24,11 @@ impl<'a> Evaluator<'a> {
             Kind::Not(operand) => Ok(!self.formula(operand)?),
             Kind::Compare(operands, relations) => {
                 let wanted = node.usage == Usage::Positions;
-                self.with_positions(wanted, |this| this.comparison(operands, relations, node.span))
+                self.with_positions(wanted, |this| {
+                    this.beside_variables(node.span, |this| {
+                        this.comparison(operands, relations, node.span)
+                    })
+                })
             }
             Kind::Logic(connective, operands) => self.connective(*connective, operands),
             Kind::Call(Builtin::AllDifferent, arguments) => {
@@ -110,7 +114,8 @@ impl<'a> Evaluator<'a> {
                 (_, true) => [self.expr(left)?, self.labelled_position(right)?],
                 _ => self.sides(left, right)?,
             };
-            return Ok(Formula::compare(left, *relation, right));
+            return Ok(decided_by_infinity(&left, *relation, &right)
+                .unwrap_or_else(|| Formula::compare(left, *relation, right)));
         }
         let sides = self.exprs(operands)?;
         let pairs = sides.windows(2).zip(relations);
@@ -182,9 +187,26 @@ impl<'a> Evaluator<'a> {
 /// One link of a chain. In `3 <= x <= 9` both numbers count as right sides, so that the dual is
 /// that of the binding one.
 fn link(left: &Expr, relation: Relation, right: &Expr) -> Formula {
-    if left.as_constant().is_some() {
+    if let Some(truth) = decided_by_infinity(left, relation, right) {
+        truth
+    } else if left.as_constant().is_some() {
         Formula::compare(right.clone(), relation.mirrored(), left.clone())
     } else {
         Formula::compare(left.clone(), relation, right.clone())
     }
+}
+
+/// `x <= inf` is true, and `x >= y + inf` is false. Beside a binary that is left open, since
+/// `inf - M*(1 - y)` is meant to be switched off.
+#[inline]
+fn decided_by_infinity(left: &Expr, relation: Relation, right: &Expr) -> Option<Formula> {
+    let gap = left.constant - right.constant;
+    if !gap.is_infinite() {
+        return None;
+    }
+    let mut terms = left.terms.iter().chain(&right.terms);
+    let holds = relation.holds(gap);
+    let is_plain = left.functions.is_empty() && right.functions.is_empty();
+    let is_decided = terms.all(|(var, factor)| factor.is_finite() && (holds || !var.is_zero_one()));
+    (is_decided && (holds || is_plain)).then(|| Formula::constant(holds))
 }

@@ -45,7 +45,6 @@ impl<'a> Evaluator<'a> {
         factor: f64,
         sum: &mut Expr,
     ) -> Result<()> {
-        let mut scale = 1.0;
         let mut symbolic = SmallVec::<[&Node; 2]>::new();
         for (operator, node) in factors {
             match operator {
@@ -54,12 +53,10 @@ impl<'a> Evaluator<'a> {
                     sum.add_scaled(&self.left_to_right(factors)?, factor);
                     return Ok(());
                 }
-                _ => {
-                    let value = self.number(node)?;
-                    scale = self.multiply(scale, *operator, value, node.span)?;
-                }
+                _ => {}
             }
         }
+        let scale = self.product_of_data(factors.iter().filter(|(_, node)| !node.symbolic))?;
         let factor = self.multiply(factor, Factor::Times, scale, factors[0].1.span)?;
         if let [only] = symbolic[..] {
             return self.add_multiple(only, factor, sum);
@@ -109,13 +106,15 @@ impl<'a> Evaluator<'a> {
         let values = Ranges::default().values(&divisor, &self.model.domains);
         if !divisor.is_whole() || values.range.width() >= MOST_DIVISORS {
             return Err(self.not_linear(span).with_hint(format!(
-                "a divisor must be data, or an integer whose bounds leave at most {MOST_DIVISORS} \
-                 values; or multiply both sides by it instead"
+                "a divisor must be data, or an integer whose declared bounds leave at most \
+                 {MOST_DIVISORS} values; or multiply both sides by it instead"
             )));
         }
         if values.contains(0) {
             let message = format!("the divisor `{}` can be 0", self.quoted(blamed));
-            return Err(self.fault(blamed, &message).advise("give it bounds such as `[1..9]`"));
+            return Err(self.fault(blamed, &message).advise(
+                "divide by an integer variable that is declared with bounds such as `[1..9]`",
+            ));
         }
         let mut entries = BTreeMap::new();
         let range = values.range.lower as i64..=values.range.upper as i64;

@@ -28,10 +28,15 @@ const WEEKDAYS: [&str; 7] = [
     "saturday samstag samedi",
     "sunday sonntag dimanche",
 ];
+const SEASONS: [&str; 4] = ["spring", "summer", "autumn fall", "winter"];
+/// As in 1st and 2nd.
+const ORDINAL_ENDINGS: [&str; 4] = ["st", "nd", "rd", "th"];
 const PERIODS: [&str; 13] =
     ["w", "wk", "week", "kw", "cw", "q", "quarter", "day", "month", "period", "year", "fy", "hour"];
 /// A number of this size is a year, if it is part of a date.
 const FIRST_YEAR: f64 = 1000.0;
+/// A whole number in this range is more likely a year than an amount.
+pub const YEARS: std::ops::Range<i64> = 1900..2200;
 
 type Numbers = SmallVec<[f64; 3]>;
 
@@ -41,7 +46,7 @@ pub struct Parts {
     numbers: Numbers,
     /// Its other words, in lower case.
     words: String,
-    /// 12 if it names a month, and 7 for a weekday.
+    /// 12 if it names a month, 7 for a weekday, and 4 for a season.
     cycle: Option<f64>,
     has_clock: bool,
 }
@@ -62,6 +67,11 @@ impl Parts {
             let text: String = run.iter().collect();
             if run[0].is_ascii_digit() {
                 parts.numbers.extend(text.parse::<f64>());
+            } else if let (Some(hour), "am" | "pm") = (parts.numbers.first_mut(), &*text) {
+                *hour = *hour % 12.0 + if text == "pm" { 12.0 } else { 0.0 };
+                parts.has_clock = true;
+            } else if parts.numbers.len() == 1 && ORDINAL_ENDINGS.contains(&&*text) {
+                parts.words += "th";
             } else if let Some((number, cycle)) = place_in_cycle(&text) {
                 parts.numbers.push(number);
                 parts.cycle = Some(cycle);
@@ -95,14 +105,14 @@ impl Parts {
     }
 }
 
-/// The number of a month or a weekday from 1, and how many of those there are.
+/// The number of a month, a weekday or a season from 1, and how many of those there are.
 fn place_in_cycle(word: &str) -> Option<(f64, f64)> {
     let find = |names: &[&str], shortest: usize| {
         let is_meant = |names: &&str| names.split(' ').any(|name| name.starts_with(word));
         let position = names.iter().position(is_meant).filter(|_| word.len() >= shortest)?;
         Some((position as f64 + 1.0, names.len() as f64))
     };
-    find(&MONTHS, 3).or_else(|| find(&WEEKDAYS, 2))
+    find(&MONTHS, 3).or_else(|| find(&WEEKDAYS, 2)).or_else(|| find(&SEASONS, 4))
 }
 
 impl Sequence {
@@ -214,6 +224,9 @@ mod tests {
             ("Fri,Mon,Thu", "Mon,Thu,Fri"),
             ("10:00,8:00,9:00", "8:00,9:00,10:00"),
             ("P1,P10,P2", "P1,P2,P10"),
+            ("10am,1pm,9am", "9am,10am,1pm"),
+            ("10th,1st,2nd", "1st,2nd,10th"),
+            ("Autumn,Spring,Summer,Winter", "Spring,Summer,Autumn,Winter"),
             ("Feb 2026,Jan 2026", "Jan 2026,Feb 2026"),
             ("Q1 2026,Q1 2027,Q2 2026", "Q1 2026,Q2 2026,Q1 2027"),
             ("15.01.2026,15.02.2026,31.01.2026", "15.01.2026,31.01.2026,15.02.2026"),

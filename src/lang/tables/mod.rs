@@ -17,6 +17,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+pub use calendar::YEARS;
 pub use labels::Labels;
 pub use set::{Set, whole};
 
@@ -174,4 +175,5 @@ pub struct FromData {
     pub has_empty_diagonal: bool,
     /// Every value is 0 or 1.
     pub has_only_flags: bool,
+    pub has_only_whole_numbers: bool,
 }

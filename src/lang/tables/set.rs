@@ -120,6 +120,11 @@ impl Set {
         if let Set::Names { names, .. } = self { Some(names) } else { None }
     }
 
+    /// Whether an element that is used as a number is its position.
+    pub fn goes_by_position(&self) -> bool {
+        self.named().is_some_and(|labels| !labels.are_decimals())
+    }
+
     /// The set of these distinct labels, which are not all plain integers.
     pub fn of_labels(id: Id, labels: Ordered<Arc<str>>, is_from_data: bool) -> Self {
         let values: Option<Ordered<i64>> =

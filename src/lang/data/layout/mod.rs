@@ -8,30 +8,33 @@
 //! B  A  9              demand  30  20
 //! ```
 //!
-//! Where a sheet could be read in two ways, the result is an error that says how to settle it.
+//! `header` finds the header, `shape` tells a list from a matrix, and `list`, `matrix` and
+//! `settings` each lay out their kind. Where a sheet could be read in two ways, the result is an
+//! error that says how to settle it.
 
+mod header;
 mod list;
 mod matrix;
 mod settings;
+mod shape;
+mod unnamed;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+
+use matrix::Matrix;
 
 use super::cell_error_at;
 use super::key_order::{Clue, LABELS_COMPARED};
 use super::names::Names;
 use super::sheet::{Cell, Row, Sheet};
 use crate::base::error::{Error, Result};
-use crate::base::remedy::Remedy;
-use crate::base::text::some_of;
 use crate::lang::list::Location;
 use crate::lang::resolve::Axis;
 use crate::lang::syntax::{Id, Role};
 
 /// The header is looked for among this many rows; those above it are a title.
 const TITLE_ROWS: usize = 50;
-/// A hint lists this many of the model's names.
-const NAMES_SHOWN: usize = 8;
 
 /// The one set or table that a whole sheet is given for.
 #[derive(Clone, Copy)]
@@ -44,8 +47,22 @@ pub struct Target<'a> {
 #[derive(Default)]
 pub struct Layout {
     pub blocks: Vec<Block>,
-    /// Headings and names that the model does not know.
-    pub unused: Vec<(Location, String)>,
+    pub unused: Vec<Unused>,
+}
+
+/// A heading or a name that the model does not know.
+pub struct Unused {
+    pub at: Location,
+    pub name: String,
+    pub holds: Holds,
+}
+
+/// What stands under it, which tells what it may have been meant for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    Anything,
+    SeveralNumbers,
+    Words,
 }
 
 /// The cells that fill one set or table: an entry for each of these rows and columns.
@@ -76,6 +93,25 @@ pub struct Rows {
     pub except: BTreeSet<usize>,
 }
 
+impl Unused {
+    pub fn named(name: &str) -> Self {
+        Self { at: Location::Unknown, name: name.to_owned(), holds: Holds::Anything }
+    }
+}
+
+impl Block {
+    fn of_one_cell(table: Id, row: Row, column: usize) -> Self {
+        let rows = Rows::all(row.index..row.index + 1);
+        Self { table, keys: Vec::new(), rows, columns: vec![column], may_repeat: false }
+    }
+}
+
+impl KeySource {
+    fn column(self) -> Option<usize> {
+        if let KeySource::Column(column) = self { Some(column) } else { None }
+    }
+}
+
 impl Rows {
     fn all(range: Range<usize>) -> Self {
         Self { range, except: BTreeSet::new() }
@@ -91,16 +127,23 @@ pub fn layout(sheet: &Sheet, names: &Names, target: Option<Target>) -> Result<La
     if view.is_of_settings() && target.is_none_or(|target| names.is_scalar(target.table)) {
         return view.settings();
     }
+    if let Some(Target { table, axes: [] }) = target.filter(|it| names.is_scalar(it.table))
+        && let [(row, cell)] = view.first_cells(2)[..]
+    {
+        let blocks = vec![Block::of_one_cell(table, row, cell.column)];
+        return Ok(Layout { blocks, unused: Vec::new() });
+    }
     let Some(head) = view.header(target.is_some()) else { return Err(view.no_header()) };
     let mut layout = Layout::default();
     let body = view.settings_around(head, &mut layout)?;
-    let table = Table { view, head, columns: view.columns(head, &body), body };
+    let mut table = Table { view, head, columns: view.columns(head, &body), body };
     let of_two_keys =
         target.or_else(|| table.named_by_its_corner()).filter(|it| it.axes.len() >= 2);
+    let side_banner = of_two_keys.and_then(|_| table.take_outer_column());
     if let Some(target) = of_two_keys
         && let Some(matrix) = table.as_matrix(target)?
     {
-        table.read_as_matrix(matrix, target, &mut layout)?;
+        table.read_as_matrix(Matrix { side_banner, ..matrix }, target, &mut layout)?;
     } else {
         table.read_as_list(target, &mut layout)?;
     }
@@ -148,42 +191,9 @@ impl<'a> View<'a> {
         row.cells().filter_map(move |cell| Some((cell, self.names.named(cell.text)?.1)))
     }
 
-    fn top_rows(self) -> impl Iterator<Item = Row<'a>> + Clone {
-        let rows = self.sheet.rows(0..self.sheet.len().min(TITLE_ROWS));
-        rows.filter(move |&row| !self.is_a_setting(row))
-    }
-
-    /// The first of the rows that name the most sets and tables.
-    fn named_header(self) -> Option<Row<'a>> {
-        let counted = self.top_rows().map(|row| (self.named_in(row).count(), row));
-        let most = counted.clone().map(|(count, _)| count).max().filter(|&most| most > 0)?;
-        counted.into_iter().find(|&(count, _)| count == most).map(|(_, row)| row)
-    }
-
-    /// A sheet that is given for a table may have headings of its own, or none.
-    fn header(self, has_target: bool) -> Option<Row<'a>> {
-        if let Some(frame) = &self.sheet.frame {
-            return Some(self.sheet.row(frame.heading_names.len() - 1));
-        }
-        let width = self.top_rows().map(Row::width).max()?;
-        let first_wide = self.top_rows().find(|row| {
-            let cells = row.cells().len();
-            (cells >= 2 && row.width() + 1 >= width) || (row.width() == width && width <= 2)
-        });
-        let first_wide = first_wide.or_else(|| self.top_rows().find(|row| row.width() == width));
-        match self.named_header() {
-            // Further down, a single name is more likely a label, such as that of a margin.
-            Some(named) if !has_target || self.named_in(named).count() > 1 => Some(named),
-            _ => first_wide.filter(|_| has_target),
-        }
-    }
-
-    fn no_header(self) -> Error {
-        let mut names: Vec<_> = self.names.all().map(|(name, _)| name).collect();
-        names.sort_unstable();
-        Error::invalid("no row names a set or a parameter of the model")
-            .with_hint(format!("name the columns after {}", some_of(names, NAMES_SHOWN)))
-            .with_remedy(Remedy::NameTheMatrix)
+    fn first_cells(self, count: usize) -> Vec<(Row<'a>, Cell<'a>)> {
+        let rows = self.sheet.rows(0..self.sheet.len());
+        rows.flat_map(|row| row.cells().map(move |cell| (row, cell))).take(count).collect()
     }
 
     fn columns(self, head: Row, body: &Rows) -> Vec<usize> {
@@ -224,6 +234,16 @@ impl<'a> Table<'a> {
         self.view.sheet.frame.is_none()
             && self.head.cell(column).is_none()
             && self.rows().enumerate().all(|(count, row)| row.text(column).parse() == Ok(count))
+    }
+
+    fn unused(&self, heading: Cell) -> Unused {
+        let mut cells = self.cells(heading.column);
+        let holds = match cells.next() {
+            Some(first) if !first.is_a_value() && first.as_flag().is_none() => Holds::Words,
+            Some(first) if cells.any(|cell| cell.text != first.text) => Holds::SeveralNumbers,
+            _ => Holds::Anything,
+        };
+        Unused { at: self.head.at(heading.column), name: heading.text.to_owned(), holds }
     }
 
     fn clue(&self, heading: &'a str, column: usize) -> Clue<'a> {

@@ -9,20 +9,29 @@
 //!
 //! The values stand under the heading `value` if there is one, and else right after the names.
 
-use super::{Block, Layout, Rows, View};
+use super::{Block, Layout, Rows, Unused, View};
 use crate::base::error::{Error, Result};
 use crate::lang::data::cell_error_at;
 use crate::lang::data::sheet::{Cell, Row};
-use crate::lang::syntax::{Id, Role};
+use crate::lang::syntax::Id;
+
+const VALUE: &str = "value";
+
+/// A merged cell counts once, in its last column.
+fn distinct_cells(row: Row<'_>) -> impl Iterator<Item = Cell<'_>> {
+    row.cells().filter(move |cell| row.text(cell.column + 1) != cell.text)
+}
 
 impl<'a> View<'a> {
     fn scalars_in(self, row: Row<'a>) -> impl Iterator<Item = (Cell<'a>, Id)> {
-        self.named_in(row).filter(move |&(_, id)| self.names.is_scalar(id))
+        let named =
+            distinct_cells(row).filter_map(move |it| Some((it, self.names.named(it.text)?.1)));
+        named.filter(move |&(_, id)| self.names.is_scalar(id))
     }
 
     /// Whether the row starts with a parameter's name, and its value follows.
     pub(super) fn is_a_setting(self, row: Row<'a>) -> bool {
-        let mut cells = row.cells();
+        let mut cells = distinct_cells(row);
         let (Some(name), Some(value)) = (cells.next(), cells.next()) else { return false };
         let is_its_value = |id: Id| {
             value.is_a_value()
@@ -44,8 +53,9 @@ impl<'a> View<'a> {
     /// Whether the sheet has nothing but settings.
     pub(super) fn is_of_settings(self) -> bool {
         let Some((row, column)) = self.first_name() else { return false };
-        let is_indexed =
-            |(_, id): (Cell, Id)| self.names.role(id) == Role::Set || !self.names.is_scalar(id);
+        let is_indexed = |(cell, id): (Cell, Id)| {
+            !self.names.is_scalar(id) && !cell.text.eq_ignore_ascii_case(VALUE)
+        };
         if self.named_header().is_some_and(|head| self.named_in(head).any(is_indexed)) {
             return false;
         }
@@ -63,7 +73,7 @@ impl<'a> View<'a> {
         let Some((first, name_column)) = self.first_name() else { return Ok(layout) };
         let mut above = self.sheet.rows(0..first.index).flat_map(Row::cells);
         let headed =
-            above.find(|cell| cell.column > name_column && cell.text.eq_ignore_ascii_case("value"));
+            above.find(|cell| cell.column > name_column && cell.text.eq_ignore_ascii_case(VALUE));
         let offset = headed.map(|cell| cell.column - name_column);
         for row in self.sheet.rows(0..self.sheet.len()) {
             self.read_settings_in(row, offset, &mut layout)?;
@@ -94,10 +104,8 @@ impl<'a> View<'a> {
             } else if is_below && row.cells().len() > 2 {
                 let message = "this row stands among the settings below the table, but is none";
                 return Err(cell_error_at(row.at(0), Error::invalid(message)));
-            } else if let Some((name, _)) =
-                self.scalars_in(row).find(|(name, _)| row.width() > name.column + 1)
-            {
-                let message = format!("`{}` stands in a title, and is not read", name.text);
+            } else if let Some(name) = self.setting_in_a_title(row) {
+                let message = format!("`{}` looks like a setting, but is not read", name.text);
                 let advice = "start a row with the name, and put its value in the next cell";
                 return Err(cell_error_at(
                     row.at(name.column),
@@ -112,6 +120,21 @@ impl<'a> View<'a> {
         Ok(Rows::all(body))
     }
 
+    /// A parameter's name with more beside it or a number below it, or a cell such as `room: 15`.
+    fn setting_in_a_title(self, row: Row<'a>) -> Option<Cell<'a>> {
+        let next = (row.index + 1 < self.sheet.len()).then(|| self.sheet.row(row.index + 1));
+        let is_scalar =
+            |text: &str| self.names.named(text).is_some_and(|it| self.names.is_scalar(it.1));
+        row.cells().find(|cell| match cell.text.split_once([':', '=']) {
+            Some((name, value)) if !value.is_empty() => is_scalar(name.trim()),
+            _ => {
+                let is_above_a_number =
+                    next.and_then(|it| it.cell(cell.column)).is_some_and(Cell::is_number);
+                is_scalar(cell.text) && (row.width() > cell.column + 1 || is_above_a_number)
+            }
+        })
+    }
+
     /// `offset` is how far the column `value` stands from the names, if there is one.
     fn read_settings_in(
         self,
@@ -121,7 +144,8 @@ impl<'a> View<'a> {
     ) -> Result<()> {
         for (name, table) in self.scalars_in(row) {
             let column = name.column + offset.unwrap_or(1);
-            let further = row.cells().filter(|cell| cell.column > column);
+            let further =
+                row.cells().filter(|it| it.column > column && it.text != row.text(column));
             let mut unnamed = further.take_while(|cell| self.names.named(cell.text).is_none());
             // Under a heading further numbers are harmless, except the decimals that a comma cut
             // off.
@@ -134,14 +158,7 @@ impl<'a> View<'a> {
                 );
                 return Err(cell_error_at(row.at(second.column), error));
             }
-            let rows = Rows::all(row.index..row.index + 1);
-            layout.blocks.push(Block {
-                table,
-                keys: Vec::new(),
-                rows,
-                columns: vec![column],
-                may_repeat: false,
-            });
+            layout.blocks.push(Block::of_one_cell(table, row, column));
         }
         Ok(())
     }
@@ -151,7 +168,7 @@ impl<'a> View<'a> {
         if !name.is_empty()
             && !self.names.named(name).is_some_and(|(_, id)| self.names.is_scalar(id))
         {
-            layout.unused.push((row.at(column), name.to_owned()));
+            layout.unused.push(Unused { at: row.at(column), ..Unused::named(name) });
         }
     }
 }
