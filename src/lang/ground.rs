@@ -16,7 +16,7 @@ use super::evaluate::{Bound, Evaluator, Found, Value, Work};
 use super::fill::Filler;
 use super::list::{Keyed, List};
 use super::syntax::{Binder, Declaration, Definition, Id, Kind, Node, Role, Slot, Type};
-use super::tables::{Entries, Key, Ordered, Set, Shape, Table, YEARS};
+use super::tables::{Entries, Key, Ordered, Set, Shape, Table};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
@@ -74,27 +74,7 @@ impl Program {
             grounded => self.add_to_model(id, grounded?),
         };
         self.tables = tables;
-        self.check_tests_of_ends(id)
-    }
-
-    /// Over 2025..2028, `t = 1` and `t < #t` would never hold.
-    fn check_tests_of_ends(&self, id: Id) -> Result<()> {
-        let test = self.order.tests_of_ends.iter().find(|(set, _)| *set == id);
-        let (Some(&(_, span)), Some(set)) = (test, self.tables[id].as_set()) else { return Ok(()) };
-        let (first, last) = match *set {
-            Set::Range(first, last) if last > first && first > set.len() as i64 + 1 => {
-                (first, last)
-            }
-            Set::Integers(_) if set.len() > 1 && set.codes().all(|it| YEARS.contains(&it)) => {
-                (set.code(0), set.code(set.len() - 1))
-            }
-            _ => return Ok(()),
-        };
-        let name = &self.script.declarations[id].name.text;
-        let message = format!("`{name}` is a number from {first} to {last}, and not a position");
-        Err(self.source.error(span, message).with_hint(format!(
-            "compare it with an element, as in `{name} > {first}` or `{name} < {last}`"
-        )))
+        self.check_numbers_are_no_positions(id, supplied.is_some())
     }
 
     pub(super) fn evaluate(

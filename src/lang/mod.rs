@@ -19,6 +19,7 @@ mod latex;
 mod lexer;
 mod list;
 mod logic;
+mod numbered;
 mod numbers;
 mod outline;
 mod output;

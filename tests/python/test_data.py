@@ -323,7 +323,7 @@ def test_only_the_two_ends_of_an_arc_change_places():
     shots = pd.Series([12], index=pd.MultiIndex.from_tuples([(1, 2)], names=["target", "weapon"]))
     data = {"i": [1, 2], "j": [1, 2]}
     assert read("parameter a{i,k}", {**data, "a": shots.rename_axis(["target", "source"])}) == {(2, 1): 12}
-    for indices, names in [("i,j", ["target", "source"]), ("i,j", ["target", "weapon"]), ("i,k", ["Ziel", "Start"])]:
+    for indices, names in [("i,j", ["target", "source"]), ("i,k", ["Ziel", "Start"])]:
         with pytest.raises(puzzlemip.Error, match="either order"):
             read(f"parameter a{{{indices}}}", {**data, "a": shots.rename_axis(names)})
 

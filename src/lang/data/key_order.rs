@@ -11,24 +11,13 @@ use crate::lang::resolve::Axis;
 use crate::lang::syntax::Id;
 
 /// What people call the start of an arc, and its end.
-const TAILS: [&str; 10] =
-    ["from", "source", "origin", "tail", "start", "src", "von", "de", "predecessor", "home"];
-const HEADS: [&str; 12] = [
-    "to",
-    "target",
-    "destination",
-    "dest",
-    "sink",
-    "head",
-    "end",
-    "dst",
-    "nach",
-    "vers",
-    "successor",
-    "away",
-];
+const TAILS: &str =
+    "from source origin orig tail start src von de predecessor home before departure";
+const HEADS: &str = "to target destination dest sink head end dst nach vers successor away after \
+    arrival";
 /// As in `node1, node2`. These tell an order, but could as well be two labels of a matrix.
-const FIRST_AND_SECOND: [[&str; 2]; 4] = [["1", "2"], ["_a", "_b"], ["u", "v"], ["i", "j"]];
+const FIRST_AND_SECOND: [[&str; 2]; 6] =
+    [["1", "2"], ["_0", "_1"], ["_a", "_b"], ["_x", "_y"], ["u", "v"], ["i", "j"]];
 /// This many labels of a key are held against the sets.
 pub const LABELS_COMPARED: usize = 200;
 
@@ -127,13 +116,8 @@ impl Matching<'_> {
         let headings: Vec<String> =
             clues.iter().map(|&clue| folded(self.clues[clue].heading)).collect();
         if let ([first, second], &[down, across]) = (&headings[..], &axes[..]) {
-            let is_one_set = self.axes[down].set == self.axes[across].set;
-            let is_only_a_head = second.is_empty() && is_a_head(first);
-            let is_only_a_tail = first.is_empty() && is_an_end(second) && !is_a_head(second);
-            if is_one_set && (is_only_a_head || is_only_a_tail || are_in_order(second, first)) {
+            if is_turned_round([first, second], [&self.axes[down], &self.axes[across]])? {
                 clues.swap(0, 1);
-            } else if !first.is_empty() && !second.is_empty() && !are_in_order(first, second) {
-                return None;
             }
         } else if headings.iter().filter(|heading| !heading.is_empty()).count() > 1 {
             return None;
@@ -143,6 +127,24 @@ impl Matching<'_> {
         }
         self.order.into_iter().collect()
     }
+}
+
+/// Whether two headings belong to two axes the other way round. None if they do not tell.
+fn is_turned_round([first, second]: [&str; 2], [down, across]: [&Axis; 2]) -> Option<bool> {
+    let is_one_set = down.set == across.set;
+    let is_only_a_head = second.is_empty() && is_a_head(first);
+    let is_only_a_tail = first.is_empty() && is_an_end(second) && !is_a_head(second);
+    // Of two sets that are called `i` and `j`, the model knows nothing but their order.
+    let are_letters = !is_one_set && down.index.len() == 1 && across.index.len() == 1;
+    let swaps_initials = first.starts_with(&across.index) && second.starts_with(&down.index);
+    if are_in_order(second, first) {
+        return is_one_set.then_some(true);
+    }
+    if (is_one_set && (is_only_a_head || is_only_a_tail)) || (are_letters && swaps_initials) {
+        return Some(true);
+    }
+    let says_nothing = first.is_empty() || second.is_empty() || first == second;
+    (says_nothing || are_letters || are_in_order(first, second)).then_some(false)
 }
 
 fn only(mut items: impl Iterator<Item = usize>) -> Option<usize> {
@@ -157,17 +159,17 @@ pub fn are_in_order(first: &str, second: &str) -> bool {
 
 /// As `from` and `to` do, or `from_city` and `to_city`.
 pub fn are_ends(tail: &str, head: &str) -> bool {
-    let mut tails = TAILS.iter().filter(|&word| tail.contains(word));
-    tails.any(|one| HEADS.iter().any(|other| differ_only_in([one, other], tail, head)))
+    let mut tails = TAILS.split(' ').filter(|&word| tail.contains(word));
+    tails.any(|one| HEADS.split(' ').any(|other| differ_only_in([one, other], tail, head)))
 }
 
 /// Whether a heading, already folded, names the end of an arc, as `to` and `to_city` do.
 pub fn is_a_head(heading: &str) -> bool {
-    heading.split('_').next().is_some_and(|word| HEADS.contains(&word))
+    HEADS.split(' ').any(|word| heading.split('_').next() == Some(word))
 }
 
 pub fn is_an_end(heading: &str) -> bool {
-    is_a_head(heading) || heading.split('_').next().is_some_and(|word| TAILS.contains(&word))
+    is_a_head(heading) || TAILS.split(' ').any(|word| heading.split('_').next() == Some(word))
 }
 
 fn differ_only_in([one, other]: [&str; 2], first: &str, second: &str) -> bool {

@@ -21,8 +21,9 @@ use crate::lang::list::{Datum, Item, Keyed, List};
 use crate::lang::syntax::{Id, Role};
 use crate::lang::tables::Ordered;
 
-const BY_KEY_OR_POSITION: &str = "give it the keys as its index, with set_index; if its numbers \
-    are the keys, name them with rename_axis; or to go by position, give to_numpy()";
+const BY_KEY_OR_POSITION: &str = "give the set as a column of the same frame, as in `df.item`; or \
+    give these values their keys with set_index; if the numbers are the keys, name them with \
+    rename_axis; or to go by position, give to_numpy()";
 
 /// A place in the keys of a list that holds such numbers.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ use crate::lang::syntax::{Id, Role};
 /// What people call a row or a column of sums.
 const SUMS: &str = "total totals totale totaal sum subtotal overall summe gesamt gesamtsumme \
     gesamtergebnis insgesamt somme σ";
-const SUMMARIES: &str = "all average mean avg";
+const AVERAGES: &str = "average mean avg";
 /// These stand after the periods that they add up, and may well be periods themselves.
 const WHOLE_PERIODS: &str = "year annual ytd";
 /// A total may differ from the sum by this share, as the shown values of a sheet are rounded.
@@ -30,10 +30,14 @@ const ROUNDING: f64 = 1e-3;
 enum Wording {
     /// `Total`
     Sum,
-    /// `All` or `Average`
-    Summary,
+    /// `All`, which may also be the average of rows that are not shown
+    All,
+    /// `Average`, which may also be a scenario between `Good` and `Bad`
+    Average,
     /// `North Total` or `All items`
-    Phrase,
+    Subtotal,
+    /// `Total hours`, which may also be a resource of its own
+    Qualified,
     /// An empty key, or `Year`
     Faint,
 }
@@ -52,8 +56,10 @@ fn wording(datum: &Datum) -> Option<Wording> {
     let (first, last) = (label.split(' ').next()?, label.rsplit(' ').next()?);
     match &*label {
         word if is_in(SUMS, word) || word == "grand total" => Some(Wording::Sum),
-        word if is_in(SUMMARIES, word) => Some(Wording::Summary),
-        _ if is_in(SUMS, first) || is_in(SUMS, last) || first == "all" => Some(Wording::Phrase),
+        "all" => Some(Wording::All),
+        word if is_in(AVERAGES, word) => Some(Wording::Average),
+        _ if is_in(SUMS, last) || first == "all" => Some(Wording::Subtotal),
+        _ if is_in(SUMS, first) => Some(Wording::Qualified),
         word => is_in(WHOLE_PERIODS, word).then_some(Wording::Faint),
     }
 }
@@ -105,21 +111,30 @@ impl Reader<'_> {
 
 impl Suspect {
     fn is_a_total(&self, set: Option<Id>, names: &Names) -> Result<bool> {
-        let is_one_word = matches!(self.wording, Wording::Sum | Wording::Summary);
-        if self.adds_up == Some(true) || (self.is_ruled_out && is_one_word) {
+        let adds_up = self.adds_up == Some(true);
+        let label = self.item.datum.label();
+        let names_a_table = label.split_once(' ').is_some_and(|it| names.named(it.1).is_some());
+        let (is_a_total, is_in_doubt) = match self.wording {
+            Wording::Sum => (adds_up || self.is_ruled_out, true),
+            Wording::All => (adds_up || self.is_ruled_out, self.is_last),
+            Wording::Average => (self.is_ruled_out, adds_up),
+            Wording::Subtotal => (adds_up, self.is_last && !self.is_ruled_out),
+            Wording::Qualified if names_a_table => (adds_up, self.is_last),
+            Wording::Qualified => (adds_up && self.is_ruled_out, adds_up),
+            Wording::Faint => (adds_up, false),
+        };
+        if is_a_total {
             return Ok(true);
         }
-        let is_in_doubt = match self.wording {
-            Wording::Sum => true,
-            Wording::Summary | Wording::Phrase => self.is_last && !self.is_ruled_out,
-            Wording::Faint => false,
-        };
         let (true, Some(set), Some(supplied)) = (is_in_doubt, set, &names.supplied[self.table])
         else {
             return Ok(false);
         };
-        let label = self.item.datum.label();
-        let message = format!("`{label}` looks like a total, but is not the sum of the others");
+        let message = if adds_up {
+            format!("`{label}` could be an element, or a figure about the others")
+        } else {
+            format!("`{label}` looks like a total, but is not the sum of the others")
+        };
         Err(cell_error(&supplied.file, self.item.at, &message).with_hint(format!(
             "delete it; or if it is an element, list the set in the model: \
              `set {} := [... '{label}'];`",
@@ -212,11 +227,11 @@ impl Tally {
     fn bears_out(self, total: f64, wording: Wording) -> bool {
         let is_near = |value: f64| (total - value).abs() <= ROUNDING * total.abs();
         match wording {
-            Wording::Sum | Wording::Phrase => self.count > 0 && is_near(self.sum),
-            Wording::Summary => {
-                self.count > 1 && (is_near(self.sum) || is_near(self.sum / self.count as f64))
+            Wording::Sum | Wording::Subtotal => self.count > 0 && is_near(self.sum),
+            Wording::Average => self.count > 1 && is_near(self.sum / self.count as f64),
+            Wording::All | Wording::Qualified | Wording::Faint => {
+                self.count > 1 && is_near(self.sum)
             }
-            Wording::Faint => self.count > 1 && is_near(self.sum),
         }
     }
 }
@@ -267,7 +282,8 @@ fn judge(members: &[usize], value: f64, [all, run]: [Tally; 2], suspects: &mut S
     let is_borne_out = |&member: &usize| {
         let Suspect { wording, is_last, .. } = suspects[member];
         let is_at_an_edge = is_last || run.count == 0;
-        let is_a_subtotal = matches!(wording, Wording::Sum | Wording::Phrase);
+        let is_a_subtotal =
+            matches!(wording, Wording::Sum | Wording::Subtotal | Wording::Qualified);
         (is_at_an_edge && all.bears_out(value, wording))
             || (is_a_subtotal && run.bears_out(value, wording))
     };

@@ -246,7 +246,7 @@ impl<'a> Evaluator<'a> {
         );
         Err(self.fault(span, &message).advise(
             "for equal steps, name the step, as in `t - step`; for the element before `t`, write \
-             `max{k in t | k < t} k`",
+             `if(t > min{k in t} k, x[max{k in t | k < t} k], 0)`",
         ))
     }
 

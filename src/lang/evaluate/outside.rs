@@ -130,8 +130,8 @@ impl<'a> Evaluator<'a> {
             let written = self.source.slice(subscript.span);
             let message = format!("`{written}` is {code}, which falls between two elements");
             return Err(self.fault(subscript.span, &message).advise(
-                "for the element before `t`, write `max{k in t | k < t} k`; or leave this case out \
-                 with a condition, as in `{t | t - 5 in t}`",
+                "for the element before `t`, write \
+                 `if(t > min{k in t} k, x[max{k in t | k < t} k], 0)`",
             ));
         }
         Ok(())

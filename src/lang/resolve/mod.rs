@@ -34,8 +34,18 @@ pub struct Order {
     pub uses: Vec<Vec<Id>>,
     /// What the output statements use.
     pub of_statements: Vec<Id>,
-    /// Each `t = 1` and `t < #t`, with its set.
-    pub tests_of_ends: Vec<(Id, Span)>,
+    /// Where the text treats the elements of a set as positions.
+    pub treatments: Vec<(Id, Treatment, Span)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Treatment {
+    /// `t > 1`
+    ComparedWith1,
+    /// `t < #t`
+    ComparedWithSize,
+    /// `stock[t-1]`
+    Shifted,
 }
 
 pub fn script(
@@ -53,7 +63,7 @@ pub fn script(
     resolver.check_hiders()?;
     warnings.append(&mut resolver.warnings);
     let ids = order::dependency_order(source, script, &uses)?;
-    Ok(Order { ids, uses, of_statements: resolver.uses, tests_of_ends: resolver.tests_of_ends })
+    Ok(Order { ids, uses, of_statements: resolver.uses, treatments: resolver.treatments })
 }
 
 /// Returns the declarations that it uses.
@@ -71,7 +81,7 @@ struct Resolver<'a> {
     /// The declarations that the one at hand refers to.
     uses: Vec<Id>,
     hiders: Vec<Hider>,
-    tests_of_ends: Vec<(Id, Span)>,
+    treatments: Vec<(Id, Treatment, Span)>,
     warnings: Vec<Error>,
 }
 
@@ -99,7 +109,7 @@ impl<'a> Resolver<'a> {
             scope: Vec::new(),
             uses: Vec::new(),
             hiders: Vec::new(),
-            tests_of_ends: Vec::new(),
+            treatments: Vec::new(),
             warnings: Vec::new(),
         }
     }

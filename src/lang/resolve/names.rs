@@ -56,9 +56,9 @@ impl Resolver<'_> {
             }
             Kind::Construct(_, arguments) => self.lists(arguments)?,
         };
+        self.note_treatment(node);
         if let Kind::Compare(operands, relations) = &node.kind {
             self.check_sides_differ(operands, node.span)?;
-            self.note_test_of_an_end(operands, node.span);
             if self.compares_positions(operands, relations) {
                 node.usage = Usage::Positions;
             }

@@ -5,7 +5,7 @@
 //! x[i] <= 2*x[i+1]             x[i+1] is a whole side, and 0 in its place would bind x[i]
 //! ```
 
-use super::Resolver;
+use super::{Resolver, Treatment};
 use crate::base::deep;
 use crate::base::error::Result;
 use crate::base::source::Span;
@@ -96,15 +96,30 @@ fn mark_all<'n>(nodes: impl IntoIterator<Item = &'n mut Node>, usage: Usage) {
 }
 
 impl Resolver<'_> {
-    /// Notes `t = 1` and `t < #t`, which hold only if the elements of `t` count from 1.
-    pub(super) fn note_test_of_an_end(&mut self, operands: &[Node], span: Span) {
-        let [Node { kind: Kind::Index(index), .. }, other] = operands else { return };
-        let named = self.symbols.find(&self.scope[*index].name);
-        let Some(set) = named.filter(|&id| self.symbols.roles[id] == Role::Set) else { return };
-        if matches!(other.kind, Kind::Number(1.0))
-            || matches!(other.kind, Kind::Size(id) if id == set)
-        {
-            self.tests_of_ends.push((set, span));
+    pub(super) fn note_treatment(&mut self, node: &Node) {
+        let set_of = |index: usize| {
+            let named = self.symbols.find(&self.scope[index].name);
+            named.filter(|&id| self.symbols.roles[id] == Role::Set)
+        };
+        match &node.kind {
+            Kind::Entry(_, subscripts) => {
+                let shifted =
+                    |it: &Node| Some((set_of(it.as_neighbour()?.0)?, Treatment::Shifted, it.span));
+                let found: Vec<_> = subscripts.iter().filter_map(shifted).collect();
+                self.treatments.extend(found);
+            }
+            Kind::Compare(sides, _)
+                if let [Node { kind: Kind::Index(index), .. }, other] = &sides[..]
+                    && let Some(set) = set_of(*index) =>
+            {
+                let treatment = match other.kind {
+                    Kind::Number(1.0) => Treatment::ComparedWith1,
+                    Kind::Size(id) if id == set => Treatment::ComparedWithSize,
+                    _ => return,
+                };
+                self.treatments.push((set, treatment, node.span));
+            }
+            _ => {}
         }
     }
 

@@ -67,7 +67,10 @@ impl Parts {
             let text: String = run.iter().collect();
             if run[0].is_ascii_digit() {
                 parts.numbers.extend(text.parse::<f64>());
-            } else if let (Some(hour), "am" | "pm") = (parts.numbers.first_mut(), &*text) {
+            } else if let (Some(hour), "am" | "pm") = (parts.numbers.first_mut(), &*text)
+                && parts.cycle.is_none()
+                && parts.words.is_empty()
+            {
                 *hour = *hour % 12.0 + if text == "pm" { 12.0 } else { 0.0 };
                 parts.has_clock = true;
             } else if parts.numbers.len() == 1 && ORDINAL_ENDINGS.contains(&&*text) {
@@ -209,6 +212,7 @@ mod tests {
             "01/31/2026,02/01/2026",
             "Q4 2025,Q1 2026,Q2 2026",
             "S3,S1,S4,S2",
+            "Mon AM,Mon PM,Tue AM,Tue PM",
             "oats,beans,milk",
         ] {
             assert_eq!(better_order(labels), None, "{labels}");

@@ -145,11 +145,18 @@ impl<'a> Table<'a> {
                 || sets.any(|set| resembles(cell.text, names.name(set)))
                 || (below.peek().is_some() && below.all(Cell::is_number))
         };
-        let headings: Vec<String> = self.head.cells().map(|cell| folded(cell.text)).collect();
         let is_a_header = self.head.cells().any(is_a_heading)
-            || matches!(&headings[..], [first, second, ..] if are_in_order(first, second))
+            || self.starts_with_a_pair()
             || (axes.len() > 1 && axes.iter().all(|axis| names.elements_on(axis).is_some()));
         is_a_header.then_some(true)
+    }
+
+    /// Whether the header starts as `node1, node2` does, and does not go on as `M1, M2, M3` does.
+    pub(super) fn starts_with_a_pair(&self) -> bool {
+        let headings: Vec<String> = self.head.cells().take(3).map(|it| folded(it.text)).collect();
+        let [first, second, rest @ ..] = &headings[..] else { return false };
+        let stem = |heading: &'_ String| heading.trim_end_matches(char::is_numeric).to_owned();
+        are_in_order(first, second) && rest.iter().all(|third| stem(third) != stem(second))
     }
 
     fn is_an_element(&self, cell: Cell, axes: &[Axis]) -> bool {

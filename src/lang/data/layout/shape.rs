@@ -14,7 +14,6 @@ use super::matrix::Matrix;
 use super::{Table, Target};
 use crate::base::error::Result;
 use crate::base::text::joined;
-use crate::lang::data::key_order::are_in_order;
 use crate::lang::data::names::{folded, resembles};
 use crate::lang::data::sheet::{Cell, Kind, Row};
 use crate::lang::data::totals::may_be_a_total;
@@ -154,7 +153,12 @@ impl<'a> Table<'a> {
             || corner.text.contains(['/', '\\']);
         let has_known_side =
             names.elements_on(&target.axes[0]).is_some() && !target.axes.iter().any(is_in);
-        if has_a_clear_corner || has_known_side || !self.cells(side).all(Cell::is_number) {
+        let has_numbers_above = self.head.cells().skip(1).all(Cell::is_number) && !fits_a_list;
+        if has_a_clear_corner
+            || has_known_side
+            || has_numbers_above
+            || !self.cells(side).all(Cell::is_number)
+        {
             return Ok(false);
         }
         let (corner, name) = (corner.text, names.name(target.table));
@@ -174,14 +178,13 @@ impl<'a> Table<'a> {
         let is_like_one =
             |id: Id| above_values().filter(|it| resembles(it, names.name(id))).count() == 1;
         let mut own_names = target.axes.iter().filter_map(|axis| axis.set).chain([target.table]);
-        let [first, second] = [0, 1].map(|place| folded(self.head.text(self.columns[place])));
         let has_known_sets = target.axes.iter().all(|axis| names.elements_on(axis).is_some());
         let is_square = target.axes[0].set == target.axes[1].set;
         let ends_in_an_amount = above_values().position(|it| is_one_of(AMOUNTS, it))
             == Some(matrix.values.len().max(2) - 1);
         has_known_sets
             || (is_square && self.cells(matrix.side[0]).all(Cell::is_number))
-            || are_in_order(&first, &second)
+            || self.starts_with_a_pair()
             || own_names.any(is_like_one)
             || ends_in_an_amount
     }
@@ -297,10 +300,7 @@ impl<'a> Table<'a> {
         }
         let could_be_a_mask =
             has_elements_above && all_cells().all(|cell| cell.as_flag().is_some());
-        let headings: Vec<String> = self.head.cells().map(|cell| folded(cell.text)).collect();
-        if (is_relation && !could_be_a_mask)
-            || matches!(&headings[..], [first, second, ..] if are_in_order(first, second))
-        {
+        if (is_relation && !could_be_a_mask) || self.starts_with_a_pair() {
             return Ok(false);
         }
         let message =
