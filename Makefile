@@ -45,7 +45,7 @@ lint-scripts: target/venv-checks/ready
 	target/venv-checks/bin/ruff format --check benches examples python scripts tests
 	target/venv-checks/bin/mypy --cache-dir target/mypy benches python scripts/notices.py
 	npm install --silent --no-audit --no-fund --no-save --prefix target/node eslint@9 @eslint/js@9 globals@16 typescript@5
-	NODE_PATH=target/node/node_modules target/node/node_modules/.bin/eslint --config .ci/eslint.config.cjs --max-warnings 0 src/assets
+	NODE_PATH=target/node/node_modules target/node/node_modules/.bin/eslint --config .ci/eslint.config.cjs --max-warnings 0 src
 	target/node/node_modules/.bin/tsc --project .ci/tsconfig.json
 
 test-browser: build target/venv-checks/ready

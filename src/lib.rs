@@ -47,77 +47,66 @@
 // What only the command uses is checked in the build that has the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
+#[cfg(feature = "cli")]
+mod app;
 mod base;
-mod bundled;
-#[cfg(feature = "cli")]
-mod cli;
-mod compare;
-mod decompose;
-mod document;
-mod format;
-mod lang;
+mod cp;
+mod input;
+#[cfg(test)]
+#[path = "../tests/internal/mod.rs"]
+mod internal;
+mod mip;
 mod model;
-#[cfg(test)]
-mod oracle;
-mod present;
-#[cfg(feature = "cli")]
-mod process;
 mod puzzles;
-#[cfg(test)]
-mod random_models;
-mod reformulate;
+mod questions;
 mod render;
-mod simplify;
 mod solve;
-mod translate;
-#[cfg(feature = "cli")]
-mod web;
 
-pub use analysis::tree::{Branching, Order};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use app::cli::{Allocator, run_command_line};
 pub use base::control::Progress;
 pub use base::error::{Error, ErrorKind};
 pub use base::limits::Limit;
 pub use base::options::{Exact, Logic, Options, Shortcut, Solver};
 pub use base::remedy::Remedy;
 pub use base::source::Source;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{Allocator, run_command_line};
-pub use compare::SweepOptions;
-pub use document::Document;
-pub use document::all::AllOptions;
-pub use document::diff::DiffOptions;
-pub use document::tree::TreeOptions;
-pub use format::Format;
-pub use lang::Data;
-pub use model::{Entry, Expr, Formula, Index, Label, Model, Values, Var};
-pub use solve::{Outcome, Solution, Status};
+pub use input::format::Format;
+pub use input::lang::Data;
+pub use model::{
+    Entry, Expr, Formula, Index, Label, Model, Outcome, Solution, Status, Values, Var,
+};
+pub use questions::Document;
+pub use questions::compare::SweepOptions;
+pub use questions::marking::DiffOptions;
+pub use questions::optima::AllOptions;
+pub use questions::tree::TreeOptions;
+pub use questions::tree::grow::{Branching, Order};
 
 /// What a [`Document`]'s questions return.
 ///
 /// A report prints as the text of the matching command, and its `Serialize` gives that command's
 /// JSON.
 pub mod report {
-    pub use crate::analysis::diff::{
+    pub use crate::mip::{Rule, Size};
+    pub use crate::model::Proof;
+    pub use crate::questions::Decided;
+    pub use crate::questions::compare::Sweep;
+    pub use crate::questions::conflict::Conflict;
+    pub use crate::questions::cut::{Cut, Separation, Validity};
+    pub use crate::questions::duals::{Duals, Price};
+    pub use crate::questions::explain::{ExplainedRow, Explanation, Linearisation, Oversized};
+    pub use crate::questions::export::Export;
+    pub use crate::questions::marking::Difference;
+    pub use crate::questions::marking::diff::{
         Broken, Check, Counterexample, Enforcement, Equivalence, Guess, Point,
     };
-    pub use crate::analysis::tree::Fate;
-    pub use crate::compare::Sweep;
-    pub use crate::document::Decided;
-    pub use crate::document::all::{Optima, Tally};
-    pub use crate::document::cut::{Cut, Separation, Validity};
-    pub use crate::document::diff::Difference;
-    pub use crate::document::duals::{Duals, Price};
-    pub use crate::document::explain::{ExplainedRow, Explanation, Linearisation, Oversized};
-    pub use crate::document::export::Export;
-    pub use crate::document::relax::{LpPoint, Relaxation};
-    pub use crate::document::solve::Answer;
-    pub use crate::document::tree::{Branch, Node, Tree};
-    pub use crate::document::why::Conflict;
-    pub use crate::document::workings::{Dominance, Output, Workings};
-    pub use crate::reformulate::{Rule, Size};
-    pub use crate::solve::Proof;
+    pub use crate::questions::optima::{Optima, Tally};
+    pub use crate::questions::solve::Answer;
+    pub use crate::questions::solve::output::{Dominance, Output, Workings};
+    pub use crate::questions::solve::relax::{LpPoint, Relaxation};
+    pub use crate::questions::tree::grow::Fate;
+    pub use crate::questions::tree::{Branch, Node, Tree};
 }
 
 /// Puzzles that are solved three ways, as a MIP, by a search and by a formula, which confirm each
@@ -125,11 +114,13 @@ pub mod report {
 ///
 /// Start at [`Puzzle`](puzzle::Puzzle).
 pub mod puzzle {
-    pub use crate::compare::{CompareOptions, Comparison, Round};
+    pub use crate::base::count::Count;
     pub use crate::puzzles::{
-        Arguments, Count, CrossCheck, Evidence, Fact, Facts, Instance, LeftOut, Method, Minimum,
-        MovesCheck, Place, Played, Puzzle, Request, Run,
+        Arguments, CrossCheck, Fact, Facts, Instance, LeftOut, MovesCheck, Place, Played, Puzzle,
+        Request,
     };
+    pub use crate::questions::compare::{CompareOptions, Comparison, Round};
+    pub use crate::solve::{Evidence, Method, Minimum, Run};
 }
 
 /// The examples in the manual are tests.

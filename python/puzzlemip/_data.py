@@ -1,7 +1,7 @@
 """Dicts, lists, arrays and frames in; the files that the program reads out.
 
 Nothing is interpreted here. Each value is written as it is, with its labels and what is known of its axes, and the
-program reads it by the same rules as a CSV file or a workbook. src/lang/data/json.rs has the format.
+program reads it by the same rules as a CSV file or a workbook. src/input/lang/data/json.rs has the format.
 """
 
 from __future__ import annotations

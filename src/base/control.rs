@@ -1,4 +1,6 @@
 //! Progress and cancellation: long work calls [`Control::check`] now and then.
+//!
+//! Stopping once the best solution is near enough to the bound.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -7,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
-use super::gap::Gap;
+use super::tolerance::{ROUNDING, SOLVER_GAP};
 
 /// What the work is doing, as told to [`Options::on_progress`](crate::Options::on_progress).
 #[derive(Clone, Debug, Default)]
@@ -80,5 +82,38 @@ impl Control {
 impl fmt::Debug for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Control").field("deadline", &self.deadline).finish_non_exhaustive()
+    }
+}
+
+/// A clone shares whether it is reached, so that this stops every part of a solve.
+#[derive(Clone)]
+pub struct Gap {
+    share: f64,
+    is_reached: Arc<AtomicBool>,
+}
+
+impl Gap {
+    pub fn new(share: f64) -> Self {
+        Self { share, is_reached: Arc::default() }
+    }
+
+    /// The share is one of the solution's value.
+    pub fn holds(&self, value: f64, bound: f64) -> bool {
+        (value - bound).abs() <= (self.share + ROUNDING) * value.abs()
+    }
+
+    pub fn is_reached(&self) -> bool {
+        self.is_reached.load(Ordering::Relaxed)
+    }
+
+    /// Whether to stop now. Where no gap is left, the proof is about to come, and is waited for.
+    pub fn notice(&self, value: Option<f64>, bound: Option<f64>) -> bool {
+        if let Some((value, bound)) = value.zip(bound)
+            && self.holds(value, bound)
+            && (value - bound).abs() > SOLVER_GAP
+        {
+            self.is_reached.store(true, Ordering::Relaxed);
+        }
+        self.is_reached()
     }
 }

@@ -4,7 +4,7 @@ use dashu_int::ops::{Abs, BitTest};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::base::tolerance::{ROUNDING, convergents, is_short, is_whole};
+use super::tolerance::{ROUNDING, convergents, is_short, is_whole};
 
 /// A decimal or a fraction of more digits could equal a given double by chance.
 const MOST_DIGITS: f64 = 1e12;

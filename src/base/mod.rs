@@ -1,15 +1,14 @@
 //! What every stage shares: errors, options, limits, cancellation, tolerances and text.
 
 pub mod control;
+pub mod count;
 pub mod error;
 pub mod file;
 pub mod fraction;
-pub mod gap;
 pub mod limits;
 pub mod options;
 pub mod remedy;
 pub mod source;
-pub mod table;
 pub mod text;
 pub mod tolerance;
 pub mod whole;

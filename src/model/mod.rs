@@ -2,6 +2,7 @@
 
 mod closed;
 mod constructs;
+pub mod decompose;
 mod entry;
 mod estimate;
 mod evaluate;
@@ -15,33 +16,35 @@ mod operand;
 mod operators;
 mod range;
 mod shared;
+mod solution;
 mod subset;
 mod values;
+mod verdict;
 mod whole;
 
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-pub use constructs::{
-    Curve, Flaw, Global, Key, Operation, Rounding, Segment, Task, picks, required_condition,
-};
+pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, picks};
 pub use entry::{Entry, Index, Label};
 pub use estimate::Estimate;
 pub use evaluate::Point;
 pub use expr::{Expr, Function, Terms, merge_terms};
 pub use formula::{Comparison, Compound, Formula, Node, Relation};
+use lineage::{Lineage, Stamp};
 pub use names::{Names, Subscripts, spelling};
 pub use objective::{Objective, Sense};
 pub use operand::{Operand, Visited};
-pub use range::{Candidates, Range, Ranges};
+pub use range::{Candidates, Ranges};
 pub use shared::Shared;
+pub use solution::{Outcome, Solution, Status};
 pub use values::Values;
+pub use verdict::{Proof, Solved, Verdict};
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::source::{Source, Span};
 use crate::base::text::did_you_mean;
 use crate::base::tolerance::snapped;
-use lineage::{Lineage, Stamp};
 
 /// A variable of a [`Model`]. It is an [`Expr`] in arithmetic, and a [`Formula`] if it is binary.
 // Not `PartialOrd`: on a `&Var`, its `le` and `ge` would take the place of ours.

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::replay::Judgement;
-use super::{Approach, Count, Instance, Reach, Request};
+use super::rules::Judgement;
+use super::{Approach, Instance, Reach, Request};
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;

@@ -7,15 +7,16 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::instance::Attempt;
-use super::judge::{Ruling, judge};
 use super::playback::Playback;
 use super::request::DataRequest;
-use super::{Approach, Count, Facts, Film, Instance, Method, Minimum, Played, Reach, Request, Run};
+use super::{Approach, Facts, Film, Instance, Played, Reach, Request};
+use crate::base::count::Count;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::remedy::{Handle, Wording};
 use crate::base::text::joined;
-use crate::solve::Status;
+use crate::model::Status;
+use crate::solve::{Method, Minimum, Ruling, Run, judge};
 
 /// A method that nobody asked for gets this long, in case its size misleads.
 const UNASKED_TIME: Duration = Duration::from_secs(6);

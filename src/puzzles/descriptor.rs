@@ -5,8 +5,9 @@
 
 use serde::Serialize;
 
-use super::{Arguments, Count, Found, Modelled, Reach, Rules};
+use super::{Arguments, Found, Modelled, Reach, Rules};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Count;
+use crate::base::count::Count;
 
 /// Further results, by the names that they have in JSON.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Answer, Evidence, Found, ModelFile, Modelled, Plan, data_text};
+use super::{Answer, Found, ModelFile, Modelled, Plan, data_text};
+use crate::solve::Evidence;
 
 pub const FILE: ModelFile = ModelFile {
     reaches_furthest: true,

@@ -1,7 +1,9 @@
 //! What a method says, before it is replayed.
 
-use super::{Count, Evidence, Fact, Facts};
-use crate::solve::Status;
+use super::{Fact, Facts};
+use crate::base::count::Count;
+use crate::model::Status;
+use crate::solve::Evidence;
 
 /// Moves that can be listed again and again, without being stored.
 pub struct Plan<'p, M> {

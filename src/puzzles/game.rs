@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Count, Descriptor, Handling, Move, Replay, Rules, Spot};
+use super::{Descriptor, Handling, Move, Replay, Rules, Spot};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::render::Colour;
 

@@ -5,14 +5,14 @@ use std::fmt;
 
 use super::game::{self, Turn, View};
 use super::playback::{Playback, Solution};
-use super::replay::{Judgement, judge_moves};
+use super::rules::{Judgement, judge_moves};
 use super::run::run;
-use super::{
-    Approach, Count, Description, Descriptor, Facts, Move, Played, Puzzle, Reach, Rules, Run,
-};
+use super::{Approach, Description, Descriptor, Facts, Move, Played, Puzzle, Reach, Rules};
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
+use crate::solve::Run;
 
 const MOST_PIECES_DRAWN: f64 = 10_000.0;
 

@@ -3,15 +3,15 @@
 
 use serde::Serialize;
 
-use super::{Found, Method, ModelFile, Run};
+use super::{Found, ModelFile};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::base::text::{counted, joined};
-use crate::lang::{Data, Program};
-use crate::model::Sense;
-use crate::reformulate::reformulate;
-use crate::solve::{Outcome, Status, solve_by_cp, solve_mip};
+use crate::input::lang::{Data, Program};
+use crate::mip::{reformulate, solve_mip};
+use crate::model::{Outcome, Sense, Status};
+use crate::solve::{Method, Run, solve_by_cp};
 
 /// The non-zero entries of the variable that is read back: subscripts and value.
 pub type Answer = Vec<(Vec<i64>, f64)>;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::instance::Described;
-use super::{ALL, About, Approach, Arguments, Descriptor, Instance, Method, ModelFile, Rules};
+use super::{ALL, About, Approach, Arguments, Descriptor, Instance, ModelFile, Rules};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::remedy::Wording;
 use crate::base::text::joined;
+use crate::solve::Method;
 
 /// A kind of puzzle, such as `coins`.
 ///

@@ -1,10 +1,12 @@
 //! What a caller wants of an instance, and the approach that each method then takes.
 
-use super::{Approach, Count, Instance, Method, Reach};
+use super::{Approach, Instance, Reach};
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Wording;
 use crate::base::source::Source;
 use crate::base::text::joined;
+use crate::solve::Method;
 
 /// How [`Instance::solve`] goes about it.
 #[derive(Clone, Debug, Default)]

@@ -2,140 +2,16 @@
 
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
-
-use super::{
-    Approach, Cost, Count, Descriptor, Evidence, Found, Method, Puzzle, Replay, Rules, mip,
-};
+use super::{Approach, Descriptor, Found, Puzzle, Replay, Rules, mip};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::options::{Logic, Options};
+use crate::base::options::Options;
 use crate::base::source::Source;
-use crate::reformulate::Size;
-use crate::solve::Status;
+use crate::model::Status;
+use crate::solve::{Evidence, Method, Run};
 
 /// A replay looks at the clock once in this many moves.
 const MOVES_BETWEEN_CHECKS: u64 = 1 << 20;
-
-/// What one method made of one instance. A puzzle's optimum is a count of moves, and a model's a
-/// number.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Run<C = Count> {
-    /// The method.
-    pub method: Method,
-    /// What it claims.
-    pub status: Status,
-    /// The cost of its solution, which is the least if the status says so.
-    pub optimum: Option<C>,
-    /// Its time, with the replay.
-    pub seconds: f64,
-    /// What stands behind that cost.
-    pub evidence: Option<Evidence>,
-    /// Of a MIP or the CP engine, the model.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub formulation: Option<String>,
-    /// The name of the user's model that stood in for that one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model: Option<String>,
-    /// How the model was linearised.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub logic: Option<Logic>,
-    /// Of the model's rows.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<Size>,
-    /// The LP bound, in the units of `optimum`.
-    pub relaxation: Option<f64>,
-    /// Of branch and bound, or the CP engine's decisions.
-    pub nodes: Option<u64>,
-    /// The positions or placements that a search looked at.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub states: Option<u64>,
-    /// The last horizon that a time-indexed model was given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub horizon: Option<u64>,
-    /// The longest horizon that a time-indexed model has shown to be too short.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub no_plan_within: Option<u64>,
-    /// Why the method's answer is not a solution.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fault: Option<String>,
-    /// Why it has no proof.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    /// A larger optimum is the better one.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub maximises: bool,
-    /// What looked like a slip in a model file.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
-}
-
-impl Default for Run {
-    fn default() -> Self {
-        Self::blank(Method::default())
-    }
-}
-
-impl<C> Run<C> {
-    pub(crate) fn blank(method: Method) -> Self {
-        Self {
-            method,
-            status: Status::Unknown,
-            optimum: None,
-            seconds: 0.0,
-            evidence: None,
-            formulation: None,
-            model: None,
-            logic: None,
-            size: None,
-            relaxation: None,
-            nodes: None,
-            states: None,
-            horizon: None,
-            no_plan_within: None,
-            fault: None,
-            note: None,
-            maximises: false,
-            warnings: Vec::new(),
-        }
-    }
-
-    /// "search", "mip grid", or "mip mine.lpl".
-    pub fn name(&self) -> String {
-        match self.model.as_ref().or(self.formulation.as_ref()) {
-            Some(model) => format!("{} {model}", self.method),
-            None => self.method.to_string(),
-        }
-    }
-
-    pub(crate) fn lp_gap(&self) -> Option<f64>
-    where
-        C: Cost,
-    {
-        let optimum = self.optimum.as_ref().filter(|_| self.status == Status::Optimal)?.to_f64();
-        let sign = if self.maximises { -1.0 } else { 1.0 };
-        Some((sign * (optimum - self.relaxation?) / optimum.abs().max(1.0)).max(0.0))
-    }
-
-    /// What it found, in a word or three.
-    pub(crate) fn answer(&self) -> String
-    where
-        C: Cost,
-    {
-        if self.fault.is_some() {
-            return "wrong".to_owned();
-        }
-        match (self.status, &self.optimum, self.no_plan_within) {
-            (Status::Optimal, Some(optimum), _) => optimum.brief(),
-            (_, Some(cost), _) if self.maximises => format!("at least {}", cost.brief()),
-            (_, Some(cost), _) => format!("at most {}", cost.brief()),
-            (Status::Unknown, _, Some(horizon)) => format!("none in {horizon} steps"),
-            (Status::Unknown, ..) => "stopped".to_owned(),
-            (status, ..) => status.to_string(),
-        }
-    }
-}
 
 impl Run {
     pub(crate) fn unfinished(

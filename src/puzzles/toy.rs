@@ -2,13 +2,16 @@
 //!
 //! A frog sits on stone 0, hops one or two stones forward, and must land on the last.
 
-use super::ParameterKind::Size;
+use super::descriptor::Technique;
+use super::descriptor::Formulation;
+use super::descriptor::ParameterKind::Size;
 use super::flow::{self, StateGraph};
 use super::{
-    About, Description, Descriptor, Evidence, Formulation, Found, Handling, Move, Parameter, Piece,
-    Place, Plan, Played, Puzzle, Reach, Rules, Scene, Spot, Technique,
+    About, Description, Descriptor, Found, Handling, Move, Parameter, Piece, Place, Plan, Played,
+    Puzzle, Reach, Rules, Scene, Spot,
 };
 use crate::render::{Colour, Drawing, Style};
+use crate::solve::Evidence;
 
 pub static FROG: Puzzle = Puzzle(&DESCRIPTOR);
 
@@ -132,9 +135,10 @@ impl Rules for Frog {
 
 mod tests {
     use super::FROG;
-    use crate::puzzle::CompareOptions;
     use crate::puzzles::game::Turn;
-    use crate::puzzles::{Method, Request};
+    use crate::puzzles::request::Request;
+    use crate::questions::compare::CompareOptions;
+    use crate::solve::Method;
     use crate::{ErrorKind, Options, Source};
 
     #[test]

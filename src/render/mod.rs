@@ -1,10 +1,17 @@
-//! Drawing primitives, SVG and charts. Nothing here knows a puzzle or a model.
+//! Text, tables, JSON, shapes, charts and pages, for any report. Nothing here decides anything.
 
 mod chart;
 mod colour;
+pub mod csv;
 mod drawing;
-mod svg;
+pub mod failure;
+pub mod json;
+pub mod page;
+pub mod report;
+pub mod table;
+pub mod value_tables;
 
 pub use chart::{Chart, Scale, Series, Span};
 pub use colour::Colour;
-pub use drawing::{Anchor, Drawing, Shape, Style, Xy};
+pub use drawing::{Anchor, Drawing, Style, Xy};
+pub use report::{Conclusion, Present};

@@ -1,12 +1,13 @@
 //! One engine's answer to a model, and what two of them come to.
 
-use super::{Dropped, Solution, Solved, Verdict, cp};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Solver};
 use crate::base::text::number;
 use crate::base::tolerance::{ENGINES_AGREE, ROUNDING, SOLVER_GAP};
-use crate::model::Model;
-use crate::translate::Problem;
+use crate::cp;
+use crate::cp::problem::Problem;
+use crate::mip::dominance::Dropped;
+use crate::model::{Model, Solution, Solved, Verdict};
 
 pub struct Attempt {
     pub solved: Solved,

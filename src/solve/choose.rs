@@ -10,13 +10,14 @@
 //!
 //! The first in a race has a head start, so that a quick answer is the same on every run.
 
-use super::attempt::{Attempt, by_cp, joined};
-use super::side_by_side;
+use super::attempt::{by_cp, joined};
+use super::{Attempt, side_by_side};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Solver};
+use crate::cp::problem::{Inequality, Literal, Problem};
+use crate::cp::translate;
 use crate::model::{Compound, Global, Model, Visited};
-use crate::translate::{Inequality, Literal, Problem, translate};
 
 /// The conflicts that the CP engine gets where it may well not be the better one.
 const FIRST_CHANCE: u64 = 5_000;

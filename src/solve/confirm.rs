@@ -1,12 +1,13 @@
 //! Has both engines answer a model, side by side. Neither sees the other's answer.
 
-use super::attempt::{Attempt, by_cp, joined};
+use super::Attempt;
+use super::attempt::{by_cp, joined};
 use super::choose::Way;
 use super::side_by_side::{both, hearing_the_best};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Solver};
+use crate::cp::translate;
 use crate::model::Model;
-use crate::translate::translate;
 
 /// The answer, and why it is not proved by both, unless it is. If they disagree, that is an error.
 ///

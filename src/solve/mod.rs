@@ -4,45 +4,25 @@
 //! `choose` decides between the two, and `confirm` runs both. `verified` answers the rows.
 
 mod attempt;
-mod certificate;
-mod check;
 mod choose;
 mod confirm;
-mod cp;
-mod dominance;
-mod engine;
-mod exact;
-mod highs;
-mod leak;
-mod lp;
-mod microlp;
-mod narrow;
-mod outcome;
+mod judge;
 mod priorities;
-mod range;
-mod scaling;
-mod search;
+mod run;
 pub mod side_by_side;
-mod verdict;
-mod verified;
 
 pub use attempt::Attempt;
-pub use check::{gain, lp_gap, tie, verified};
 pub use choose::is_linear;
-pub use cp::{Ending, Patience, enumerate};
-pub use dominance::{Dropped, solve_plainly};
-pub use lp::{Lp, Presolve, Sensitivity, left_open, sensitivity, solve_lp};
-pub use outcome::{Outcome, Solution, Status};
-pub use range::is_in_range;
-pub use verdict::{Proof, Solved, Verdict};
-pub use verified::{solve_briskly, solve_mip};
+pub use judge::{Minimum, Ruling, judge};
+pub use run::{Cost, Evidence, Method, Run};
 
+use crate::base::control::Gap;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::gap::Gap;
 use crate::base::options::{Options, Solver};
-use crate::model::Model;
-use crate::reformulate::{Mip, reformulate_or_close};
-use crate::translate::translate;
+use crate::cp;
+use crate::cp::translate;
+use crate::mip::{Mip, reformulate_or_close, solve_plainly};
+use crate::model::{Model, Outcome, Solved, Status, Verdict};
 
 /// An engine's answer, and what came of confirming it, if that was asked for.
 pub struct Answered {

@@ -4,11 +4,11 @@
 //! maximize A; then minimize B    first max A, which is 10; then min B, where A >= 10
 //! ```
 
-use super::{Answered, Proof, Solution, Solved, Verdict, rows_of, solve_for_first};
+use super::{Answered, rows_of, solve_for_first};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::{ABSOLUTE, HELD_OBJECTIVE, ROUNDING};
-use crate::model::{Estimate, Formula, Model, Point};
+use crate::model::{Estimate, Formula, Model, Point, Proof, Solution, Solved, Verdict};
 
 /// `so_far` answers the first objective. The result is valued by that one too.
 pub fn continued(model: &Model, mut so_far: Answered, options: &Options) -> Result<Answered> {

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Flaw, Global};
 use crate::base::tolerance::snapped;
-use crate::model::{Expr, Formula, Point};
+use crate::model::evaluate::Point;
+use crate::model::expr::Expr;
+use crate::model::formula::Formula;
 
 impl Formula {
     /// The successors form one round trip through all nodes, which are numbered from 0. Each must

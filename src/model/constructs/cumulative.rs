@@ -4,7 +4,9 @@
 
 use super::Global;
 use crate::base::tolerance::Measured;
-use crate::model::{Expr, Formula, Point};
+use crate::model::evaluate::Point;
+use crate::model::expr::Expr;
+use crate::model::formula::Formula;
 
 pub struct Task<'a, T> {
     pub start: &'a T,

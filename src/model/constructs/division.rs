@@ -8,7 +8,8 @@
 
 use super::{Flaw, Operation};
 use crate::base::tolerance::{Measured, snapped};
-use crate::model::{Expr, Point};
+use crate::model::evaluate::Point;
+use crate::model::expr::Expr;
 
 /// A divisor is read as a fraction with at most this denominator.
 const LARGEST_DIVISOR: f64 = 1e9;

@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 
 use super::{Flaw, Operation};
 use crate::base::tolerance::{Measured, is_whole, snapped};
-use crate::model::{Expr, Formula, Function, Point};
+use crate::model::evaluate::Point;
+use crate::model::expr::{Expr, Function};
+use crate::model::formula::Formula;
 
 /// A value for each subscript.
 pub type Key = SmallVec<[i64; 3]>;

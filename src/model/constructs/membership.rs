@@ -2,7 +2,10 @@
 
 use super::Global;
 use crate::base::tolerance::Measured;
-use crate::model::{Expr, Formula, Point, Var};
+use crate::model::Var;
+use crate::model::evaluate::Point;
+use crate::model::expr::Expr;
+use crate::model::formula::Formula;
 
 impl Expr {
     /// This equals one of the values.

@@ -9,7 +9,7 @@ mod lookup;
 mod membership;
 mod piecewise;
 mod product;
-mod requirement;
+pub mod requirement;
 
 use std::hash::{Hash, Hasher};
 
@@ -17,7 +17,6 @@ pub use cumulative::Task;
 pub use division::Rounding;
 pub use lookup::{Key, picks};
 pub use piecewise::{Curve, Segment};
-pub use requirement::condition as required_condition;
 
 use super::{Compound, Expr, Formula, Function, Point};
 use crate::base::tolerance::Measured;

@@ -5,7 +5,8 @@ use dashu_ratio::RBig;
 use super::{Flaw, Operation};
 use crate::base::fraction::{read, to_double};
 use crate::base::tolerance::{Measured, difference, is_whole, sum};
-use crate::model::{Expr, Formula};
+use crate::model::expr::Expr;
+use crate::model::formula::Formula;
 
 /// At least one point, by rising x.
 #[derive(Clone, Debug, PartialEq)]

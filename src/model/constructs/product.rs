@@ -2,7 +2,8 @@
 
 use super::{Flaw, Operation};
 use crate::base::tolerance::{Measured, snapped};
-use crate::model::{Expr, Point};
+use crate::model::evaluate::Point;
+use crate::model::expr::Expr;
 
 impl Expr {
     /// This to a power. Beyond the first, the variables must be integers with bounds.

@@ -16,9 +16,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Curve, Key, Operation, lookup};
 use crate::base::deep;
-use crate::model::{
-    Comparison, Compound, Domain, Expr, Formula, Function, Node, Operand, Ranges, Shared, Visited,
-};
+use crate::model::Domain;
+use crate::model::expr::{Expr, Function};
+use crate::model::formula::{Comparison, Compound, Formula, Node};
+use crate::model::operand::{Operand, Visited};
+use crate::model::range::Ranges;
+use crate::model::shared::Shared;
 
 impl Expr {
     /// A term that is 0, and has a value only where the condition holds.

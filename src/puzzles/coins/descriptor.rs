@@ -2,17 +2,23 @@
 
 use dashu_int::UBig;
 
+use super::lattice::Lattice;
 use super::read::Pictures;
-use super::{Coins, Lattice, mip, search};
+use super::{Coins, mip, search};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::puzzles::ParameterKind::{self, OneOf, Picture, Size, Switch};
-use crate::puzzles::step::Step;
-use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, Handling, ModelFile,
-    Parameter, Reach, Rules, Technique,
+use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::ParameterKind::{OneOf, Picture, Size, Switch};
+use crate::puzzles::descriptor::{
+    About, Descriptor, Formulation, Handling, ModelFile, Parameter, ParameterKind, Technique,
 };
+use crate::puzzles::found::Found;
+use crate::puzzles::method::Reach;
+use crate::puzzles::rules::Rules;
+use crate::puzzles::step::Step;
+use crate::solve::Evidence;
 
 pub static DESCRIPTOR: Descriptor<Coins> = Descriptor {
     about: About {

@@ -5,11 +5,14 @@
 
 use std::collections::BTreeMap;
 
+use super::lattice::Lattice;
 use super::rules::Changes;
 use super::shape::{Point, Shape};
-use super::{Coins, Content, Lattice};
+use super::{Coins, Content};
+use crate::puzzles::facts::Fact;
+use crate::puzzles::rules::{Description, Rules};
+use crate::puzzles::scene::{Piece, Scene, Spot};
 use crate::puzzles::step::{Cell, Step, spell};
-use crate::puzzles::{Description, Fact, Piece, Rules, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 
 const PITCH: f64 = 48.0;

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::shape::{Point, Shape};
 use super::{Coins, Content};
+use crate::puzzles::mip::{Answer, Modelled, data_text};
 use crate::puzzles::step::Step;
-use crate::puzzles::{Answer, Modelled, data_text};
 
 /// A corner's side is read as no more than this, so that it is safe to add.
 const LONGEST_SIDE: f64 = 1e9;

@@ -15,10 +15,10 @@ mod shape;
 mod tests;
 
 pub use descriptor::DESCRIPTOR;
-
-use crate::base::error::{Error, Result};
 use lattice::{Frame, Lattice};
 use shape::{Run, Shape};
+
+use crate::base::error::{Error, Result};
 
 /// A larger triangle is known by its number of rows alone, and only the formula takes it.
 const MOST_LISTED_ROWS: u64 = 1_000_000;

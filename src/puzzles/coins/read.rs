@@ -11,9 +11,10 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::base::text::counted;
-use crate::puzzles::picture::{Mark, marks, without_spacers};
+use crate::puzzles::found::Found;
+use crate::puzzles::method::Reach;
+use crate::puzzles::scene::{Mark, marks, without_spacers};
 use crate::puzzles::step::Step;
-use crate::puzzles::{Found, Reach};
 
 const SYMBOLS: &str = ".oO*x$●123456789@#";
 const LEGEND: &str = "o O * x $ or ● is a coin, 1 to 9 a coin with that cost, \

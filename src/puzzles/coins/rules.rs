@@ -8,9 +8,12 @@ use rustc_hash::FxHashMap;
 use super::shape::{Point, Run, Shape};
 use super::{Coins, Content, look, order};
 use crate::base::text::counted;
+use crate::puzzles::found::{Found, Plan};
+use crate::puzzles::rules::{Description, Rules};
+use crate::puzzles::scene::Scene;
 use crate::puzzles::step::{Step, spell};
-use crate::puzzles::{Description, Evidence, Found, Plan, Rules, Scene};
 use crate::render::Drawing;
+use crate::solve::Evidence;
 
 /// The cells that differ from the start.
 #[derive(Clone, Default)]

@@ -17,10 +17,10 @@ use super::shape::{Point, Shape};
 use super::{Coins, Content};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::puzzles::Fact;
-use crate::puzzles::Found;
+use crate::model::Status;
+use crate::puzzles::facts::Fact;
+use crate::puzzles::found::Found;
 use crate::puzzles::step::Step;
-use crate::solve::Status;
 
 /// The score of a placement that leaves out a pinned coin or covers a blocked cell.
 const FORBIDDEN: i32 = -1;

@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::DESCRIPTOR;
 use super::convolve::Technique;
+use super::lattice::Lattice;
 use super::read::Pictures;
-use super::{Coins, Lattice, search};
+use super::{Coins, DESCRIPTOR, search};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::options::Options;
 use crate::base::source::Source;
-use crate::lang::{Data, Program};
+use crate::input::lang::{Data, Program};
+use crate::model::{Outcome, Status};
+use crate::puzzles::facts::Fact;
+use crate::puzzles::method::Approach;
+use crate::puzzles::puzzle::Puzzle;
+use crate::puzzles::request::Request;
 use crate::puzzles::run::run;
-use crate::puzzles::{Approach, Count, Fact, Method, Puzzle, Request};
-use crate::solve::{Outcome, Status};
+use crate::solve::Method;
 
 /// A row and a column of a picture.
 type Place = (i64, i64);

@@ -8,8 +8,8 @@ use dashu_int::{IBig, UBig};
 use super::Lift;
 use super::recursion::{Recursion, Stage};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::puzzles::Count;
 
 /// For every colouring the totals satisfy the recurrence of (x − 1)² (x − 3) (x³ − x − 2):
 /// x⁶ = 5x⁵ − 6x⁴ − 3x² + 11x − 6. These are the coefficients from x⁰ up.

@@ -3,14 +3,19 @@
 use super::rules::Towers;
 use super::{Hanoi, Lift, counts, mip, search, with_moves_per_disk};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::puzzles::ParameterKind::{Size, Variant};
-use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Formulation, Found, Handling, ModelFile,
-    Parameter, Plan, Reach, Technique, flow,
+use crate::model::Status;
+use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::ParameterKind::{Size, Variant};
+use crate::puzzles::descriptor::{
+    About, Descriptor, Formulation, Handling, ModelFile, Parameter, Technique,
 };
-use crate::solve::Status;
+use crate::puzzles::flow;
+use crate::puzzles::found::{Found, Plan};
+use crate::puzzles::method::Reach;
+use crate::solve::Evidence;
 
 /// The moves of each disk are listed for up to this many disks.
 const MOST_DISKS_LISTED: u32 = 1000;

@@ -5,7 +5,8 @@
 use super::rules::Towers;
 use super::{Face, Hanoi, POSTS, Post};
 use crate::base::text::counted;
-use crate::puzzles::{Description, Piece, Scene, Spot};
+use crate::puzzles::rules::Description;
+use crate::puzzles::scene::{Piece, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style};
 
 const MOST_IN_TERMINAL: u32 = 10;

@@ -6,7 +6,9 @@ use serde::Serialize;
 use super::positions::{PAIRS, Positions};
 use super::{Hanoi, Lift, POSTS, Post, counted_solution};
 use crate::puzzles::flow::StateGraph;
-use crate::puzzles::{Answer, Found, Modelled, Plan, Rules, data_text};
+use crate::puzzles::found::{Found, Plan};
+use crate::puzzles::mip::{Answer, Modelled, data_text};
+use crate::puzzles::rules::Rules;
 
 const LONGEST_HORIZON: usize = 150;
 

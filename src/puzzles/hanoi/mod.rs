@@ -14,10 +14,12 @@ mod tests;
 use serde::Serialize;
 
 pub use descriptor::DESCRIPTOR;
-
-use super::{Count, Evidence, Fact, Found, Plan};
-use crate::base::error::{Error, Result};
 use recursion::Recursion;
+
+use super::{Fact, Found, Plan};
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::solve::Evidence;
 
 const MOST_DISKS: u64 = 10_000_000;
 

@@ -5,7 +5,9 @@
 
 use super::{Face, Hanoi, Lift, Post, look};
 use crate::base::text::counted;
-use crate::puzzles::{Description, Fact, Facts, Move, Place, Played, Rules, Scene};
+use crate::puzzles::facts::{Fact, Facts};
+use crate::puzzles::rules::{Description, Move, Place, Played, Rules};
+use crate::puzzles::scene::Scene;
 
 #[derive(Clone)]
 pub struct Towers {

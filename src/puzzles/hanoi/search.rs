@@ -16,8 +16,9 @@ use super::rules::Towers;
 use super::{DESCRIPTOR, Hanoi, Lift, counted_solution};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::puzzles::{Evidence, Found, Plan};
-use crate::solve::Status;
+use crate::model::Status;
+use crate::puzzles::found::{Found, Plan};
+use crate::solve::Evidence;
 
 const UNSEEN: u8 = 0;
 /// The control is asked once in about 2 to this power of new positions.

@@ -2,14 +2,16 @@
 
 use dashu_int::UBig;
 
-use super::descriptor::{DESCRIPTOR, nth_move};
+use super::descriptor::nth_move;
 use super::recursion::Recursion;
-use super::{Hanoi, counts};
+use super::{DESCRIPTOR, Hanoi, counts};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::options::Options;
+use crate::model::Status;
+use crate::puzzles::method::Approach;
+use crate::puzzles::puzzle::Puzzle;
 use crate::puzzles::run::run;
-use crate::puzzles::{Approach, Count, Puzzle};
-use crate::solve::Status;
 
 const SOLVABLE: [&str; 12] =
     ["RBB", "RRB", "RRN", "NBB", "RBN", "NRB", "NBN", "NRN", "RNB", "RNN", "NNB", "NNN"];

@@ -3,15 +3,22 @@
 use super::graph::Graph;
 use super::{Position, Slide, formula, many_gaps, mip, one_gap};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::puzzles::ParameterKind::{Picture, Size, Text};
-use crate::puzzles::step::Step;
-use crate::puzzles::{
-    About, Arguments, Count, Descriptor, Evidence, Fact, Formulation, Found, Handling, ModelFile,
-    Parameter, Plan, Reach, Rules, Technique, flow,
+use crate::model::Status;
+use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::ParameterKind::{Picture, Size, Text};
+use crate::puzzles::descriptor::{
+    About, Descriptor, Formulation, Handling, ModelFile, Parameter, Technique,
 };
-use crate::solve::Status;
+use crate::puzzles::facts::Fact;
+use crate::puzzles::flow;
+use crate::puzzles::found::{Found, Plan};
+use crate::puzzles::method::Reach;
+use crate::puzzles::rules::Rules;
+use crate::puzzles::step::Step;
+use crate::solve::Evidence;
 
 /// The shortest solutions are counted on boards of up to this many cells.
 const MOST_CELLS_COUNTED: usize = 10_000;

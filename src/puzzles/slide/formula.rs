@@ -10,9 +10,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Slide;
+use crate::model::Status;
+use crate::puzzles::found::{Found, Plan};
 use crate::puzzles::step::{Cell, Step};
-use crate::puzzles::{Evidence, Found, Plan};
-use crate::solve::Status;
+use crate::solve::Evidence;
 
 pub fn solve(slide: &Slide) -> Found<'_, Step> {
     let lengths: Vec<u64> = slide.sides.iter().map(|side| (side - 1) as u64).collect();

@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Position, Slide};
 use crate::base::text::some_of;
+use crate::puzzles::facts::Fact;
+use crate::puzzles::rules::{Description, Rules};
+use crate::puzzles::scene::{Piece, Scene, Spot};
 use crate::puzzles::step::{Cell, Step, spell};
-use crate::puzzles::{Description, Fact, Piece, Rules, Scene, Spot};
 use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 
 const PITCH: f64 = 36.0;

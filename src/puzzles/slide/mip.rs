@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::Slide;
 use super::graph::{Graph, State};
 use crate::puzzles::flow::StateGraph;
+use crate::puzzles::found::{Found, Plan};
+use crate::puzzles::mip::{Answer, Modelled, data_text};
 use crate::puzzles::step::Step;
-use crate::puzzles::{Answer, Evidence, Found, Modelled, Plan, data_text};
+use crate::solve::Evidence;
 
 const LONGEST_HORIZON: f64 = 140.0;
 

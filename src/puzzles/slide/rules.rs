@@ -4,8 +4,9 @@
 
 use super::{Position, Slide, look};
 use crate::base::text::{counted, joined};
+use crate::puzzles::rules::{Description, Rules};
+use crate::puzzles::scene::Scene;
 use crate::puzzles::step::{Cell, Step, spell};
-use crate::puzzles::{Description, Rules, Scene};
 
 impl Rules for Slide {
     type State = Position;

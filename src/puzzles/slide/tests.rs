@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::DESCRIPTOR;
-use super::Slide;
+use super::{DESCRIPTOR, Slide};
 use crate::base::control::Control;
+use crate::base::count::Count;
 use crate::base::options::Options;
 use crate::base::source::Source;
+use crate::model::Status;
+use crate::puzzles::facts::Fact;
+use crate::puzzles::method::Approach;
+use crate::puzzles::puzzle::Puzzle;
 use crate::puzzles::run::run;
-use crate::puzzles::{Approach, Count, Evidence, Fact, Puzzle, Run};
-use crate::solve::Status;
+use crate::solve::{Evidence, Run};
 
 /// The width of the random boards.
 const COLUMNS: usize = 3;

@@ -1,0 +1,253 @@
+//! The Models screen: a question about the text in the editor in, the answer as part of a page out.
+
+use std::time::{Duration, Instant};
+
+use maud::Markup;
+use serde::{Deserialize, Serialize};
+
+use super::files::{Content, DataFile, data_of};
+use crate::app::process::child::{self, Standing, Task, Wish};
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limit;
+use crate::base::options::{Logic, Options, Settings, Solver};
+use crate::base::remedy::Remedy;
+use crate::base::source::Source;
+use crate::base::text::split_names;
+use crate::questions::marking::DiffOptions;
+use crate::questions::marking::marks::{Mark, Reference};
+use crate::questions::solve::inquiry::Questions;
+use crate::questions::tree::TreeOptions;
+use crate::questions::{Document, Inputs};
+use crate::render::Present;
+use crate::render::failure::LeftOpen;
+
+const TIME_FOR_EACH: Duration = Duration::from_secs(30);
+const MOST_OUTPUT: u64 = 10_000_000;
+const MOST_NODES: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+pub struct BenchTask {
+    action: Action,
+    text: String,
+    #[serde(flatten)]
+    more: More,
+}
+
+/// What a request may leave out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct More {
+    /// The page's own name for the run, by which it follows and stops it.
+    id: Option<String>,
+    name: Option<String>,
+    /// One more file.
+    data: String,
+    files: Vec<DataFile>,
+    logic: Logic,
+    epsilon: Option<f64>,
+    solver: Solver,
+    confirm: bool,
+    duals: bool,
+    relax: bool,
+    reference: Option<Against>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Against {
+    name: String,
+    text: String,
+    /// Both are lists with commas, as they are typed.
+    on: String,
+    pairs: String,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Solve,
+    Explain,
+    Tree,
+    Check,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Shown {
+    text: String,
+    /// As SVG.
+    picture: Option<String>,
+    warnings: Vec<String>,
+    /// All of that and more, as HTML.
+    page: Option<String>,
+    csv: Option<String>,
+}
+
+pub fn time_limit(settings: &Settings) -> Duration {
+    settings.time_limit.unwrap_or(TIME_FOR_EACH)
+}
+
+impl BenchTask {
+    pub(super) fn id(&self) -> Option<&str> {
+        self.more.id.as_deref()
+    }
+
+    pub(super) fn run_apart(
+        &self,
+        options: &Options,
+        watch: impl Fn(Option<Standing>) -> Wish,
+    ) -> Result<Shown> {
+        let More { logic, epsilon, solver, confirm, .. } = self.more;
+        let time_limit = Some(time_limit(&options.settings));
+        let mut settings = Settings { logic, epsilon, time_limit, ..options.settings.clone() };
+        if let Action::Solve = self.action {
+            settings = Settings { solver, confirm, ..settings };
+        }
+        settings.limits.set(Limit::Bytes, settings.limits.get(Limit::Bytes).min(MOST_OUTPUT));
+        match child::run_watched(self, &settings, watch) {
+            Ok(shown) => shown.ok_or_else(|| child::crash::<Self>("the run")),
+            Err(error) if error.is_stop() => {
+                Ok(Shown { text: LeftOpen::stopped().text(options.wording), ..Shown::default() })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn files(&self) -> Vec<DataFile> {
+        let content = Content::Text(self.more.data.clone());
+        let mut files = self.more.files.clone();
+        files.push(DataFile { name: "data".to_owned(), table: String::new(), content });
+        files.retain(|file| !file.content.is_blank());
+        files
+    }
+
+    fn solve(
+        &self,
+        document: &Document,
+        mut inputs: Inputs,
+        options: &Options,
+        started: Instant,
+    ) -> Result<Shown> {
+        let More { duals, relax, solver, confirm, .. } = self.more;
+        let questions = Questions { why: true, duals, relax, ..Questions::default() };
+        let inquiry = document.inquire(&questions, options, started, || ())?;
+        inputs.warnings.extend(document.caveats(&questions, solver));
+        inputs.warnings.extend(inquiry.warnings());
+        if relax && confirm {
+            inputs.warnings.push(Error::invalid("the CP engine cannot confirm an LP relaxation"));
+        }
+        let page = inquiry.markup(&inputs, options.wording);
+        Ok(Shown {
+            picture: inquiry.main.output().picture.clone(),
+            csv: inquiry.sheets().map(|sheets| sheets.csv()),
+            ..Shown::of(inquiry.text(options.wording), page, &inputs)
+        })
+    }
+
+    fn check(&self, source: Source, options: &Options) -> Result<Shown> {
+        let against = self.more.reference.as_ref();
+        let against =
+            against.ok_or_else(|| Error::invalid("choose a Reference to check against"))?;
+        let files = self.files();
+        let reference = Reference {
+            source: Source::new(&format!("the reference, {}", against.name), &against.text),
+            data: data_of(&files)?.lenient(),
+            instance: None,
+            what: against.what()?,
+        };
+        let theirs = reference.checked(options)?;
+        let ours = Document::load(source.clone(), &reference.data, options)?;
+        let (for_ours, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| theirs.filled_by(&file.name).is_empty());
+        let mut inputs = inputs_of(&ours, &for_ours)?;
+        for DataFile { name, .. } in &others {
+            inputs.add_file(&format!("In the reference, {name}"), name, &theirs);
+            inputs.add_file(&format!("In yours, {name}"), name, &ours);
+        }
+        let result = theirs.diff(&ours, &reference.what, options);
+        let result = result.map_err(|error| error.worded(options.wording));
+        let mark = Mark::new(source.name, result);
+        Ok(Shown::of(mark.verdict().to_owned(), mark.markup(&inputs, options.wording), &inputs))
+    }
+}
+
+impl Against {
+    fn what(&self) -> Result<DiffOptions> {
+        let items = |list| split_names(list).into_iter().filter(|item: &&str| !item.is_empty());
+        let mut what = DiffOptions::new().on(items(&self.on));
+        for pair in items(&self.pairs) {
+            let (theirs, ours) = pair.split_once('=').ok_or_else(|| {
+                Error::invalid(format!("`{pair}` under Pairs has no `=`"))
+                    .advise("write the reference's name and then yours, as in ship=x")
+            })?;
+            what = what.map(theirs.trim(), ours.trim());
+        }
+        Ok(what)
+    }
+}
+
+impl Task for BenchTask {
+    const NAME: &str = "workbench";
+    const MOST_BYTES: Option<u64> = Some(2 << 30);
+    const IS_WATCHED: bool = true;
+    type Output = Shown;
+
+    fn perform(self, options: &Options) -> Result<Shown> {
+        let started = Instant::now();
+        let source = Source::new(self.more.name.as_deref().unwrap_or("model"), &self.text);
+        let load = |source: Source| -> Result<(Document, Inputs)> {
+            let files = self.files();
+            let document = Document::load(source, &data_of(&files)?, options)?;
+            let inputs = inputs_of(&document, &files)?;
+            Ok((document, inputs))
+        };
+        let wording = options.wording;
+        match self.action {
+            Action::Check => self.check(source, options),
+            Action::Solve => {
+                let (document, inputs) = load(source)?;
+                self.solve(&document, inputs, options, started)
+            }
+            Action::Explain => {
+                let (document, inputs) = load(source)?;
+                let explanation = document.explain(None, options)?;
+                let page = explanation.markup(&inputs, wording);
+                Ok(Shown::of(explanation.text(wording), page, &inputs))
+            }
+            Action::Tree => {
+                let (document, mut inputs) = load(source)?;
+                inputs.warnings.extend(document.first_objective_only());
+                let tree = document.tree(&TreeOptions::new().max_nodes(MOST_NODES), options)?;
+                let shown = Shown::of(tree.text(wording), tree.markup(&inputs), &inputs);
+                Ok(Shown { picture: Some(tree.svg()), ..shown })
+            }
+        }
+    }
+}
+
+/// A file whose values go unused is refused, or the answer for other data would pass for its own.
+fn inputs_of(document: &Document, files: &[DataFile]) -> Result<Inputs> {
+    let mut inputs = Inputs { warnings: document.warnings().to_vec(), ..Inputs::default() };
+    let is_a_set = |name: &&str| document.program().is_some_and(|it| it.is_a_set(name));
+    for DataFile { name, table, .. } in files {
+        let filled = document.filled_by(name);
+        let has_unused = inputs.warnings.iter().any(|warning| warning.file() == Some(name));
+        let fault = match filled[..] {
+            [] => Some("no heading in this data names a set or a parameter".to_owned()),
+            [set, ..] if table.is_empty() && has_unused && filled.iter().all(is_a_set) => {
+                Some(format!("this data fills the set `{set}`, but no parameter"))
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            return Err(Error::invalid(fault).in_file(name).with_remedy(Remedy::NameTheMatrix));
+        }
+        inputs.add_file(name, name, document);
+    }
+    Ok(inputs)
+}
+
+impl Shown {
+    fn of(text: String, page: Markup, inputs: &Inputs) -> Self {
+        let warnings = inputs.warnings.iter().map(Error::one_line).collect();
+        Self { text, warnings, page: Some(page.into_string()), ..Self::default() }
+    }
+}

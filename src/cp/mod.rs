@@ -1,0 +1,48 @@
+//! The CP engine: clause learning over integers, on a [`Problem`] and never on rows.
+//!
+//! Its points are verified on the model like any other solver's. Only `aries.rs` knows which engine
+//! it is, with the two parts that it plugs in: `integers` and `watchdog`. Every budget is counted
+//! in conflicts, so that runs repeat.
+
+mod aries;
+mod enumerate;
+mod integers;
+mod minimise;
+pub mod problem;
+#[cfg(test)]
+mod tests;
+mod translate;
+mod watchdog;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use enumerate::{Ending, Patience, enumerate};
+pub use minimise::minimise;
+pub use translate::translate;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::model::{Domain, Model, Point, Solution};
+
+/// The engine's point as a solution, if the model holds at it.
+fn verified(model: &Model, point: &[i64]) -> Result<Solution> {
+    let value = |(domain, &value): (&Domain, &i64)| {
+        let is_fixed = !domain.integer && domain.lower == domain.upper;
+        if is_fixed { domain.lower } else { value as f64 }
+    };
+    let values: Vec<f64> = model.domains.iter().zip(point).map(value).collect();
+    let mut evaluator = Point::new(&values, None);
+    if !evaluator.satisfies(model) {
+        return Err(gave_up("found a point that did not pass verification"));
+    }
+    let objective = model.objective.as_ref().map_or(0.0, |goal| evaluator.objective(&goal.expr));
+    Ok(Solution::new(model, values, objective, None))
+}
+
+/// A panic in the engine ends its run, and not the program.
+fn guarded<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err(gave_up("had an internal error")))
+}
+
+fn gave_up(what: &str) -> Error {
+    Error::new(ErrorKind::Unproved, format!("the CP engine {what}"))
+}

@@ -1,0 +1,56 @@
+//! microlp: an independent second opinion on small models. good_lp states the problem, but cannot
+//! close its gap.
+
+use std::sync::atomic::Ordering;
+
+use microlp::{Error, SolutionStatus, SolveOptions, SolveOutcome, TerminationReason};
+
+use super::range::integer_tolerance;
+use super::solver::{Call, Claim, Reply, load};
+
+/// microlp has no callback. It pauses after this many nodes, for its incumbent to be copied out.
+const NODES_AT_ONCE: u64 = 50;
+
+pub fn solve(call: &Call) -> Option<Reply> {
+    let mut settings = SolveOptions::default();
+    settings.presolve = !call.tuning.without_presolve;
+    settings.time_limit = call.time_limit;
+    settings.node_limit = Some(NODES_AT_ONCE);
+    settings.int_tol = integer_tolerance(&call.problem.mip);
+    // By default a better solution is passed over unless it gains a billionth of the objective.
+    settings.tolerances.prune_epsilon = f64::EPSILON;
+    let mut result = load(&call.problem, good_lp::microlp).0.as_inner().solve_with(settings);
+    loop {
+        let outcome = match result {
+            Ok(outcome) => outcome,
+            Err(Error::Infeasible) => return Some(Claim::Infeasible.into()),
+            Err(Error::Unbounded) => return Some(Claim::UnboundedOrInfeasible.into()),
+            Err(_) => return None,
+        };
+        let reply = reply(call, &outcome);
+        if outcome.termination_reason() != TerminationReason::NodeLimit
+            || call.interrupt.load(Ordering::Relaxed)
+        {
+            return Some(reply);
+        }
+        *call.so_far() = reply;
+        result = outcome.resume();
+    }
+}
+
+fn reply(call: &Call, outcome: &SolveOutcome) -> Reply {
+    let nodes = outcome.stats().nodes_solved;
+    let Some(solution) = outcome.solution() else {
+        return Reply { nodes, ..Claim::Stopped.into() };
+    };
+    let values: Vec<f64> = solution.iter().map(|(_, value)| value).collect();
+    let is_optimal = solution.status() == SolutionStatus::Optimal;
+    Reply {
+        claim: if is_optimal { Claim::Optimal } else { Claim::Stopped },
+        bound: is_optimal.then(|| call.problem.mip.objective.value(&values)),
+        values: Some(values),
+        duals: solution.duals().map(|duals| call.problem.duals(duals)),
+        nodes,
+        sensitivity: None,
+    }
+}

@@ -1,0 +1,203 @@
+//! One call of a solver, unverified. The solver gets a fresh thread; the caller's keeps the
+//! deadline.
+//!
+//! A [`Mip`] and a [`Tuning`] go in. A [`Reply`] comes out, which is only what the solver claims.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use good_lp::variable::UnsolvedProblem;
+use good_lp::{Expression, ProblemVariables, SolverModel, Variable, variable};
+
+use super::lp::Sensitivity;
+use super::problem::Row;
+use super::scaling::Scaled;
+use super::simplify::RowSense;
+use super::{Mip, highs, microlp};
+use crate::base::control::{Gap, Progress};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::options::{Options, Shortcut, Solver};
+
+const POLL: Duration = Duration::from_millis(20);
+/// How long an interrupted solver gets to return, before it is left behind.
+const GRACE: Duration = Duration::from_millis(150);
+const STACK_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub without_presolve: bool,
+    pub tight_tolerances: bool,
+    pub with_sensitivity: bool,
+}
+
+impl Tuning {
+    pub const USUAL: Self =
+        Self { without_presolve: false, tight_tolerances: false, with_sensitivity: false };
+    pub const WITHOUT_PRESOLVE: Self = Self { without_presolve: true, ..Self::USUAL };
+    pub const CAREFUL: Self = Self { tight_tolerances: true, ..Self::WITHOUT_PRESOLVE };
+}
+
+/// What the solver says of the rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Claim {
+    Optimal,
+    Infeasible,
+    UnboundedOrInfeasible,
+    #[default]
+    Stopped,
+    Failed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    pub claim: Claim,
+    pub values: Option<Vec<f64>>,
+    /// Of an LP: the change of its optimum for each unit added to a right side.
+    pub duals: Option<Vec<f64>>,
+    pub bound: Option<f64>,
+    pub nodes: u64,
+    pub sensitivity: Option<Sensitivity>,
+}
+
+impl From<Claim> for Reply {
+    fn from(claim: Claim) -> Self {
+        Reply { claim, ..Reply::default() }
+    }
+}
+
+/// One call, as both threads see it.
+pub struct Call {
+    pub problem: Scaled,
+    pub tuning: Tuning,
+    /// Whether methods are chosen by the shape of the problem.
+    pub by_shape: bool,
+    pub threads: u16,
+    pub seed: u16,
+    pub time_limit: Option<Duration>,
+    pub gap: Option<Gap>,
+    pub interrupt: AtomicBool,
+    so_far: Mutex<Reply>,
+}
+
+impl Call {
+    /// The incumbent and the bound, copied out while the solver runs.
+    pub fn so_far(&self) -> MutexGuard<'_, Reply> {
+        self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn progress(&self) -> Progress {
+        let reply = self.so_far();
+        let objective = &self.problem.mip.objective;
+        let incumbent = reply.values.as_ref().map(|values| objective.value(values));
+        Progress { stage: "solving", incumbent, bound: reply.bound, nodes: reply.nodes }
+    }
+}
+
+pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
+    if let Some(reply) = trivial(mip) {
+        return Ok(reply);
+    }
+    if options.control.check("solving").is_err() {
+        return Ok(Claim::Stopped.into());
+    }
+    let call = Arc::new(Call {
+        problem: Scaled::new(mip),
+        tuning,
+        by_shape: options.takes(Shortcut::Tuning),
+        threads: options.settings.threads.max(1),
+        seed: options.settings.seed,
+        time_limit: options.control.remaining(),
+        gap: options.control.gap.clone(),
+        interrupt: AtomicBool::new(false),
+        so_far: Mutex::default(),
+    });
+    let receiver = start(options.settings.solver, Arc::clone(&call))?;
+    Ok(wait(&receiver, &call, options))
+}
+
+/// Starts the solver on its own thread. It sends `None` if it fails.
+fn start(solver: Solver, call: Arc<Call>) -> Result<mpsc::Receiver<Option<Reply>>> {
+    let solve = match solver {
+        Solver::Highs | Solver::Cp | Solver::Auto => highs::solve,
+        Solver::Microlp => microlp::solve,
+    };
+    let (sender, receiver) = mpsc::channel();
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(move || sender.send(solve(&call)).ok()).map_err(|error| {
+        let message = format!("out of memory or threads, so the solver cannot start: {error}");
+        Error::new(ErrorKind::TooLarge, message)
+    })?;
+    Ok(receiver)
+}
+
+/// Reports progress until the reply comes. A solver that ignores an interrupt yields what it has so
+/// far.
+fn wait(receiver: &mpsc::Receiver<Option<Reply>>, call: &Call, options: &Options) -> Reply {
+    let mut interrupted: Option<Instant> = None;
+    while interrupted.is_none_or(|since| since.elapsed() < GRACE) {
+        match receiver.recv_timeout(POLL) {
+            Ok(Some(reply)) => return reply,
+            Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Claim::Failed.into(),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        }
+        if interrupted.is_none() && options.control.report(&call.progress()).is_err() {
+            call.interrupt.store(true, Ordering::Relaxed);
+            interrupted = Some(Instant::now());
+        }
+    }
+    call.so_far().clone()
+}
+
+/// Decides what solvers get wrong: empty domains, rows without terms, and problems without columns.
+fn trivial(mip: &Mip) -> Option<Reply> {
+    let is_false = |row: Row| {
+        row.columns.is_empty() && row.sense.signs().iter().any(|sign| sign * row.rhs < 0.0)
+    };
+    if mip.columns.iter().any(|column| column.lower > column.upper) || mip.rows().any(is_false) {
+        return Some(Claim::Infeasible.into());
+    }
+    let reply = Reply {
+        values: Some(Vec::new()),
+        duals: Some(vec![0.0; mip.size().rows]),
+        bound: Some(mip.objective.constant),
+        ..Claim::Optimal.into()
+    };
+    mip.columns.is_empty().then_some(reply)
+}
+
+/// States the problem in good_lp, for either solver.
+pub fn load<M: SolverModel>(
+    problem: &Scaled,
+    solver: fn(UnsolvedProblem) -> M,
+) -> (M, Vec<Variable>) {
+    let mut declared = ProblemVariables::new();
+    let mut variables = Vec::with_capacity(problem.mip.columns.len());
+    for column in &problem.mip.columns {
+        let continuous = variable().min(column.lower).max(column.upper);
+        let definition = if column.integer { continuous.integer() } else { continuous };
+        variables.push(declared.add(definition));
+    }
+    let costs = problem.mip.objective.terms.iter().copied();
+    let objective = expression(costs, problem.cost_factor, &variables);
+    let mut model = solver(declared.minimise(objective));
+    for (row, factor) in problem.rows() {
+        let left = expression(row.terms(), factor, &variables);
+        let right = row.rhs * factor;
+        let constraint = if row.sense == RowSense::Eq { left.eq(right) } else { left.leq(right) };
+        model.add_constraint(constraint);
+    }
+    (model, variables)
+}
+
+fn expression(
+    terms: impl Iterator<Item = (u32, f64)>,
+    factor: f64,
+    variables: &[Variable],
+) -> Expression {
+    let mut sum = Expression::with_capacity(terms.size_hint().0);
+    for (column, a) in terms {
+        sum.add_mul(a * factor, variables[column as usize]);
+    }
+    sum
+}

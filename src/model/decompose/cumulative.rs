@@ -1,0 +1,149 @@
+//! A shared resource, in one of three ways.
+//!
+//! ```text
+//! by task   at each task's start, the tasks that are running fit
+//! by time   at each whole time, those that have started within their length fit (Pritsker)
+//! by flow   a task gets its share from the store, or from tasks that have ended (Artigues)
+//! ```
+//!
+//! The first holds for any numbers, and suits clauses. The second has the tighter LP. The third
+//! has no strict comparison, and so serves continuous times.
+
+use std::collections::BTreeMap;
+
+use super::Style;
+use super::helpers::{Argument, Helpers};
+use crate::base::error::Result;
+use crate::base::tolerance::{difference, snapped};
+use crate::model::expr::Expr;
+use crate::model::formula::Formula;
+use crate::model::range::Range;
+
+type Task<'a> = crate::model::constructs::Task<'a, Argument>;
+
+/// The rows by time may have this many terms.
+const MOST_TIMED_TERMS: f64 = 200_000.0;
+/// And a task may have this many starts.
+const MOST_STARTS: f64 = 500.0;
+
+pub fn has_room(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
+    let (room, tasks) = relevant(arguments, helpers)?;
+    let only_uses = tasks.iter().all(|task| task.usage.range().lower >= 0.0);
+    let is_stepped = |task: &Task| task.start.denominator.and(task.length.denominator).is_some();
+    let fits = if only_uses && helpers.style == Style::Rows && suits_time(&tasks) {
+        helpers
+            .note("cumulative: at each time, the tasks that have started within their length fit");
+        by_time(room, &tasks, helpers)?
+    } else if only_uses && !tasks.iter().all(is_stepped) && tasks.iter().all(takes_time) {
+        helpers.note("cumulative: each task gets its share from the store or from an earlier task");
+        by_flow(room, &tasks, helpers)
+    } else {
+        helpers.note("cumulative: at each task's start, the tasks that are running fit");
+        by_task(room, &tasks, only_uses)
+    };
+    Ok(fits & room.expr.clone().ge(0))
+}
+
+pub fn overflows(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
+    let (room, tasks) = relevant(arguments, helpers)?;
+    helpers.note("not cumulative: at some task's start, the tasks that are running do not fit");
+    Ok(!(by_task(room, &tasks, false) & room.expr.clone().ge(0)))
+}
+
+/// The room, and the tasks that can use any of it.
+fn relevant<'a>(
+    arguments: &'a [Argument],
+    helpers: &mut Helpers,
+) -> Result<(&'a Argument, Vec<Task<'a>>)> {
+    let (room, mut tasks) = Task::all(arguments);
+    tasks.retain(|task| task.length.range().upper > 0.0 && task.usage.range() != Range::only(0.0));
+    helpers.spend(tasks.len().saturating_pow(2).saturating_mul(3))?;
+    Ok((room, tasks))
+}
+
+fn end(task: &Task) -> Expr {
+    task.start.expr.clone() + &task.length.expr
+}
+
+fn takes_time(task: &Task) -> bool {
+    task.length.range().lower > 0.0
+}
+
+/// If no task gives anything back, two that never fit together are kept `apart` by a plain `or`.
+fn by_task(room: &Argument, tasks: &[Task], apart: bool) -> Formula {
+    let clash = |a: &Task, b: &Task| {
+        let both = a.usage.range().lower + b.usage.range().lower;
+        apart && takes_time(a) && takes_time(b) && difference(both, room.range().upper) > 0.0
+    };
+    let mut conditions = Vec::new();
+    for (position, task) in tasks.iter().enumerate() {
+        for earlier in tasks[..position].iter().filter(|earlier| clash(task, earlier)) {
+            conditions.push(end(earlier).le(&task.start.expr) | end(task).le(&earlier.start.expr));
+        }
+        // The load rises where a task starts to use some, or ends to give some.
+        let Range { lower, upper } = task.usage.range();
+        let times =
+            [(upper > 0.0).then(|| task.start.expr.clone()), (lower < 0.0).then(|| end(task))];
+        for time in times.iter().flatten() {
+            let beside =
+                tasks.iter().filter(|&other| std::ptr::eq(other, task) || !clash(task, other));
+            let load = beside.map(|other| {
+                let is_running = other.start.expr.clone().le(time) & !end(other).le(time);
+                is_running * &other.usage.expr
+            });
+            conditions.push(load.sum::<Expr>().le(&room.expr));
+        }
+    }
+    Formula::all(conditions)
+}
+
+fn suits_time(tasks: &[Task]) -> bool {
+    let terms = |task: &Task| {
+        let starts = task.start.range().width() + 1.0;
+        let is_plain = task.start.is_whole() && starts <= MOST_STARTS && task.usage.expr.len() == 0;
+        Some(starts * task.length.expr.as_constant().filter(|_| is_plain)?.ceil())
+    };
+    tasks.iter().map(terms).sum::<Option<f64>>().is_some_and(|terms| terms <= MOST_TIMED_TERMS)
+}
+
+fn by_time(room: &Argument, tasks: &[Task], helpers: &mut Helpers) -> Result<Formula> {
+    let mut loads = BTreeMap::<i64, Expr>::new();
+    for task in tasks {
+        let Range { lower, upper } = task.start.range();
+        let starts = (lower as i64..=upper as i64).filter(|&time| task.start.values.contains(time));
+        let start = helpers.enumerated(task.start, starts.clone().count());
+        let length = snapped(task.length.expr.constant).ceil();
+        for time in starts {
+            helpers.spend(length as usize)?;
+            let share = start.clone().equals(time as f64) * &task.usage.expr;
+            for later in 0..length as i64 {
+                *loads.entry(time + later).or_default() += &share;
+            }
+        }
+    }
+    Ok(Formula::all(loads.into_values().map(|load| load.le(&room.expr))))
+}
+
+fn by_flow(room: &Argument, tasks: &[Task], helpers: &mut Helpers) -> Formula {
+    let is_whole =
+        helpers.style == Style::Clauses && tasks.iter().all(|task| task.usage.is_whole());
+    let mut handed_on = vec![Expr::default(); tasks.len()];
+    let mut received = handed_on.clone();
+    let mut conditions = Vec::new();
+    for (from, giver) in tasks.iter().enumerate() {
+        for (to, taker) in tasks.iter().enumerate().filter(|&(to, _)| to != from) {
+            let upper = giver.usage.range().upper.min(taker.usage.range().upper);
+            let culprit = giver.usage.culprit.or(giver.start.culprit);
+            let flow = helpers.variable(Range { lower: 0.0, upper }, is_whole, culprit);
+            conditions.push(flow.le(0) | end(giver).le(&taker.start.expr));
+            handed_on[from] += flow;
+            received[to] += flow;
+        }
+    }
+    let mut from_the_store = Expr::default();
+    for ((task, handed_on), received) in tasks.iter().zip(handed_on).zip(received) {
+        from_the_store += task.usage.expr.clone() - &received;
+        conditions.extend([handed_on.le(&task.usage.expr), received.le(&task.usage.expr)]);
+    }
+    Formula::all(conditions) & from_the_store.le(&room.expr)
+}

@@ -1,0 +1,241 @@
+//! The runs of a comparison, and what they show together.
+
+use serde::{Serialize, Serializer};
+
+use super::Setting;
+use crate::base::error::Error;
+use crate::base::text::number;
+use crate::model::Status;
+use crate::puzzles::Puzzle;
+use crate::solve::{Cost, Method, Run};
+
+/// What is compared.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// None for model files.
+    pub puzzle: Option<Puzzle>,
+    pub parameter: String,
+    pub settings: Vec<Setting>,
+    /// Each setting is taken to be harder than the one before.
+    pub grows: bool,
+    /// Of the model files or formulations.
+    pub names: Vec<String>,
+    pub conjecture: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Findings<C> {
+    pub subject: Subject,
+    /// If the comparison was stopped, the last are missing.
+    pub heats: Vec<Heat<C>>,
+    /// On the contenders that were left out.
+    pub notes: Vec<String>,
+    pub was_interrupted: bool,
+}
+
+/// The runs at one setting.
+#[derive(Clone, Debug)]
+pub struct Heat<C> {
+    pub setting: Setting,
+    pub runs: Vec<Run<C>>,
+    pub truth: Truth<C>,
+    pub wrong_model: Option<String>,
+    pub conjectured: Option<f64>,
+}
+
+/// What the engines prove. A program of the user's has no say in it.
+#[derive(Clone, Debug)]
+pub enum Truth<C> {
+    Optimal(C),
+    Infeasible,
+    Unbounded,
+    Open,
+    /// They contradict each other in this way.
+    Disputed(String),
+}
+
+/// Where something first goes wrong, and how.
+pub type Fault<'a> = Option<(&'a Setting, String)>;
+
+impl Subject {
+    /// Such as `n = 4`.
+    pub fn at(&self, setting: &Setting) -> String {
+        format!("{} = {setting}", self.parameter)
+    }
+}
+
+impl<C: Cost> Truth<C> {
+    pub fn optimum(&self) -> Option<&C> {
+        if let Truth::Optimal(optimum) = self { Some(optimum) } else { None }
+    }
+
+    /// None unless it is proved.
+    fn in_words(&self) -> Option<String> {
+        match self {
+            Truth::Optimal(optimum) => Some(format!("the optimum is {}", optimum.brief())),
+            Truth::Infeasible => Some("there is no solution".to_owned()),
+            Truth::Unbounded => Some("the model is unbounded".to_owned()),
+            Truth::Open | Truth::Disputed(_) => None,
+        }
+    }
+}
+
+impl<C: Cost> Heat<C> {
+    pub fn is_decided(&self) -> bool {
+        self.truth.in_words().is_some()
+    }
+
+    pub fn program(&self) -> Option<&Run<C>> {
+        self.runs.last().filter(|run| run.method == Method::Program)
+    }
+
+    /// How the conjecture fails here, if it does.
+    fn refutation(&self) -> Option<String> {
+        let guess = self.conjectured?;
+        let holds = self.truth.optimum().is_some_and(|optimum| optimum.is_near(guess));
+        Some(format!(
+            "it says {}, but {}",
+            number(guess),
+            self.truth.in_words().filter(|_| !holds)?
+        ))
+    }
+
+    fn wrong_program(&self) -> Option<String> {
+        let run = self.program()?;
+        let is_right = match (&self.truth, run.status, &run.optimum) {
+            (_, Status::Unknown, _) => return run.fault.clone(),
+            (Truth::Optimal(optimum), _, Some(answer)) => optimum.is_met_by(answer),
+            (Truth::Infeasible, Status::Infeasible, _)
+            | (Truth::Unbounded, Status::Unbounded, _) => true,
+            _ => false,
+        };
+        Some(format!(
+            "it says {}, but {}",
+            run.answer(),
+            self.truth.in_words().filter(|_| !is_right)?
+        ))
+    }
+}
+
+impl<C: Cost> Findings<C> {
+    pub(crate) fn new(subject: Subject) -> Self {
+        Self { subject, heats: Vec::new(), notes: Vec::new(), was_interrupted: false }
+    }
+
+    pub fn agree(&self) -> bool {
+        [self.first_dispute(), self.first_wrong_model(), self.first_wrong_program()]
+            .iter()
+            .all(Option::is_none)
+    }
+
+    pub fn first_difference(&self) -> Option<&Setting> {
+        let fault = |heat: &Heat<C>| {
+            heat.wrong_model.clone().or(heat.wrong_program()).or(heat.refutation())
+        };
+        self.first(fault).map(|(setting, _)| setting)
+    }
+
+    pub fn first_undecided(&self) -> Option<&Setting> {
+        self.subject.settings.get(self.heats.iter().take_while(|heat| heat.is_decided()).count())
+    }
+
+    /// The first setting whose optimum has more digits than the conjecture can be worked out to.
+    pub fn first_beyond_doubles(&self) -> Option<&Setting> {
+        let is_beyond = |heat: &&Heat<C>| {
+            heat.conjectured.is_some() && heat.truth.optimum().is_some_and(Cost::is_beyond_doubles)
+        };
+        self.heats.iter().find(is_beyond).map(|heat| &heat.setting)
+    }
+
+    pub fn first_dispute(&self) -> Fault<'_> {
+        self.first(|heat| {
+            if let Truth::Disputed(reason) = &heat.truth { Some(reason.clone()) } else { None }
+        })
+    }
+
+    pub fn first_wrong_model(&self) -> Fault<'_> {
+        self.first(|heat| heat.wrong_model.clone())
+    }
+
+    pub fn first_wrong_program(&self) -> Fault<'_> {
+        self.first(Heat::wrong_program)
+    }
+
+    pub fn first_refutation(&self) -> Fault<'_> {
+        self.first(Heat::refutation)
+    }
+
+    /// Where the user's program first ran out of time.
+    pub fn first_unanswered(&self) -> Fault<'_> {
+        self.first(|heat| heat.program()?.note.clone())
+    }
+
+    /// A model file or a program of the user's that was decided nowhere, and so held to nothing.
+    pub fn untested(&self) -> Option<&str> {
+        let is_tested = |is_it: &dyn Fn(&Run<C>) -> bool| {
+            self.runs().any(|(_, run)| is_it(run) && run.status.is_proved())
+        };
+        let names = self.subject.names.iter().filter(|_| self.subject.puzzle.is_none());
+        let mut models =
+            names.filter(|&name| !is_tested(&|run| run.formulation.as_ref() == Some(name)));
+        let is_silent =
+            self.first_unanswered().is_some() && !is_tested(&|run| run.method == Method::Program);
+        models.next().map(String::as_str).or(is_silent.then_some("your program"))
+    }
+
+    /// Those of the first run that has any, for each model. The others are much the same.
+    pub fn warnings(&self) -> Vec<Error> {
+        let of_model = |name: &String| {
+            let mut runs = self.runs().map(|(_, run)| run);
+            runs.find(|run| run.formulation.as_ref() == Some(name) && !run.warnings.is_empty())
+        };
+        self.subject
+            .names
+            .iter()
+            .filter_map(of_model)
+            .flat_map(|run| &run.warnings)
+            .map(Error::invalid)
+            .collect()
+    }
+
+    /// Each run with its setting.
+    pub fn runs(&self) -> impl Iterator<Item = (&Setting, &Run<C>)> {
+        self.heats.iter().flat_map(|heat| heat.runs.iter().map(|run| (&heat.setting, run)))
+    }
+
+    fn first(&self, fault: impl Fn(&Heat<C>) -> Option<String>) -> Fault<'_> {
+        self.heats.iter().find_map(|heat| Some((&heat.setting, fault(heat)?)))
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a, C> {
+    runs: Vec<RunJson<'a, C>>,
+    agree: bool,
+    first_difference: Option<&'a Setting>,
+    first_undecided: Option<&'a Setting>,
+    notes: &'a [String],
+    parameter: &'a str,
+}
+
+#[derive(Serialize)]
+struct RunJson<'a, C> {
+    #[serde(flatten)]
+    run: &'a Run<C>,
+    n: &'a Setting,
+    gap: Option<f64>,
+}
+
+impl<C: Cost> Serialize for Findings<C> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = Json {
+            runs: self.runs().map(|(n, run)| RunJson { run, n, gap: run.lp_gap() }).collect(),
+            agree: self.agree(),
+            first_difference: self.first_difference(),
+            first_undecided: self.first_undecided(),
+            notes: &self.notes,
+            parameter: &self.subject.parameter,
+        };
+        json.serialize(serializer)
+    }
+}

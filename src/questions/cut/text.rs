@@ -1,0 +1,47 @@
+//! The test of an inequality in words.
+
+use super::{Cut, Separation, Validity};
+use crate::base::remedy::Wording;
+use crate::base::text::number;
+use crate::questions::solve::relax::LpPoint;
+use crate::render::report::{assignment, display_as_text};
+use crate::render::{Conclusion, Present};
+
+display_as_text!(Cut);
+
+impl Present for Cut {
+    fn text(&self, _: Wording) -> String {
+        let mut text = match &self.validity {
+            Validity::Valid => "Valid: every solution of the model satisfies it.\n".to_owned(),
+            Validity::Vacuous => "Valid, but only because the model has no solution.\n".to_owned(),
+            Validity::Invalid(solution) => {
+                let values = assignment(solution.values().nonzero(), 30);
+                format!("Not valid: it cuts off the solution {values}.\n")
+            }
+        };
+        let values = |point: &LpPoint| assignment(point.values().nonzero(), 12);
+        text += &match &self.separation {
+            Separation::CutsOff(point) => {
+                format!("It cuts off the LP optimum, {}.\n", values(point))
+            }
+            Separation::Keeps(point) => {
+                format!("It does not cut off the LP optimum, {}.\n", values(point))
+            }
+            Separation::NoOptimum => "The LP relaxation has no optimum to cut off.\n".to_owned(),
+            Separation::Unsolved => "The LP relaxation was not solved.\n".to_owned(),
+        };
+        if let (Separation::CutsOff(point), Some(after)) = (&self.separation, self.bound_with_cut) {
+            let before = number(point.objective());
+            text += &format!("With it the LP bound goes from {before} to {}.\n", number(after));
+        }
+        if let Some(epsilon) = self.epsilon.map(number) {
+            text +=
+                &format!("The model's strict comparisons were read with epsilon = {epsilon}.\n");
+        }
+        text
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.is_valid() { Conclusion::Yes } else { Conclusion::No }
+    }
+}

@@ -1,0 +1,75 @@
+//! A mark and its candidate's text in, a page for that student out. It has nothing of the reference
+//! but the names of its variables and constraints.
+
+use maud::{Markup, html};
+
+use super::marks::Mark;
+use super::remarks::Remark;
+use crate::base::remedy::Wording;
+use crate::questions::inputs::Inputs;
+use crate::render::page::{self, page, source_text, table};
+use crate::render::table::row;
+use crate::render::value_tables::value_tables;
+
+const TITLE: &str = "Feedback on";
+
+impl Mark {
+    pub fn html(&self, text: &str, wording: Wording) -> String {
+        let wording = Wording { remedy: |_| "ask your marker".to_owned(), ..wording };
+        let body = html! {
+            div.columns {
+                section { h2 { "What was found" } (self.markup(&Inputs::default(), wording)) }
+                section { h2 { "Your model" } (source_text(text)) }
+            }
+        };
+        page(&format!("{TITLE} {}", self.file), &body)
+    }
+
+    /// Whether this is such a page, which a newer one may replace.
+    pub fn is_a_page(bytes: &[u8]) -> bool {
+        String::from_utf8_lossy(bytes).contains(&format!("<title>{TITLE} "))
+    }
+
+    pub fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
+        let checks = self.result.as_ref().map(|difference| difference.checks()).unwrap_or_default();
+        let mut checked = vec![row!["constraint", "in your model"]];
+        checked.extend(checks.iter().map(|check| row![check.name, self.status_of(&check.name)]));
+        html! {
+            (page::headline(headline(self.verdict()), self.conclusion()))
+            (inputs.markup())
+            @for remark in self.remarks(wording) {
+                @if let Some(point) = remark.point {
+                    p { (pointing_down(&remark)) }
+                    div.point { (value_tables(point.iter(), |_| Vec::new())) }
+                } @else {
+                    p { (remark.before) }
+                }
+            }
+            @if !checks.is_empty() {
+                h3 { "What the task asks for" }
+                (table(&checked))
+            }
+        }
+    }
+}
+
+/// The sentence, for a page on which its point follows as a table.
+fn pointing_down(Remark { before, after, .. }: &Remark) -> String {
+    let noun = if before.ends_with(" point") { "" } else { " the point" };
+    format!("{before}{noun} below{after}")
+}
+
+fn headline(verdict: &str) -> &'static str {
+    match verdict {
+        "equivalent" => "Right: your model says just what the task asks for.",
+        "too_loose" => "Too loose: your model allows something that the task does not.",
+        "too_tight" => "Too tight: your model forbids something that the task allows.",
+        "different" => {
+            "Different: your model allows what the task does not, and forbids what it allows."
+        }
+        "objective_differs" => "The constraints are right, but the objective is not.",
+        "not_linear" => "Not linear: the task asks for linear constraints only.",
+        "undecided" => "Not decided: your model was neither proved right nor shown to be wrong.",
+        _ => "Your model could not be compared.",
+    }
+}

@@ -1,0 +1,36 @@
+//! What can be asked about a model. A [`Document`] is a model with its data, and each folder adds one
+//! question to it: the method, the report that it returns, and that report as text, page or picture.
+
+pub mod bundled;
+pub mod compare;
+pub mod conflict;
+pub mod cut;
+mod decided;
+mod document;
+pub mod duals;
+pub mod explain;
+pub mod export;
+mod inputs;
+pub mod marking;
+pub mod notebook;
+pub mod optima;
+pub mod solve;
+pub mod tree;
+
+pub use decided::Decided;
+pub use document::Document;
+pub use inputs::Inputs;
+
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::mip::{Mip, solve_briskly};
+use crate::model::{Model, Outcome};
+use crate::solve::solve_derived;
+
+pub fn decide(model: &Model, mip: &Mip, options: &Options) -> Result<Outcome> {
+    solve_briskly(model, mip, options)?.verdict.into_proved()
+}
+
+pub fn decide_model(model: &Model, options: &Options) -> Result<Outcome> {
+    solve_derived(model, solve_briskly, options)?.into_proved()
+}

@@ -1,0 +1,247 @@
+//! Several questions about one solve, in one report: what the `solve` command and the workbench
+//! ask.
+
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use super::output::Output;
+use super::relax::Relaxation;
+use super::{Answer, SolveJson};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Options, Solver};
+use crate::mip::Mip;
+use crate::model::{Solution, Status, Values};
+use crate::questions::conflict::Conflict;
+use crate::questions::decided::Decided;
+use crate::questions::document::Document;
+use crate::questions::duals::Duals;
+use crate::questions::optima::{AllOptions, Optima, Tally};
+use crate::render::json::Doubt;
+use crate::solve::rows_of;
+
+#[derive(Default)]
+pub struct Questions {
+    pub relax: bool,
+    pub duals: bool,
+    pub all: bool,
+    pub count: bool,
+    /// For `all` and `count`.
+    pub which: AllOptions,
+    pub why: bool,
+}
+
+pub struct Inquiry {
+    pub main: Main,
+    /// The error is one that left them undecided.
+    pub duals: Option<Result<Duals>>,
+    pub optima: Option<Optima>,
+    pub tally: Option<Tally>,
+    /// The list or the count of optima ended before its limit, and without a proof.
+    pub optima_were_cut_short: bool,
+    pub conflict: Option<Conflict>,
+}
+
+pub enum Main {
+    Solved(Answer),
+    Relaxed(Relaxation),
+}
+
+impl Document {
+    /// The time is counted from `started`. `on_answer` is called once the solver has returned.
+    pub(crate) fn inquire(
+        &self,
+        questions: &Questions,
+        options: &Options,
+        started: Instant,
+        on_answer: impl FnOnce(),
+    ) -> Result<Inquiry> {
+        let mut inquiry = if self.asks_to_solve() {
+            let needs_rows = questions.relax || questions.duals;
+            let options = if needs_rows { &options.on_rows() } else { options };
+            self.ask(questions, options, on_answer)?
+        } else {
+            on_answer();
+            let mut answer = self.without_solving();
+            answer.run_output(options)?;
+            Inquiry::of(Main::Solved(answer))
+        };
+        let workings = match &mut inquiry.main {
+            Main::Solved(answer) => &mut answer.workings,
+            Main::Relaxed(relaxation) => &mut relaxation.workings,
+        };
+        workings.seconds = started.elapsed().as_secs_f64();
+        Ok(inquiry)
+    }
+
+    /// Where the answer is not quite to what was asked.
+    pub(crate) fn caveats(&self, questions: &Questions, solver: Solver) -> Vec<Error> {
+        let lacks_an_lp = solver == Solver::Cp && (questions.relax || questions.duals);
+        let engine =
+            lacks_an_lp.then(|| Error::invalid("the CP engine has no LP, so HiGHS answered"));
+        engine.into_iter().chain(self.first_objective_only().filter(|_| questions.relax)).collect()
+    }
+
+    fn ask(
+        &self,
+        questions: &Questions,
+        options: &Options,
+        on_answer: impl FnOnce(),
+    ) -> Result<Inquiry> {
+        if questions.duals && !questions.relax {
+            self.check_for_duals()?;
+        }
+        let rows = rows_of(self.model(), options)?;
+        let lists = questions.all || questions.count;
+        let request =
+            lists.then(|| self.request(&rows, &questions.which, questions.all)).transpose()?;
+        let mut main = match &rows {
+            Ok(mip) if questions.relax => Main::Relaxed(self.relax_rows(mip, options)?),
+            _ => Main::Solved(self.answer_by_any_engine(&rows, options)?),
+        };
+        on_answer();
+
+        // The duals go first, since they may move the point to another optimal vertex.
+        let duals = match &rows {
+            Ok(mip) if questions.duals => self.duals_of(&mut main, mip, options),
+            _ => None,
+        };
+        if let Main::Solved(answer) = &mut main {
+            answer.run_output(options)?;
+        }
+        let mut inquiry = Inquiry::of(main);
+        inquiry.duals = match duals {
+            Some(Err(error)) if !error.is_undecided() => return Err(error),
+            Some(Err(error)) => Some(Err(error.worded(options.wording))),
+            other => other,
+        };
+        let Main::Solved(answer) = &mut inquiry.main else { return Ok(inquiry) };
+        if let Some(request) = request {
+            let listing = answer.listing(&request, options)?;
+            if let Some(why) = listing.unconfirmed.clone().filter(|_| answer.is_confirmed()) {
+                answer.confirmation = Some(Err(why));
+            }
+            inquiry.optima_were_cut_short = !listing.complete && listing.count != request.most;
+            inquiry.tally = questions.count.then(|| Tally::of(&listing));
+            inquiry.optima = questions.all.then(|| self.optima(listing, options)).transpose()?;
+        }
+        if questions.why && answer.status() == Status::Infeasible {
+            inquiry.conflict = Some(self.conflict(options)?);
+        }
+        Ok(inquiry)
+    }
+
+    fn duals_of(&self, main: &mut Main, mip: &Mip, options: &Options) -> Option<Result<Duals>> {
+        match main {
+            Main::Solved(answer) => {
+                Some(self.duals_at(answer.verdict.solution_mut()?, mip, options))
+            }
+            Main::Relaxed(Relaxation { outcome: Decided::Optimal(point), .. }) => {
+                Some(self.relaxed_duals_at(point, mip, options))
+            }
+            Main::Relaxed(_) => None,
+        }
+    }
+}
+
+impl Inquiry {
+    fn of(main: Main) -> Self {
+        Self {
+            main,
+            duals: None,
+            optima: None,
+            tally: None,
+            optima_were_cut_short: false,
+            conflict: None,
+        }
+    }
+
+    pub fn found_duals(&self) -> Option<&Duals> {
+        self.duals.as_ref()?.as_ref().ok()
+    }
+
+    /// What the model's own statements wrote, for each solution that is listed.
+    pub fn own_text(&self) -> String {
+        match &self.optima {
+            Some(optima) => optima.outputs.iter().map(|output| output.text.as_str()).collect(),
+            None => self.main.output().text.clone(),
+        }
+    }
+
+    /// What went wrong on the way, beyond the document's own warnings.
+    pub fn warnings(&self) -> Vec<Error> {
+        let mut warnings = self.main.output().warnings.clone();
+        let about_duals = match &self.duals {
+            Some(Err(error)) if error.is_stop() => {
+                "there was no time left for the duals".to_owned()
+            }
+            Some(Err(error)) => error.with_its_hint(),
+            Some(Ok(duals)) if !duals.is_checked() => {
+                "the duals and ranges did not pass the checks, \
+                and may be inexact with numbers this far apart"
+                    .to_owned()
+            }
+            _ => return warnings,
+        };
+        warnings.push(Error::invalid(about_duals));
+        warnings
+    }
+}
+
+impl Main {
+    pub fn output(&self) -> &Output {
+        match self {
+            Main::Solved(answer) => answer.output(),
+            Main::Relaxed(_) => Output::none(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    main: SolveJson<'a>,
+    #[serde(flatten)]
+    duals: Option<&'a Duals>,
+    #[serde(flatten)]
+    optima: Option<OptimaJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
+    #[serde(flatten)]
+    conflict: Option<&'a Conflict>,
+}
+
+#[derive(Serialize)]
+struct OptimaJson<'a> {
+    solutions: Vec<Values<'a>>,
+    outputs: Vec<&'a str>,
+}
+
+impl Serialize for Inquiry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut main = match &self.main {
+            Main::Solved(answer) => answer.json(),
+            Main::Relaxed(relaxation) => relaxation.json(),
+        };
+        let of_optima = self.optima.as_ref().map(|optima| (optima.complete, &optima.doubt));
+        let ending = of_optima.or(self.tally.as_ref().map(|tally| (tally.complete, &tally.doubt)));
+        if let Some((_, Some(doubt))) = ending {
+            main.doubt = Doubt::of(Some(doubt));
+        }
+        let optima = self.optima.as_ref().map(|optima| OptimaJson {
+            solutions: optima.solutions.iter().map(Solution::values).collect(),
+            outputs: optima.outputs.iter().map(|output| output.text.as_str()).collect(),
+        });
+        let json = Json {
+            main,
+            duals: self.found_duals(),
+            optima,
+            count: self.tally.as_ref().map(|tally| tally.count),
+            complete: ending.map(|(complete, _)| complete),
+            conflict: self.conflict.as_ref(),
+        };
+        json.serialize(serializer)
+    }
+}

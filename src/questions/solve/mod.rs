@@ -1,0 +1,276 @@
+//! A document in, its best solution out, with what proves it.
+
+pub mod inquiry;
+pub mod output;
+mod page;
+pub mod relax;
+pub mod sheets;
+pub mod text;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use output::{Dominance, Output, Workings};
+
+use super::Document;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::mip::Mip;
+use crate::mip::dominance::Dropped;
+use crate::model::{Model, Outcome, Proof, Solution, Solved, Status, Values, Verdict};
+use crate::render::json::{Doubt, Object};
+use crate::solve::{Answered, Attempt, rows_of, solve_model};
+
+const NOTHING_SOLVED: &str =
+    "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0";
+
+/// What [`Document::solve`] found.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Answer {
+    pub(crate) document: Document,
+    pub(crate) verdict: Verdict,
+    /// False for a text that asks for no solve.
+    pub(crate) was_solved: bool,
+    /// If two proofs were asked for: why there are not two, unless there are.
+    pub(crate) confirmation: Option<Result<()>>,
+    /// If there are several objectives: the last that was worked on, with the others held.
+    pub(crate) last_stage: Option<Arc<Model>>,
+    pub(crate) workings: Workings,
+    pub(crate) output: Output,
+}
+
+impl Document {
+    /// Finds the best solution, verifies it against the model, and runs the output statements on
+    /// it.
+    ///
+    /// A text without `minimize`, `maximize` or `solve;` is not solved: its output statements run
+    /// with all variables at 0.
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot be made linear (see [`ErrorKind`](crate::ErrorKind)), or an output
+    /// statement has a fault. A solve that is stopped is an answer.
+    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
+        let started = Instant::now();
+        let options = options.started();
+        let mut answer = if self.asks_to_solve() {
+            let rows = rows_of(self.model(), &options);
+            match rows.and_then(|rows| self.answer_by_any_engine(&rows, &options)) {
+                Ok(answer) => answer,
+                Err(error) if error.is_stop() => self.answer(Solved::open(None, None).verdict),
+                Err(error) => return Err(error),
+            }
+        } else {
+            self.without_solving()
+        };
+        answer.run_output(&options)?;
+        answer.workings.seconds = started.elapsed().as_secs_f64();
+        Ok(answer)
+    }
+
+    pub(crate) fn asks_to_solve(&self) -> bool {
+        self.program().is_none_or(|program| program.asks_to_solve())
+    }
+
+    /// An answer that has no output yet.
+    pub(super) fn answer_by_any_engine(
+        &self,
+        rows: &Result<Mip>,
+        options: &Options,
+    ) -> Result<Answer> {
+        let Answered { attempt, confirmation, last_stage } =
+            solve_model(self.model(), rows, options)?;
+        let Attempt { solved, solver, dropped } = attempt;
+        let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
+            source: last_stage.as_ref().unwrap_or(self.model()).part_name(part),
+            dropped,
+            branches,
+        });
+        let workings = Workings::of(rows.as_ref().ok(), solver, options);
+        let workings = Workings { nodes: solved.nodes, dominance, ..workings };
+        let worded = |error: Error| error.worded(options.wording);
+        let doubt = solved.verdict.doubt().cloned().map(worded);
+        let confirmation = confirmation.map(|confirmation| confirmation.map_err(worded));
+        let last_stage = last_stage.map(Arc::new);
+        Ok(Answer {
+            workings,
+            confirmation,
+            last_stage,
+            ..self.answer(solved.doubting(doubt).verdict)
+        })
+    }
+
+    /// All zeros is optimal only where there is nothing to ask.
+    pub(super) fn without_solving(&self) -> Answer {
+        let model = self.model();
+        let solved = match Solution::at_zero(model) {
+            Some(zeros) if model.constraints.is_empty() => {
+                Solved::proved(Outcome::Optimal(zeros), Proof::Exact)
+            }
+            _ => Solved::open(None, None).doubting(Some(Error::invalid(NOTHING_SOLVED))),
+        };
+        Answer { was_solved: false, ..self.answer(solved.verdict) }
+    }
+
+    fn answer(&self, verdict: Verdict) -> Answer {
+        Answer {
+            document: self.clone(),
+            verdict,
+            was_solved: true,
+            confirmation: None,
+            last_stage: None,
+            workings: Workings::default(),
+            output: Output::default(),
+        }
+    }
+}
+
+impl Answer {
+    /// What was found, and whether it is proved.
+    pub fn status(&self) -> Status {
+        self.verdict.status()
+    }
+
+    /// The solution, if it is proved optimal.
+    pub fn optimal(&self) -> Option<&Solution> {
+        match &self.verdict {
+            Verdict::Optimal(solution, _) => Some(solution),
+            _ => None,
+        }
+    }
+
+    /// The best solution, optimal or not.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.verdict.solution()
+    }
+
+    /// The status and the solution as one value, to match on.
+    pub fn into_outcome(self) -> Outcome {
+        self.verdict.into_outcome()
+    }
+
+    /// Each objective's name and its value at the solution, in order of priority.
+    pub fn objectives(&self) -> Vec<(&str, f64)> {
+        self.solution().map(|best| best.objectives(self.document.model())).unwrap_or_default()
+    }
+
+    /// No solution has a better objective value than this.
+    pub fn bound(&self) -> Option<f64> {
+        self.verdict.bound()
+    }
+
+    /// What the status rests on, if a solve has proved it.
+    pub fn proof(&self) -> Option<Proof> {
+        if self.was_solved { self.verdict.proof() } else { None }
+    }
+
+    /// Why there is no proof and what would help, unless time simply ran out.
+    pub fn doubt(&self) -> Option<&Error> {
+        self.verdict.doubt()
+    }
+
+    /// Whether two engines each proved this answer, as [`Options::confirm`] asks them to.
+    pub fn is_confirmed(&self) -> bool {
+        matches!(self.confirmation, Some(Ok(())))
+    }
+
+    /// Why they did not, if they were asked to.
+    pub fn why_unconfirmed(&self) -> Option<&Error> {
+        self.confirmation.as_ref()?.as_ref().err()
+    }
+
+    /// What the model's output statements made of the solution.
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// The size of the rows, and the work that they took.
+    pub fn workings(&self) -> &Workings {
+        &self.workings
+    }
+
+    pub(super) fn run_output(&mut self, options: &Options) -> Result<()> {
+        if self.was_solved {
+            if let Some(solution) = self.verdict.solution() {
+                self.output = self.document.output(&solution.values, options)?;
+            }
+            return Ok(());
+        }
+        let model = self.document.model();
+        self.output = self.document.output(&vec![0.0; model.domains.len()], options)?;
+        if !model.constraints.is_empty() || !model.domains.is_empty() {
+            let warning = Error::invalid(NOTHING_SOLVED).in_file(self.document.name());
+            self.output.warnings.insert(0, warning);
+        }
+        Ok(())
+    }
+
+    pub(super) fn json(&self) -> SolveJson<'_> {
+        let claim = Claim {
+            status: self.status(),
+            objective: self.solution().map(Solution::objective),
+            objectives: Object(self.objectives()),
+            bound: self.bound(),
+            variables: self.solution().map(Solution::values),
+            proof: self.proof(),
+        };
+        SolveJson {
+            claim,
+            workings: &self.workings,
+            output: &self.output,
+            doubt: Doubt::of(self.doubt()),
+            confirmation: self.confirmation.as_ref().map(|_| ConfirmationJson {
+                confirmed: self.is_confirmed(),
+                why_unconfirmed: self.why_unconfirmed().map(Error::to_string),
+            }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SolveJson<'a> {
+    #[serde(flatten)]
+    pub claim: Claim<'a>,
+    #[serde(flatten)]
+    pub workings: &'a Workings,
+    #[serde(flatten)]
+    pub output: &'a Output,
+    #[serde(flatten)]
+    pub doubt: Doubt<'a>,
+    #[serde(flatten)]
+    pub confirmation: Option<ConfirmationJson>,
+}
+
+#[derive(Serialize)]
+pub(super) struct ConfirmationJson {
+    confirmed: bool,
+    why_unconfirmed: Option<String>,
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}
+
+/// What `solve` claims, or `solve --relax`.
+#[derive(Serialize)]
+pub struct Claim<'a> {
+    pub status: Status,
+    pub objective: Option<f64>,
+    pub objectives: Object<&'a str, f64>,
+    pub bound: Option<f64>,
+    #[serde(serialize_with = "or_empty")]
+    pub variables: Option<Values<'a>>,
+    pub proof: Option<Proof>,
+}
+
+pub fn or_empty<S: Serializer>(values: &Option<Values>, serializer: S) -> Result<S::Ok, S::Error> {
+    match values {
+        Some(values) => values.serialize(serializer),
+        None => Object::<&str, f64>(Vec::new()).serialize(serializer),
+    }
+}

@@ -1,0 +1,225 @@
+//! A solve or a relaxation in words: the verdict, the values or the model's own output, and the
+//! work.
+
+use super::Answer;
+use super::inquiry::{Inquiry, Main};
+use super::output::{Dominance, Output, Workings};
+use super::relax::{LpPoint, Relaxation};
+use crate::base::options::Solver;
+use crate::base::remedy::{Handle, Wording};
+use crate::base::text::{counted, number};
+use crate::model::{Model, Part, Proof, Solution, Values, Verdict};
+use crate::questions::decided::Decided;
+use crate::questions::optima::Optima;
+use crate::render::report::{display_as_text, doubt_lines, listing};
+use crate::render::table::row;
+use crate::render::{Conclusion, Present};
+
+const INFEASIBLE: &str = "Infeasible: the constraints cannot all hold";
+
+display_as_text!(Answer, Relaxation);
+
+impl Present for Answer {
+    fn text(&self, wording: Wording) -> String {
+        self.head(false, wording) + &self.body(wording) + &self.foot(wording)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.output.was_stopped { Conclusion::Undecided } else { self.status().into() }
+    }
+}
+
+impl Present for Relaxation {
+    fn text(&self, wording: Wording) -> String {
+        self.head() + &self.body(wording) + &work(&self.workings, wording)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        self.outcome.status().into()
+    }
+}
+
+impl Present for Inquiry {
+    fn text(&self, wording: Wording) -> String {
+        // The list has each solution's output, and a count asks for none.
+        let is_listed = self.optima.as_ref().is_some_and(Optima::has_output);
+        let body = match &self.main {
+            Main::Solved(_) if is_listed || self.tally.is_some() => String::new(),
+            Main::Solved(answer) => answer.body(wording),
+            Main::Relaxed(lp) => lp.body(wording),
+        };
+        let follow_ups = [
+            self.found_duals().map(|duals| duals.text(wording)),
+            self.optima.as_ref().map(|optima| optima.text(wording)),
+            self.tally.as_ref().filter(|_| self.optima.is_none()).map(|tally| tally.text(wording)),
+            self.conflict.as_ref().map(|conflict| conflict.text(wording)),
+        ];
+        let follow_ups: String = follow_ups.into_iter().flatten().collect();
+        self.head(wording) + &body + &follow_ups + &self.foot(wording)
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.optima_were_cut_short || matches!(self.duals, Some(Err(_))) {
+            return Conclusion::Undecided;
+        }
+        match &self.main {
+            Main::Solved(answer) => answer.conclusion(),
+            Main::Relaxed(relaxation) => relaxation.conclusion(),
+        }
+    }
+}
+
+impl Inquiry {
+    pub(super) fn head(&self, wording: Wording) -> String {
+        match &self.main {
+            Main::Solved(answer) => answer.head(self.conflict.is_some(), wording),
+            Main::Relaxed(lp) => lp.head(),
+        }
+    }
+
+    pub(super) fn foot(&self, wording: Wording) -> String {
+        match &self.main {
+            Main::Solved(answer) => answer.foot(wording),
+            Main::Relaxed(lp) => work(&lp.workings, wording),
+        }
+    }
+}
+
+impl Answer {
+    fn head(&self, has_conflict: bool, wording: Wording) -> String {
+        if !self.was_solved {
+            return String::new();
+        }
+        let mut text = self.headline(has_conflict, wording) + &for_epsilon(&self.workings) + "\n";
+        text += &doubt_lines(self.doubt());
+        match &self.confirmation {
+            Some(Ok(())) => {
+                text + "Confirmed: proved on the rows, and apart from them by the CP engine.\n"
+            }
+            Some(Err(why)) => text + &format!("Not confirmed: {}.\n", why.with_its_hint()),
+            None => text,
+        }
+    }
+
+    fn body(&self, wording: Wording) -> String {
+        if !self.was_solved {
+            return written(&self.output).unwrap_or_default();
+        }
+        body(self.solution().map(Solution::values), &self.output, wording)
+    }
+
+    fn foot(&self, wording: Wording) -> String {
+        match self.proof() {
+            Some(Proof::Exact) => work(&self.workings, wording) + "Proved in exact arithmetic.\n",
+            _ if self.was_solved => work(&self.workings, wording),
+            _ => String::new(),
+        }
+    }
+
+    fn headline(&self, has_conflict: bool, wording: Wording) -> String {
+        let model = self.document.model();
+        let verified = |best: &Solution| {
+            let later = best.objectives(model).into_iter().skip(1);
+            let later: String =
+                later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
+            format!("{}{later} (solution verified)", value(model, best.objective))
+        };
+        match &self.verdict {
+            Verdict::Optimal(best, _) => format!("Optimal: {}", verified(best)),
+            Verdict::Infeasible(_) if has_conflict => INFEASIBLE.to_owned(),
+            Verdict::Infeasible(_) => {
+                format!("{INFEASIBLE}; {} names a conflict", wording.handle(Handle::Why))
+            }
+            Verdict::Unbounded(_) => unbounded(self.last_stage.as_deref().unwrap_or(model)),
+            Verdict::Open { best, bound, doubt } => {
+                let found = match (best, doubt) {
+                    (Some(best), Some(_)) => format!("Feasible: {}", verified(best)),
+                    (Some(best), None) => format!("Feasible: stopped at {}", verified(best)),
+                    (None, Some(_)) => "Unknown: no solution was found".to_owned(),
+                    (None, None) => "Unknown: stopped before a solution was found".to_owned(),
+                };
+                match (bound, &model.objective) {
+                    (Some(bound), Some(goal)) if !model.later_objectives.is_empty() => {
+                        format!("{found}; no {} is better than {}", goal.name, number(*bound))
+                    }
+                    (Some(bound), Some(_)) => {
+                        format!("{found}; nothing is better than {}", number(*bound))
+                    }
+                    _ => found,
+                }
+            }
+        }
+    }
+}
+
+impl Relaxation {
+    fn head(&self) -> String {
+        let model = self.document.model();
+        let headline = match &self.outcome {
+            Decided::Optimal(point) => {
+                format!("LP relaxation: {}", value(model, point.objective()))
+            }
+            Decided::Infeasible => INFEASIBLE.to_owned(),
+            Decided::Unbounded => unbounded(model),
+        };
+        format!("{headline}{}\n", for_epsilon(&self.workings))
+    }
+
+    fn body(&self, wording: Wording) -> String {
+        body(self.point().map(LpPoint::values), Output::none(), wording)
+    }
+}
+
+fn value(model: &Model, objective: f64) -> String {
+    match &model.objective {
+        Some(goal) => format!("{} = {}", goal.name, number(objective)),
+        None => "every constraint holds".to_owned(),
+    }
+}
+
+fn unbounded(model: &Model) -> String {
+    format!("Unbounded: `{}` can be improved without end", model.part_name(Part::Objective))
+}
+
+fn for_epsilon(workings: &Workings) -> String {
+    workings
+        .epsilon
+        .map(|epsilon| format!(", for epsilon = {}", number(epsilon)))
+        .unwrap_or_default()
+}
+
+/// The model's own output, or else the values that are not 0.
+fn body(values: Option<Values>, output: &Output, wording: Wording) -> String {
+    let text = written(output).unwrap_or_else(|| {
+        let nonzero = values.into_iter().flat_map(Values::nonzero);
+        listing(nonzero.map(|(name, value)| row![name, "=", number(value)]), wording)
+    });
+    if text.is_empty() { text } else { format!("\n{text}") }
+}
+
+pub(crate) fn written(output: &Output) -> Option<String> {
+    (!output.text.is_empty()).then(|| format!("{}\n", output.text.trim_end_matches('\n')))
+}
+
+fn work(workings: &Workings, wording: Wording) -> String {
+    let Workings { solver, size, nodes, seconds, dominance, .. } = workings;
+    if *solver == Some(Solver::Cp) {
+        return format!("\n{}, {seconds:.3} s, by the CP engine\n", counted(nodes, "decision"));
+    }
+    let by = solver.map(|solver| format!(", by {}", solver.name())).unwrap_or_default();
+    let mut text = format!(
+        "\n{}, {}, {}, {}, {seconds:.3} s{by}\n",
+        counted(size.rows, "row"),
+        counted(size.columns, "column"),
+        counted(size.nonzeros, "nonzero"),
+        counted(nodes, "node")
+    );
+    if let Some(Dominance { source, dropped, branches }) = dominance {
+        let switch = wording.choice("without", "dominance");
+        text += &format!(
+            "Dominance dropped {dropped} of the {branches} branches of {source}; \
+             {switch} keeps them.\n"
+        );
+    }
+    text
+}
