@@ -89,6 +89,7 @@ pub use questions::tree::grow::{Branching, Order};
 /// JSON.
 pub mod report {
     pub use crate::mip::{Rule, Size};
+    pub use crate::model::Dominance;
     pub use crate::model::Proof;
     pub use crate::questions::Decided;
     pub use crate::questions::compare::Sweep;
@@ -103,7 +104,7 @@ pub mod report {
     };
     pub use crate::questions::optima::{Optima, Tally};
     pub use crate::questions::solve::Answer;
-    pub use crate::questions::solve::output::{Dominance, Output, Workings};
+    pub use crate::questions::solve::output::{Output, Workings};
     pub use crate::questions::solve::relax::{LpPoint, Relaxation};
     pub use crate::questions::tree::grow::Fate;
     pub use crate::questions::tree::{Branch, Node, Tree};

@@ -4,3 +4,4 @@
 pub mod cli;
 mod process;
 mod web;
+mod wording;

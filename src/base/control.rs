@@ -1,14 +1,14 @@
-//! Progress and cancellation: long work calls [`Control::check`] now and then.
-//!
-//! Stopping once the best solution is near enough to the bound.
+//! Progress, and the things that stop long work: a deadline, a budget of work, the gap, and the
+//! caller. Long work calls [`Control::check`] now and then.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
+use super::host::Host;
 use super::tolerance::{ROUNDING, SOLVER_GAP};
 
 /// What the work is doing, as told to [`Options::on_progress`](crate::Options::on_progress).
@@ -25,6 +25,9 @@ pub struct Progress {
     pub nodes: u64,
 }
 
+/// The time that a stopped solve gets to verify its incumbent, and to write its output.
+const OVERTIME: Duration = Duration::from_millis(300);
+
 /// Hears of progress, and may ask to stop.
 pub type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
 
@@ -34,6 +37,10 @@ pub struct Control {
     pub deadline: Option<Instant>,
     pub watcher: Option<Watcher>,
     pub gap: Option<Gap>,
+    pub host: Host,
+    /// The work that is left of each budget, in branch-and-bound nodes or the CP engine's
+    /// conflicts.
+    budgets: Vec<Arc<AtomicU64>>,
 }
 
 impl Control {
@@ -42,6 +49,32 @@ impl Control {
         let own = limit.and_then(|limit| Instant::now().checked_add(limit));
         let earliest = [self.deadline, own].into_iter().flatten().min();
         Self { deadline: earliest, ..self.clone() }
+    }
+
+    /// The same control, stopping after this much more work at the latest.
+    pub fn with_budget(&self, work: u64) -> Self {
+        let mut control = self.clone();
+        control.budgets.push(Arc::new(work.into()));
+        control
+    }
+
+    pub fn work_left(&self) -> Option<u64> {
+        self.budgets.iter().map(|left| left.load(Ordering::Relaxed)).min()
+    }
+
+    pub fn spend(&self, work: u64) {
+        for left in &self.budgets {
+            left.fetch_sub(work.min(left.load(Ordering::Relaxed)), Ordering::Relaxed);
+        }
+    }
+
+    /// For the last steps of a solve, which get a little time even after a stop.
+    pub fn with_overtime(&self, stage: &'static str) -> Self {
+        let unbudgeted = Self { budgets: Vec::new(), ..self.clone() };
+        match unbudgeted.check(stage) {
+            Ok(()) => unbudgeted,
+            Err(_) => Self { host: self.host, ..Self::default() }.within(Some(OVERTIME)),
+        }
     }
 
     /// The same control, for which a request to stop is final: the watcher is not asked again.
@@ -66,16 +99,13 @@ impl Control {
         self.report(&Progress { stage, ..Progress::default() })
     }
 
-    /// Tells the watcher, and fails if that asks to stop or time is up.
+    /// Tells the watcher, and fails if that asks to stop, or if the time or the budget is spent.
     pub fn report(&self, progress: &Progress) -> Result<()> {
         let cancelled = self.watcher.as_ref().is_some_and(|watcher| watcher(progress).is_break());
         let is_near_enough =
             self.gap.as_ref().is_some_and(|gap| gap.notice(progress.incumbent, progress.bound));
-        if cancelled || is_near_enough || self.remaining() == Some(Duration::ZERO) {
-            Err(Error::stopped())
-        } else {
-            Ok(())
-        }
+        let is_spent = self.remaining() == Some(Duration::ZERO) || self.work_left() == Some(0);
+        if cancelled || is_near_enough || is_spent { Err(Error::stopped()) } else { Ok(()) }
     }
 }
 
@@ -85,7 +115,8 @@ impl fmt::Debug for Control {
     }
 }
 
-/// A clone shares whether it is reached, so that this stops every part of a solve.
+/// Stops a solve once its incumbent is near enough to the bound. A clone shares whether it is
+/// reached, so that this stops every part of a solve.
 #[derive(Clone)]
 pub struct Gap {
     share: f64,

@@ -5,6 +5,7 @@ pub mod count;
 pub mod error;
 pub mod file;
 pub mod fraction;
+mod host;
 pub mod limits;
 pub mod options;
 pub mod remedy;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::control::{Control, Progress};
+use super::host::Host;
 use super::limits::{Limit, Limits};
 use super::remedy::Wording;
 
@@ -34,20 +35,20 @@ impl std::fmt::Display for Logic {
 
 /// The engine that answers a model.
 ///
-/// What speaks of rows, such as a relaxation, a dual or a tree, is answered by HiGHS unless
+/// A question about the MIP, such as a relaxation, a dual or a tree, is answered by HiGHS unless
 /// microlp is named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solver {
-    /// Branch and cut on the rows: for costs, capacities and flows, at any size.
+    /// Branch and cut on the MIP: for costs, capacities and flows, at any size.
     Highs,
-    /// A solver for rows in pure Rust, for a second opinion on small models.
+    /// A MIP solver in pure Rust, for a second opinion on small models.
     Microlp,
     /// Clause learning on the logic itself: for schedules, packings and puzzles in whole numbers.
     Cp,
-    /// HiGHS or CP by the model's structure, and a race where that leaves a doubt.
+    /// Chooses by the model's structure, and runs both if the first is slow.
     #[default]
     Auto,
 }
@@ -117,7 +118,6 @@ pub struct Settings {
     pub epsilon: Option<f64>,
     pub solver: Solver,
     pub confirm: bool,
-    #[serde(default)]
     pub gap: f64,
     pub exact: Exact,
     pub without: Vec<Shortcut>,
@@ -153,7 +153,7 @@ impl Options {
         self
     }
 
-    /// Has a solve proved twice: on the rows, and by the CP engine. If the two disagree, that is an
+    /// Has both the MIP solver and the CP engine prove the answer. If the two disagree, that is an
     /// error of the kind [`Unverified`](crate::ErrorKind::Unverified). Whether both could prove it
     /// is told by [`Answer::is_confirmed`](crate::report::Answer::is_confirmed).
     pub fn confirm(mut self, confirm: bool) -> Self {
@@ -224,6 +224,13 @@ impl Options {
         self
     }
 
+    /// Keeps all work on the calling thread. The two engines then take turns, with growing budgets
+    /// of work, in the place of a race. A time limit holds only as far as the solver listens.
+    pub fn single_thread(mut self, is_single: bool) -> Self {
+        self.control.host = if is_single { Host::SingleThread } else { Host::Threads };
+        self
+    }
+
     /// A second opinion must not share the one reduction that verification cannot see.
     pub(crate) fn takes(&self, shortcut: Shortcut) -> bool {
         let Settings { solver, exact, without, .. } = &self.settings;
@@ -231,19 +238,13 @@ impl Options {
         !(without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
     }
 
-    /// Whoever chooses how the rows are made or solved wants the rows to answer.
-    pub(crate) fn leaves_the_engine_open(&self) -> bool {
-        let Settings { solver, logic, exact, without, .. } = &self.settings;
-        (*solver, *logic, *exact) == (Solver::Auto, Logic::Auto, Exact::Auto) && without.is_empty()
-    }
-
-    pub(crate) fn row_solver(&self) -> Solver {
+    pub(crate) fn mip_solver(&self) -> Solver {
         if self.settings.solver == Solver::Microlp { Solver::Microlp } else { Solver::Highs }
     }
 
-    /// These options, for a question that only the rows can answer.
-    pub(crate) fn on_rows(&self) -> Self {
-        self.clone().solver(self.row_solver())
+    /// These options, for a question that only the MIP can answer.
+    pub(crate) fn on_mip(&self) -> Self {
+        self.clone().solver(self.mip_solver())
     }
 
     /// These options with their time limit running from now.
@@ -257,6 +258,15 @@ impl Options {
     /// These options, stopping after this share of the time that is left.
     pub(crate) fn with_share_of_time(&self, share: f64) -> Self {
         self.within(self.control.remaining().map(|remaining| remaining.mul_f64(share)))
+    }
+
+    /// These options, stopping after this many branch-and-bound nodes or conflicts at the latest.
+    pub(crate) fn with_budget(&self, work: u64) -> Self {
+        Self { control: self.control.with_budget(work), ..self.clone() }
+    }
+
+    pub(crate) fn with_overtime(&self, stage: &'static str) -> Self {
+        Self { control: self.control.with_overtime(stage), ..self.clone() }
     }
 
     /// These options, stopping after `limit` at the latest.

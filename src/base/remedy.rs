@@ -1,7 +1,7 @@
-//! What would get past an error, as data, and how each front end words it.
+//! What would get past an error, as data and in words.
 //!
 //! The library knows that a model needs an epsilon. Only the command line knows that this is
-//! `--epsilon`.
+//! `--epsilon`, so each front end hands in a [`Wording`] that names its own controls.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,97 +44,86 @@ pub enum Remedy {
     RaiseTimeLimit,
 }
 
-/// Something that a report's text points its reader to.
+/// How a front end writes one of its controls. It gets the control's name, such as `time-limit`,
+/// and any values for it.
 #[derive(Clone, Copy, Debug)]
-pub enum Handle {
-    /// Asks for a conflict.
-    Why,
-    /// Gives a list that the text has cut short.
-    Everything,
-    /// Writes a puzzle's moves.
-    Moves,
-    /// Gives a model its data.
-    Data,
-    /// Chooses the linearisation.
-    Logic,
-    /// Chooses a puzzle's methods.
-    Method,
-}
-
-/// One front end's words for its own controls.
-#[derive(Clone, Copy, Debug)]
-pub struct Wording {
-    pub remedy: fn(&Remedy) -> String,
-    pub handle: fn(Handle) -> &'static str,
-    /// A setting with a value, such as the method `search`.
-    pub choice: fn(&str, &str) -> String,
-}
+pub struct Wording(pub fn(&str, &[String]) -> String);
 
 impl Wording {
     /// For a program that uses the library.
-    pub const LIBRARY: Self = Self {
-        remedy: remedy_in_the_library,
-        handle: handle_in_the_library,
-        choice: |setting, value| format!("{setting} = {value}"),
-    };
+    pub const LIBRARY: Self = Self(|name, values| match (name, values) {
+        ("why", _) => "`Document::why`".to_owned(),
+        ("json", _) => "the report".to_owned(),
+        ("moves", _) => "`CrossCheck::write_moves`".to_owned(),
+        ("data", []) | ("set", _) => "`Data`".to_owned(),
+        ("data", _) => "`Data::table`".to_owned(),
+        ("map" | "on", _) => format!("`DiffOptions::{name}` {}", values.join(" ")).trim().into(),
+        (_, []) => format!("`Options::{}`", name.replace('-', "_")),
+        _ => format!("{name} = {}", values.join(", ")),
+    });
+
+    pub fn control(&self, name: &str) -> String {
+        self.0(name, &[])
+    }
+
+    /// A control with a value, such as the method `search`.
+    pub fn choice(&self, name: &str, value: &str) -> String {
+        self.0(name, &[value.to_owned()])
+    }
 
     pub fn remedy(&self, remedy: &Remedy) -> String {
-        (self.remedy)(remedy)
-    }
-
-    pub fn handle(&self, handle: Handle) -> &'static str {
-        (self.handle)(handle)
-    }
-
-    pub fn choice(&self, setting: &str, value: &str) -> String {
-        (self.choice)(setting, value)
+        let with =
+            |words: &str, name: &str, value: &str| format!("{words} {}", self.choice(name, value));
+        match remedy {
+            Remedy::SetEpsilon => {
+                with("say how far apart counts as different, such as", "epsilon", "0.001")
+            }
+            Remedy::RaiseEpsilon(least) => {
+                format!("give {} a value above {}", self.control("epsilon"), significant(*least, 2))
+            }
+            Remedy::RaiseLimit(limit) => {
+                let setting = format!("{limit:?}").to_lowercase() + "=N";
+                with("if you intend this size, raise the limit with", "limit", &setting)
+            }
+            Remedy::GiveData(name) => with(
+                "define it with `:=`, or give it as data, as with",
+                "set",
+                &format!("{name}=VALUE"),
+            ),
+            Remedy::NameTheMatrix => {
+                with("to read a matrix, name its table with", "data", "NAME=FILE")
+            }
+            Remedy::NameTheRelation => {
+                with("to read pairs, name their relation with", "data", "NAME=FILE")
+            }
+            Remedy::NameTheTable => {
+                with("to read it into one table, name that with", "data", "NAME=FILE")
+            }
+            Remedy::AllowStraySubscripts => format!(
+                "{} makes this an error; leave the entry out with a condition",
+                self.control("strict")
+            ),
+            Remedy::InsistOnExact => {
+                self.choice("exact", "always") + " goes on for as long as it takes"
+            }
+            Remedy::AllowExact => with("or leave out", "exact", "never"),
+            Remedy::NameComparedVariables => format!(
+                "{} says which is which, and {} names the variables to compare",
+                self.choice("map", "NAME=THEIRS"),
+                self.control("on")
+            ),
+            Remedy::MapVariables(maps) => {
+                let pairs: Vec<_> =
+                    maps.iter().map(|(ours, theirs)| format!("{ours}={theirs}")).collect();
+                self.0("map", &pairs) + " settles it"
+            }
+            Remedy::RaiseTimeLimit => format!("or raise {}", self.control("time-limit")),
+        }
     }
 }
 
 impl Default for Wording {
     fn default() -> Self {
         Self::LIBRARY
-    }
-}
-
-fn remedy_in_the_library(remedy: &Remedy) -> String {
-    match remedy {
-        Remedy::SetEpsilon => {
-            "say with `Options::epsilon` how far apart counts as different, such as 0.001".into()
-        }
-        Remedy::RaiseEpsilon(least) => {
-            format!("give `Options::epsilon` a value above {}", significant(*least, 2))
-        }
-        Remedy::RaiseLimit(limit) => {
-            format!("if this size is meant, raise `Limit::{limit:?}` with `Options::limit`")
-        }
-        Remedy::GiveData(name) => format!("define it with `:=`, or give `{name}` in the `Data`"),
-        Remedy::NameTheMatrix => "read a matrix with `Data::table`".into(),
-        Remedy::NameTheRelation => "read the pairs into a relation with `Data::table`".into(),
-        Remedy::NameTheTable => "to read it into one table, use `Data::table`".into(),
-        Remedy::AllowStraySubscripts => {
-            "`Options::strict` makes this an error; leave the entry out with a condition".into()
-        }
-        Remedy::InsistOnExact => "`Exact::Always` goes on for as long as it takes".into(),
-        Remedy::AllowExact => "or do not choose `Exact::Never`".into(),
-        Remedy::NameComparedVariables => {
-            "`DiffOptions::map` says which is which, and `DiffOptions::on` which to compare".into()
-        }
-        Remedy::MapVariables(maps) => {
-            let calls = maps.iter().map(|(ours, theirs)| format!(".map({ours:?}, {theirs:?})"));
-            format!("`DiffOptions::new(){}` settles it", calls.collect::<String>())
-        }
-        Remedy::RaiseTimeLimit => "or raise `Options::time_limit`".into(),
-    }
-}
-
-fn handle_in_the_library(handle: Handle) -> &'static str {
-    match handle {
-        Handle::Why => "`Document::why`",
-        Handle::Everything => "the report",
-        Handle::Moves => "`CrossCheck::write_moves`",
-        Handle::Data => "data",
-        Handle::Logic => "logic",
-        Handle::Method => "the methods",
     }
 }

@@ -11,7 +11,7 @@ use aries_solver::solver::search::combinators::CombinatorExt;
 use aries_solver::solver::search::conflicts::ConflictBasedBrancher;
 
 use super::integers::IntegerBrancher;
-use super::problem::{Literal, Problem};
+use super::problem::{CpProblem, Literal};
 use super::watchdog::Watchdog;
 use crate::base::control::{Control, Progress};
 use crate::base::error::{Error, Result};
@@ -22,7 +22,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
 /// The search starts again after this many conflicts, and each time after a fifth more.
 const RESTARTS: (u64, f32) = (100, 1.2);
 
-pub struct Engine<'a> {
+pub struct Aries<'a> {
     solver: Solver<String>,
     variables: Vec<Var>,
     watchdog: Watchdog,
@@ -32,7 +32,7 @@ pub struct Engine<'a> {
     pub progress: Progress,
 }
 
-pub enum Reply {
+pub enum SearchResult {
     /// A value for each of the problem's variables.
     Found(Vec<i64>),
     Refuted,
@@ -47,8 +47,8 @@ impl Mark {
     pub const START: Self = Self(DecLvl::ROOT);
 }
 
-impl<'a> Engine<'a> {
-    pub fn load(problem: &Problem, control: &'a Control) -> Result<Self> {
+impl<'a> Aries<'a> {
+    pub fn load(problem: &CpProblem, control: &'a Control) -> Result<Self> {
         let mut model = Model::new();
         let mut variables = Vec::new();
         let mut booleans = Vec::new();
@@ -79,7 +79,7 @@ impl<'a> Engine<'a> {
         Ok(engine)
     }
 
-    fn state(&mut self, problem: &Problem) -> Result<()> {
+    fn state(&mut self, problem: &CpProblem) -> Result<()> {
         for clauses in problem.clauses.chunks(LOADED_BETWEEN_CHECKS) {
             self.report()?;
             for clause in clauses {
@@ -132,20 +132,22 @@ impl<'a> Engine<'a> {
     }
 
     /// Looks for a solution under the assumptions, until `budget` more conflicts have passed.
-    pub fn search(&mut self, budget: u64) -> Result<Reply> {
+    pub fn search(&mut self, budget: u64) -> Result<SearchResult> {
         let last = self.conflicts().saturating_add(budget);
         loop {
             self.report()?;
             let pause = SearchLimit::NumDecisions(self.decisions() + DECISIONS_BETWEEN_CHECKS);
+            let conflicts_before = self.conflicts();
             let outcome = self.solver.solve(pause);
+            self.control.spend(self.conflicts() - conflicts_before);
             self.watchdog.check()?;
             match outcome {
                 Ok(Some(_)) => {
                     let values = (0..self.variables.len()).map(|variable| self.range(variable).0);
-                    return Ok(Reply::Found(values.collect()));
+                    return Ok(SearchResult::Found(values.collect()));
                 }
-                Ok(None) => return Ok(Reply::Refuted),
-                Err(_) if self.conflicts() >= last => return Ok(Reply::OutOfBudget),
+                Ok(None) => return Ok(SearchResult::Refuted),
+                Err(_) if self.conflicts() >= last => return Ok(SearchResult::OutOfBudget),
                 Err(_) => {}
             }
         }
@@ -188,7 +190,7 @@ impl<'a> Engine<'a> {
     }
 
     fn report(&mut self) -> Result<()> {
-        if self.last_report.elapsed() < BETWEEN_REPORTS {
+        if self.last_report.elapsed() < BETWEEN_REPORTS && self.control.work_left() != Some(0) {
             return Ok(());
         }
         self.last_report = Instant::now();

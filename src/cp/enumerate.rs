@@ -11,8 +11,8 @@
 
 use std::ops::ControlFlow;
 
-use super::aries::{Engine, Mark, Reply};
-use super::problem::{Goal, Literal, Problem};
+use super::aries::{Aries, Mark, SearchResult};
+use super::problem::{CpProblem, Goal, Literal};
 use super::{gave_up, guarded, verified};
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -36,14 +36,14 @@ pub enum Ending {
 /// The problem must keep the variables in `on`. `optimum` is the objective's proved value.
 pub fn enumerate(
     model: &Model,
-    problem: &Problem,
+    problem: &CpProblem,
     (on, optimum): (&[usize], f64),
     patience: Patience,
     options: &Options,
     mut visit: impl FnMut(Solution) -> ControlFlow<()>,
 ) -> Result<Ending> {
     guarded(|| {
-        let mut engine = Engine::load(problem, &options.control)?;
+        let mut engine = Aries::load(problem, &options.control)?;
         engine.progress.stage = "listing the optima";
         let is_optimal = problem.objective.map_or(Literal::TRUE, |goal| at_most(goal, optimum));
         let mut boxes = vec![(Mark::START, is_optimal)];
@@ -53,9 +53,11 @@ pub fn enumerate(
                 continue;
             }
             let point = match engine.search(budget.saturating_sub(engine.conflicts()))? {
-                Reply::Found(point) => point,
-                Reply::Refuted => continue,
-                Reply::OutOfBudget => return Err(gave_up("found no proof within its budget")),
+                SearchResult::Found(point) => point,
+                SearchResult::Refuted => continue,
+                SearchResult::OutOfBudget => {
+                    return Err(gave_up("found no proof within its budget"));
+                }
             };
             let solution = verified(model, &point)?;
             if problem.objective.is_some_and(|goal| at_most(goal, solution.objective) != is_optimal)
@@ -80,7 +82,7 @@ fn at_most(goal: Goal, objective: f64) -> Literal {
 
 /// Narrows the box down to the point, and sets each piece that is cut off aside.
 fn close_in(
-    engine: &mut Engine,
+    engine: &mut Aries,
     point: &[i64],
     on: &[usize],
     boxes: &mut Vec<(Mark, Literal)>,

@@ -6,7 +6,7 @@ use aries_solver::prelude::{Model, Var};
 use aries_solver::solver::search::{Brancher, Decision, SearchControl};
 use aries_solver::solver::stats::Stats;
 
-use super::problem::Problem;
+use super::problem::CpProblem;
 
 #[derive(Clone)]
 pub struct IntegerBrancher {
@@ -22,7 +22,7 @@ pub struct IntegerBrancher {
 }
 
 impl IntegerBrancher {
-    pub fn new(problem: &Problem, variables: &[Var]) -> Self {
+    pub fn new(problem: &CpProblem, variables: &[Var]) -> Self {
         let mut is_in_a_sum = vec![false; variables.len()];
         for sum in problem.inequalities.iter().filter(|inequality| !inequality.is_difference()) {
             for &(variable, _) in &sum.terms {

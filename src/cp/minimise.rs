@@ -4,12 +4,12 @@
 //! the gap, doubles while solutions come easily, and shrinks when they do not. And when a search
 //! takes long, a tenth of the effort goes into refuting low targets, which raises the bound.
 
-use super::aries::{Engine, Mark, Reply};
-use super::problem::{Goal, Literal, Problem};
+use super::aries::{Aries, Mark, SearchResult};
+use super::problem::{CpProblem, Goal, Literal};
 use super::{gave_up, guarded, verified};
 use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::model::{Model, Outcome, Proof, Solution, Solved};
+use crate::base::options::{Options, Solver};
+use crate::model::{Model, Outcome, Proof, Solution, Verdict};
 
 /// A solution that took no more conflicts came easily. A longer stride gets no more.
 const EASY: u64 = 30;
@@ -19,25 +19,27 @@ const FIRST_SPELL: u64 = 5_000;
 const LOW_TARGETS: u64 = 8;
 
 /// `budget` is in conflicts. What is not proved within it is left open, with a doubt.
-pub fn minimise(model: &Model, problem: &Problem, budget: u64, options: &Options) -> Solved {
+pub fn minimise(model: &Model, problem: &CpProblem, budget: u64, options: &Options) -> Verdict {
     let mut found = Found::default();
     let ending = guarded(|| {
         options.control.check("solving")?;
-        let engine = Engine::load(problem, &options.control)?;
+        let engine = Aries::load(problem, &options.control)?;
         let mut descent = Descent { model, engine, budget, found: &mut found };
         let ending = descent.run(problem.objective);
         found.decisions = descent.engine.decisions();
         ending
     });
-    let solved = match ending {
+    let mut verdict = match ending {
         Ok(()) => {
-            Solved::proved(found.best.map_or(Outcome::Infeasible, Outcome::Optimal), Proof::Solver)
+            Verdict::proved(found.best.map_or(Outcome::Infeasible, Outcome::Optimal), Proof::Solver)
         }
         Err(error) => {
-            Solved::open(found.best, found.bound).doubting((!error.is_stop()).then_some(error))
+            Verdict::open(found.best, found.bound).doubting((!error.is_stop()).then_some(error))
         }
     };
-    Solved { nodes: found.decisions, ..solved }
+    verdict.nodes = found.decisions;
+    verdict.solver = Some(Solver::Cp);
+    verdict
 }
 
 /// What outlasts the engine, however that ends.
@@ -52,7 +54,7 @@ struct Found {
 
 struct Descent<'a> {
     model: &'a Model,
-    engine: Engine<'a>,
+    engine: Aries<'a>,
     budget: u64,
     found: &'a mut Found,
 }
@@ -108,12 +110,12 @@ impl Descent<'_> {
     fn find_any(&mut self) -> Result<()> {
         loop {
             match self.search(u64::MAX)? {
-                Reply::Found(point) => {
+                SearchResult::Found(point) => {
                     self.found.best = Some(verified(self.model, &point)?);
                     return Ok(());
                 }
-                Reply::Refuted => return Ok(()),
-                Reply::OutOfBudget => {}
+                SearchResult::Refuted => return Ok(()),
+                SearchResult::OutOfBudget => {}
             }
         }
     }
@@ -145,22 +147,22 @@ impl Descent<'_> {
         let reply = if is_implied || self.engine.assume(asked)? {
             self.search(budget)?
         } else {
-            Reply::Refuted
+            SearchResult::Refuted
         };
         let (probe, learnt) = match reply {
-            Reply::Found(point) => {
+            SearchResult::Found(point) => {
                 let loss = point[goal.variable];
                 self.keep(&point, loss)?;
                 (Probe::Improved, Literal::AtMost(goal.variable, loss - 1))
             }
-            Reply::Refuted if is_implied => return Ok(Probe::Exhausted),
-            Reply::Refuted => (Probe::Refuted, !asked),
-            Reply::OutOfBudget => (Probe::Undecided, Literal::TRUE),
+            SearchResult::Refuted if is_implied => return Ok(Probe::Exhausted),
+            SearchResult::Refuted => (Probe::Refuted, !asked),
+            SearchResult::OutOfBudget => (Probe::Undecided, Literal::TRUE),
         };
         Ok(if self.engine.require(learnt)? { probe } else { Probe::Exhausted })
     }
 
-    fn search(&mut self, budget: u64) -> Result<Reply> {
+    fn search(&mut self, budget: u64) -> Result<SearchResult> {
         match self.budget.checked_sub(self.engine.conflicts()) {
             Some(left @ 1..) => self.engine.search(budget.min(left)),
             _ => Err(gave_up("found no proof within its budget")),
@@ -173,7 +175,7 @@ impl Descent<'_> {
         self.engine.progress.incumbent = Some(solution.objective);
         self.found.loss = Some(loss);
         // A helper may overstate the loss, so an earlier solution can be the better one.
-        let sense = self.model.objective.as_ref().map_or(1.0, |goal| goal.sense.sign());
+        let sense = self.model.sign();
         let is_worse = |best: &Solution| sense * (solution.objective - best.objective) > 0.0;
         if !self.found.best.as_ref().is_some_and(is_worse) {
             self.found.best = Some(solution);

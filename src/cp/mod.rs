@@ -1,4 +1,4 @@
-//! The CP engine: clause learning over integers, on a [`Problem`] and never on rows.
+//! The CP engine: clause learning over integers, on a [`CpProblem`] and never on rows.
 //!
 //! Its points are verified on the model like any other solver's. Only `aries.rs` knows which engine
 //! it is, with the two parts that it plugs in: `integers` and `watchdog`. Every budget is counted
@@ -9,8 +9,6 @@ mod enumerate;
 mod integers;
 mod minimise;
 pub mod problem;
-#[cfg(test)]
-mod tests;
 mod translate;
 mod watchdog;
 
@@ -21,7 +19,7 @@ pub use minimise::minimise;
 pub use translate::translate;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::model::{Domain, Model, Point, Solution};
+use crate::model::{Domain, Engine, Model, Solution};
 
 /// The engine's point as a solution, if the model holds at it.
 fn verified(model: &Model, point: &[i64]) -> Result<Solution> {
@@ -30,12 +28,8 @@ fn verified(model: &Model, point: &[i64]) -> Result<Solution> {
         if is_fixed { domain.lower } else { value as f64 }
     };
     let values: Vec<f64> = model.domains.iter().zip(point).map(value).collect();
-    let mut evaluator = Point::new(&values, None);
-    if !evaluator.satisfies(model) {
-        return Err(gave_up("found a point that did not pass verification"));
-    }
-    let objective = model.objective.as_ref().map_or(0.0, |goal| evaluator.objective(&goal.expr));
-    Ok(Solution::new(model, values, objective, None))
+    Solution::verify(model, values, None, Some(Engine::Cp))
+        .ok_or_else(|| gave_up("found a point that did not pass verification"))
 }
 
 /// A panic in the engine ends its run, and not the program.
@@ -45,4 +39,15 @@ fn guarded<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
 
 fn gave_up(what: &str) -> Error {
     Error::new(ErrorKind::Unproved, format!("the CP engine {what}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_engine_is_a_doubt() {
+        let error = guarded::<()>(|| std::panic::resume_unwind(Box::new(()))).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unproved);
+    }
 }

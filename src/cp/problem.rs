@@ -9,7 +9,7 @@ use super::translate::sum::Sum;
 use crate::model::Part;
 
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub struct CpProblem {
     /// The model's variables, then the helpers.
     pub ranges: Vec<Range>,
     pub clauses: Vec<Vec<Literal>>,
@@ -53,7 +53,7 @@ pub struct Goal {
     pub denominator: i128,
 }
 
-impl Problem {
+impl CpProblem {
     pub(crate) fn new() -> Self {
         Self {
             ranges: Vec::new(),

@@ -15,7 +15,7 @@ use aries_solver::reasoners::cp::{
 };
 
 use super::gave_up;
-use super::problem::Problem;
+use super::problem::CpProblem;
 use crate::base::control::{Control, Progress};
 use crate::base::error::{Error, Result};
 
@@ -41,7 +41,7 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn new(problem: &Problem, variables: &[Var], control: &Control) -> Self {
+    pub fn new(problem: &CpProblem, variables: &[Var], control: &Control) -> Self {
         let ranges = variables.iter().zip(&problem.ranges);
         Self {
             watched: ranges

@@ -4,7 +4,7 @@ use super::check::lp_gap;
 use super::problem::Row;
 use super::scaling::extremes;
 use super::simplify::RowSense;
-use super::solver::{self, Claim, Reply, Tuning};
+use super::solver::{self, Claim, SolverReply, Tuning};
 use super::{Linear, Mip};
 use crate::base::error::Result;
 use crate::base::options::Options;
@@ -33,7 +33,7 @@ fn excess(row: Row, values: &[f64]) -> Measured {
 }
 
 /// Whether the reply's duals show that no point is better than its own.
-pub fn proves_optimal(lp: &Mip, reply: &Reply) -> bool {
+pub fn proves_optimal(lp: &Mip, reply: &SolverReply) -> bool {
     let (Claim::Optimal, Some(values)) = (reply.claim, &reply.values) else { return false };
     if lp.objective.terms.is_empty() {
         return true;
@@ -82,7 +82,7 @@ fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
 /// Whether there is a direction in which every point stays feasible and gets better.
 pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
     let cone = directions(lp);
-    let reply = solver::run(&cone, Tuning::CAREFUL, options)?;
+    let reply = solver::run(&cone, Tuning::CAREFUL, options);
     let Some(values) = reply.values else { return Ok(false) };
     let cleaned = |(&step, column): (&f64, &Domain)| {
         if step.abs() < SOLVER_ROUNDING { 0.0 } else { step.clamp(column.lower, column.upper) }
@@ -122,7 +122,7 @@ fn holds_along(row: Row, ray: &[f64]) -> bool {
 /// zero.
 pub fn proves_infeasible(lp: &Mip, options: &Options) -> Result<bool> {
     let elastic = least_violation(lp);
-    let reply = solver::run(&elastic, Tuning::CAREFUL, options)?;
+    let reply = solver::run(&elastic, Tuning::CAREFUL, options);
     let (Some(values), Some(duals)) = (reply.values, reply.duals) else { return Ok(false) };
     let rounding: f64 =
         lp.rows().zip(&duals).map(|(row, dual)| dual.abs() * excess(row, &values).rounding()).sum();

@@ -3,15 +3,14 @@
 use super::Mip;
 use super::scaling::extremes;
 use crate::base::tolerance::{Measured, SOLVER_GAP, SOLVER_ROUNDING, without_noise};
-use crate::model::{Model, Point, Solution};
+use crate::model::{Engine, Model, Solution};
 
 /// Rounds the integers, and evaluates the model. The solver's noise is dropped, unless a constraint
 /// needs it.
 pub fn verified(model: &Model, mip: &Mip, values: &[f64]) -> Option<Solution> {
-    let as_it_is = || evaluated(model, mip, rounded(mip, values, |value| value));
-    let Some(clean) = evaluated(model, mip, rounded(mip, values, without_noise)) else {
-        return as_it_is();
-    };
+    let verify = |values| Solution::verify(model, values, mip.trace.epsilon, Some(Engine::Mip));
+    let as_it_is = || verify(rounded(mip, values, |value| value));
+    let Some(clean) = verify(rounded(mip, values, without_noise)) else { return as_it_is() };
     if is_costly_to_clean(mip, &clean, values) { as_it_is().or(Some(clean)) } else { Some(clean) }
 }
 
@@ -32,14 +31,6 @@ fn is_costly_to_clean(mip: &Mip, clean: &Solution, values: &[f64]) -> bool {
         .map(|&(column, cost)| cost * (clean.values[column as usize] - values[column as usize]))
         .sum();
     change.abs() > objective_at(mip, values).tolerance()
-}
-
-fn evaluated(model: &Model, mip: &Mip, values: Vec<f64>) -> Option<Solution> {
-    let epsilon = mip.trace.epsilon;
-    let mut point = Point::new(&values, epsilon);
-    let objective = model.objective.as_ref().map_or(0.0, |goal| point.objective(&goal.expr));
-    let holds = point.satisfies(model) && objective.is_finite();
-    holds.then(|| Solution::new(model, values, objective, epsilon))
 }
 
 fn objective_at(mip: &Mip, values: &[f64]) -> Measured {

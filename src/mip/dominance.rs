@@ -12,56 +12,49 @@
 
 use rustc_hash::FxHashMap;
 
-use super::check::better;
+use super::check::{gain, tie};
 use super::range::is_in_range;
 use super::reformulate::{Branch, ColumnBound, Disjunction};
-use super::scaling::check_range;
 use super::search::whole_lp_optimum;
 use super::simplify::{Ranges, Side};
-use super::{Linear, Mip, solve_mip};
+use super::{Aim, Linear, Mip, solve_mip};
 use crate::base::error::Result;
 use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::difference;
-use crate::model::{Model, Outcome, Part, Proof, Solution, Solved, Verdict};
+use crate::model::{Dominance, Model, Outcome, Proof, Solution, Verdict};
 
 /// The probing may take this many steps for each nonzero.
 const MOST_WORK: usize = 30;
 
-/// What the pass did to the disjunction in this part of the model.
-#[derive(Clone, Copy, Debug)]
-pub struct Dropped {
-    pub part: Part,
-    pub dropped: usize,
-    pub branches: usize,
-}
-
-/// Like [`solve_mip`], for a caller that wants one optimum and no LP bound of the formulation as it
-/// stands.
-pub fn solve_plainly(
-    model: &Model,
-    mip: &Mip,
-    options: &Options,
-) -> Result<(Solved, Option<Dropped>)> {
-    check_range(model, mip)?;
+/// Returns `None` if the MIP has no disjunction to which dominance applies.
+pub fn solve_by_dominance(model: &Model, mip: &Mip, options: &Options) -> Result<Option<Verdict>> {
     // The limits are worked out in doubles, so they deserve no more trust than the solver.
-    if let Some(disjunction) = &mip.trace.widest
-        && options.takes(Shortcut::Dominance)
-        && is_in_range(mip)
-        && let Some((incumbent, kept)) = undominated(model, mip, disjunction, options)?
-    {
-        let dropped = kept.iter().filter(|kept| !**kept).count();
-        let is_settled = dropped + 1 == kept.len() && disjunction.guard == Linear::constant(1.0);
-        let solved = if is_settled {
-            Solved::proved(Outcome::Optimal(incumbent), Proof::Certificate)
-        } else {
-            let remaining = keeping(mip, disjunction, |branch| kept[branch]);
-            let rest = solve_mip(model, &remaining, options)?;
-            with_incumbent(mip, rest, incumbent)
+    let applies = || options.takes(Shortcut::Dominance) && is_in_range(mip);
+    let Some(disjunction) = mip.trace.widest.as_ref().filter(|_| applies()) else {
+        return Ok(None);
+    };
+    let Some((incumbent, kept)) = undominated(model, mip, disjunction, options)? else {
+        return Ok(None);
+    };
+    let dropped = kept.iter().filter(|kept| !**kept).count();
+    let verdict = if dropped + 1 == kept.len() && disjunction.guard == Linear::constant(1.0) {
+        Verdict::proved(Outcome::Optimal(incumbent), Proof::Solver)
+    } else {
+        // The rest still holds the incumbent, so only a run that was stopped, or wrong, can come
+        // back with less.
+        let rest = keeping(mip, disjunction, |branch| kept[branch]);
+        let beats = |found: &Solution, known: &Solution| {
+            gain(mip, found.objective, known.objective) > tie(mip, &known.values)
         };
-        let branches = kept.len();
-        return Ok((solved, Some(Dropped { part: disjunction.part, dropped, branches })));
-    }
-    Ok((solve_mip(model, mip, options)?, None))
+        let verdict = solve_mip(model, &rest, Aim::Formulation, options)?;
+        verdict.combine(Verdict::open(Some(incumbent), None), model, beats)
+    };
+    // No dual vouches for the branches that were dropped, whatever proves the rest.
+    let mut verdict = verdict.resting_on(Proof::Solver);
+    let source = model.part_name(disjunction.part);
+    verdict.dominance = Some(Dominance { source, dropped, branches: kept.len() });
+    verdict.relaxation = None;
+    Ok(Some(verdict))
 }
 
 /// The optimum of the most promising branch, and which branches remain: that one, and those that
@@ -94,26 +87,6 @@ fn keeping(mip: &Mip, disjunction: &Disjunction, keeps: impl Fn(usize) -> bool) 
         is_zero[branch.selector as usize] = !keeps(index);
     }
     mip.with_zeros(&is_zero)
-}
-
-/// The rest still holds the incumbent, so only a run that was stopped, or wrong, can come back with
-/// less.
-fn with_incumbent(mip: &Mip, rest: Solved, incumbent: Solution) -> Solved {
-    let found = rest.verdict.solution().cloned();
-    let own = found.as_ref().map(Solution::objective);
-    let best = better(mip, found, Some(incumbent));
-    let rest_is_best = own == best.as_ref().map(Solution::objective);
-    if rest_is_best || matches!(rest.verdict, Verdict::Unbounded(_)) {
-        let whole = Solved { relaxation: None, ..rest };
-        // An exact proof of the rest is none of the whole.
-        let was_exact = whole.verdict.proof() == Some(Proof::Exact);
-        return if was_exact { whole.resting_on(Proof::Certificate) } else { whole };
-    }
-    let open = match rest.verdict {
-        Verdict::Open { bound, doubt, .. } => Solved::open(best, bound).doubting(doubt),
-        _ => Solved::open(best, None),
-    };
-    Solved { nodes: rest.nodes, ..open }
 }
 
 /// A linear row as `... <= 0`: the least that its left side can be, and its terms in objective
@@ -328,8 +301,9 @@ mod tests {
             assert_eq!(optimum.map(|solution| solution.objective), best, "seed {seed}");
 
             let mip = reformulate(&model, &options).unwrap();
-            let (_, pass) = solve_plainly(&model, &mip, &options).unwrap();
-            match pass {
+            let verdict = solve_mip(&model, &mip, Aim::Optimum, &options).unwrap();
+            assert!(verdict.dominance.is_none() || verdict.proof() == Some(Proof::Solver));
+            match verdict.dominance {
                 Some(pass) if pass.dropped + 1 == pass.branches => one_left += 1,
                 Some(_) => several_left += 1,
                 None => {}

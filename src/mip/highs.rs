@@ -1,5 +1,5 @@
-//! Runs HiGHS on one [`Call`], and reads its [`Reply`]. good_lp states the problem; the rest goes
-//! through the C interface, because good_lp's own `solve` merges statuses and loses the bound.
+//! Runs HiGHS on one [`Call`], and reads its [`SolverReply`]. good_lp states the problem; the rest
+//! goes through the C interface, because good_lp's own `solve` merges statuses and loses the bound.
 #![allow(unsafe_code, non_upper_case_globals)]
 
 use std::ffi::{c_char, c_int, c_void};
@@ -13,7 +13,7 @@ use super::lp::Sensitivity;
 use super::range::integer_tolerance;
 use super::scaling::Scaled;
 use super::simplify::RowSense;
-use super::solver::{Call, Claim, Reply, load};
+use super::solver::{Call, Claim, SolverReply, load};
 use super::{Mip, Size};
 use crate::base::tolerance::{TIGHT_DUAL, TIGHT_PRIMAL};
 
@@ -31,7 +31,7 @@ const SPARSE: usize = 10;
 /// The simplex method gets at least this many pivots on a sparse LP.
 const LEAST_PIVOTS: usize = 4000;
 
-pub fn solve(call: &Call) -> Option<Reply> {
+pub fn solve(call: &Call) -> Option<SolverReply> {
     let problem = &call.problem;
     let mut model = if problem.mip.size().nonzeros < LARGE {
         load(problem, good_lp::highs).0.try_into_inner().ok()?
@@ -80,13 +80,13 @@ fn run(model: &mut Model) -> Option<()> {
     Some(())
 }
 
-fn read_reply(model: &mut Model, call: &Call) -> Option<Reply> {
+fn read_reply(model: &mut Model, call: &Call) -> Option<SolverReply> {
     let problem = &call.problem;
     let highs = model.as_mut_ptr();
     // SAFETY: `highs` is live as long as `model` is. Every buffer that HiGHS fills has one place
     // for each column or row.
     unsafe {
-        let mut reply = Reply::from(claim_of(Highs_getModelStatus(highs)));
+        let mut reply = SolverReply::from(claim_of(Highs_getModelStatus(highs)));
         let mut solution_status = 0;
         ok(Highs_getIntInfoValue(highs, c"primal_solution_status".as_ptr(), &mut solution_status))?;
         if solution_status == SOLUTION_STATUS_FEASIBLE || reply.claim == Claim::Optimal {
@@ -121,7 +121,9 @@ fn claim_of(status: HighsInt) -> Claim {
         MODEL_STATUS_UNBOUNDED | MODEL_STATUS_UNBOUNDED_OR_INFEASIBLE => {
             Claim::UnboundedOrInfeasible
         }
-        MODEL_STATUS_REACHED_TIME_LIMIT | MODEL_STATUS_REACHED_INTERRUPT => Claim::Stopped,
+        MODEL_STATUS_REACHED_TIME_LIMIT
+        | MODEL_STATUS_REACHED_INTERRUPT
+        | MODEL_STATUS_REACHED_SOLUTION_LIMIT => Claim::Stopped,
         _ => Claim::Failed,
     }
 }
@@ -141,6 +143,9 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
     }
     if let Some(limit) = call.time_limit {
         set(model, "time_limit", limit.as_secs_f64())?;
+    }
+    if let Some(limit) = call.node_limit {
+        set(model, "mip_max_nodes", i32::try_from(limit).unwrap_or(i32::MAX))?;
     }
     if tuning.without_presolve {
         set(model, "presolve", "off")?;
@@ -259,7 +264,7 @@ unsafe extern "C" fn listen(
         so_far.bound = call.problem.objective(output.mip_dual_bound);
         so_far.nodes = output.mip_node_count.max(0) as u64;
         let incumbent = call.problem.objective(output.mip_primal_bound);
-        if call.gap.as_ref().is_some_and(|gap| gap.notice(incumbent, so_far.bound)) {
+        if call.control.gap.as_ref().is_some_and(|gap| gap.notice(incumbent, so_far.bound)) {
             call.interrupt.store(true, Ordering::Relaxed);
         }
         let columns = call.problem.mip.columns.len();
@@ -270,7 +275,7 @@ unsafe extern "C" fn listen(
         }
     }
     if !has_improved && let Some(input) = input {
-        input.user_interrupt = call.interrupt.load(Ordering::Relaxed).into();
+        input.user_interrupt = call.is_interrupted().into();
     }
 }
 

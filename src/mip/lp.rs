@@ -1,10 +1,8 @@
 //! Linear programs, for relaxations and for analysis: change a clone of the [`Mip`] and solve
 //! again.
 //!
-//! `asking` gets an answer from the solver. The less that answer rests on, the more effort exact
-//! arithmetic gets to replace it. `ranging` says how the optimum responds to the LP's numbers.
-//!
-//! Runs the solver on an LP, with more care each time, until a claim is borne out.
+//! The solver runs with more care each time, until its claim is borne out. The less the answer
+//! rests on, the more effort exact arithmetic gets to replace it.
 //!
 //! | the claim | what bears it out |
 //! | --- | --- |
@@ -12,8 +10,8 @@
 //! | unbounded | a point that holds, and a ray |
 //! | infeasible | duals; or within the solver's range, its word at the usual tolerances |
 //!
-//! The duals and ranges of an LP's optimum. Only HiGHS gives ranges, so it is asked whichever
-//! solver is chosen.
+//! Only HiGHS gives the ranges of duals and costs, so it is asked for them whichever solver is
+//! chosen.
 
 use super::certificate::{has_ray, is_feasible, proves_infeasible, proves_optimal};
 use super::exact::{self, Effort};
@@ -56,15 +54,15 @@ pub fn solve_lp(model: &Model, mip: &Mip, presolve: Presolve, options: &Options)
     {
         return Ok(answer);
     }
-    let answer = match ask(&lp, presolve, &|values| is_feasible(&lp, values), options)? {
-        Asked::Settled(answer, Proof::Solver) => {
+    let answer = match ask_solver(&lp, presolve, &|values| is_feasible(&lp, values), options)? {
+        LpResult::Settled(answer, Proof::Solver) => {
             solve_exactly(&lp, Effort::GLANCE, options).or(Some(answer))
         }
-        Asked::Settled(answer, _) => Some(answer),
-        Asked::Likely(values) => {
+        LpResult::Settled(answer, _) => Some(answer),
+        LpResult::UnprovedOptimum(values) => {
             solve_exactly(&lp, Effort::QUICK, options).or_else(|| Some(optimum(&lp, values)))
         }
-        Asked::Open(_) => solve_exactly(&lp, Effort::THOROUGH, options),
+        LpResult::Open(_) => solve_exactly(&lp, Effort::THOROUGH, options),
     };
     answer.ok_or_else(|| left_open(model, mip, options))
 }
@@ -112,21 +110,21 @@ pub fn has_open_objective(mip: &Mip) -> bool {
 }
 
 /// What the solver's runs on an LP come to.
-pub enum Asked {
+pub enum LpResult {
     Settled(Lp, Proof),
     /// Its duals leave room for a better point, and yet it has found none.
-    Likely(Vec<f64>),
+    UnprovedOptimum(Vec<f64>),
     /// With a point that passed, if there is one.
     Open(Option<Vec<f64>>),
 }
 
 /// `passes` says whether a point holds.
-pub fn ask(
+pub fn ask_solver(
     lp: &Mip,
     presolve: Presolve,
     passes: &dyn Fn(&[f64]) -> bool,
     options: &Options,
-) -> Result<Asked> {
+) -> Result<LpResult> {
     let attempts: &[Tuning] = match presolve {
         Presolve::On => &[Tuning::USUAL, Tuning::WITHOUT_PRESOLVE, Tuning::CAREFUL],
         Presolve::Off => &[Tuning::WITHOUT_PRESOLVE, Tuning::CAREFUL],
@@ -138,19 +136,19 @@ pub fn ask(
     for &attempt in attempts {
         // The same tolerances would end at a point with the same weak duals.
         let tuning = Tuning { tight_tolerances: attempt.tight_tolerances || is_likely, ..attempt };
-        let reply = solver::run(lp, tuning, options)?;
+        let reply = solver::run(lp, tuning, options);
         let claim = reply.claim;
         if let Some(values) = &reply.values
             && passes(values)
         {
             if proves_optimal(lp, &reply) {
-                return Ok(Asked::Settled(optimum(lp, values.clone()), Proof::Certificate));
+                return Ok(LpResult::Settled(optimum(lp, values.clone()), Proof::Certificate));
             }
             is_likely |= claim == Claim::Optimal;
             point = Some(values.clone());
         }
         if claim == Claim::Stopped {
-            return Ok(Asked::Open(point));
+            return Ok(LpResult::Open(point));
         }
         if may_have_ray && matches!(claim, Claim::Optimal | Claim::UnboundedOrInfeasible) {
             if has_ray(lp, options)? {
@@ -165,16 +163,16 @@ pub fn ask(
             && point.is_none()
             && let Some(proof) = proof_of_denial(lp, claim, tuning, options)?
         {
-            return Ok(Asked::Settled(Lp::Infeasible, proof));
+            return Ok(LpResult::Settled(Lp::Infeasible, proof));
         }
         if tuning.tight_tolerances {
             break;
         }
     }
     Ok(match point {
-        Some(values) if is_likely && is_in_range(lp) => Asked::Likely(values),
-        None if is_denied && is_in_range(lp) => Asked::Settled(Lp::Infeasible, Proof::Solver),
-        point => Asked::Open(point),
+        Some(values) if is_likely && is_in_range(lp) => LpResult::UnprovedOptimum(values),
+        None if is_denied && is_in_range(lp) => LpResult::Settled(Lp::Infeasible, Proof::Solver),
+        point => LpResult::Open(point),
     })
 }
 
@@ -206,14 +204,14 @@ fn ask_if_unbounded(
     has_point: bool,
     passes: &dyn Fn(&[f64]) -> bool,
     options: &Options,
-) -> Result<Asked> {
+) -> Result<LpResult> {
     if !has_point {
-        match ask(&lp.without_objective(), Presolve::On, passes, options)? {
-            Asked::Settled(Lp::Optimal { .. }, _) => {}
+        match ask_solver(&lp.without_objective(), Presolve::On, passes, options)? {
+            LpResult::Settled(Lp::Optimal { .. }, _) => {}
             other => return Ok(other),
         }
     }
-    Ok(Asked::Settled(Lp::Unbounded, Proof::Certificate))
+    Ok(LpResult::Settled(Lp::Unbounded, Proof::Certificate))
 }
 
 /// How an LP's optimum responds to its numbers. Within a range the basis stays optimal.
@@ -234,7 +232,7 @@ pub fn sensitivity(lp: &Mip, options: &Options) -> Result<Option<(Sensitivity, b
     let mut likely = None;
     for tight_tolerances in [false, true] {
         let tuning = Tuning { without_presolve: true, tight_tolerances, with_sensitivity: true };
-        let reply = solver::run(&padded, tuning, &options)?;
+        let reply = solver::run(&padded, tuning, &options);
         let is_proved = proves_optimal(&padded, &reply);
         if reply.claim == Claim::Stopped {
             return Err(Error::stopped());

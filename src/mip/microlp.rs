@@ -1,17 +1,15 @@
 //! microlp: an independent second opinion on small models. good_lp states the problem, but cannot
 //! close its gap.
 
-use std::sync::atomic::Ordering;
-
 use microlp::{Error, SolutionStatus, SolveOptions, SolveOutcome, TerminationReason};
 
 use super::range::integer_tolerance;
-use super::solver::{Call, Claim, Reply, load};
+use super::solver::{Call, Claim, SolverReply, load};
 
 /// microlp has no callback. It pauses after this many nodes, for its incumbent to be copied out.
 const NODES_AT_ONCE: u64 = 50;
 
-pub fn solve(call: &Call) -> Option<Reply> {
+pub fn solve(call: &Call) -> Option<SolverReply> {
     let mut settings = SolveOptions::default();
     settings.presolve = !call.tuning.without_presolve;
     settings.time_limit = call.time_limit;
@@ -29,7 +27,8 @@ pub fn solve(call: &Call) -> Option<Reply> {
         };
         let reply = reply(call, &outcome);
         if outcome.termination_reason() != TerminationReason::NodeLimit
-            || call.interrupt.load(Ordering::Relaxed)
+            || call.is_interrupted()
+            || call.node_limit.is_some_and(|limit| reply.nodes >= limit)
         {
             return Some(reply);
         }
@@ -38,14 +37,14 @@ pub fn solve(call: &Call) -> Option<Reply> {
     }
 }
 
-fn reply(call: &Call, outcome: &SolveOutcome) -> Reply {
+fn reply(call: &Call, outcome: &SolveOutcome) -> SolverReply {
     let nodes = outcome.stats().nodes_solved;
     let Some(solution) = outcome.solution() else {
-        return Reply { nodes, ..Claim::Stopped.into() };
+        return SolverReply { nodes, ..Claim::Stopped.into() };
     };
     let values: Vec<f64> = solution.iter().map(|(_, value)| value).collect();
     let is_optimal = solution.status() == SolutionStatus::Optimal;
-    Reply {
+    SolverReply {
         claim: if is_optimal { Claim::Optimal } else { Claim::Stopped },
         bound: is_optimal.then(|| call.problem.mip.objective.value(&values)),
         values: Some(values),

@@ -1,11 +1,12 @@
 //! A model as a mixed-integer program (MIP), and the solvers that answer it.
 //!
-//! `simplify` and `reformulate` turn the model into a [`Mip`]. `prove` has HiGHS or exact arithmetic
-//! solve that, and decides whether the answer is proved. Only `highs` and `microlp` name a solver.
+//! `simplify` and `reformulate` turn the model into a [`Mip`]. `prove` has HiGHS or exact
+//! arithmetic solve that, and decides whether the answer is proved. Only `highs` and `microlp` name
+//! a solver.
 
 mod certificate;
 pub mod check;
-pub mod dominance;
+mod dominance;
 mod exact;
 mod highs;
 mod leak;
@@ -21,9 +22,8 @@ mod search;
 pub mod simplify;
 mod solver;
 
-pub use dominance::solve_plainly;
 pub use lp::{Lp, Presolve, solve_lp};
 pub use problem::{Mip, Rule, Size};
-pub use prove::{solve_briskly, solve_mip};
+pub use prove::{Aim, solve_mip};
 pub use reformulate::{reformulate, reformulate_or_close, reformulate_with_any_epsilon};
 pub use simplify::Linear;

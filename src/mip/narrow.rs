@@ -6,15 +6,11 @@
 //! 1. Each column is measured from its bound nearest to zero.
 //! 2. A coefficient that only switches its row off is cut to the least that does so.
 //! 3. What is still large is measured in a larger unit, if that leaves its small numbers in sight.
-//!
-//! Tighter bounds to narrow a MIP within: those that a known solution implies, or a box near zero.
-//!
-//! Measures large columns and rows in larger units. Each unit is a power of two, which loses no
-//! digit.
+//!    Each unit is a power of two, which loses no digit.
 
 use dashu_ratio::RBig;
 
-use super::exact::{Interval, Problem};
+use super::exact::{ExactMip, Interval};
 use super::problem::Origin;
 use super::range::{LARGEST, is_in_range, largest_finite_bound};
 use super::simplify::{Ranges, RowSense};
@@ -24,7 +20,7 @@ use crate::base::tolerance::{CANCELLED, SMALLEST_IN_LARGER_UNITS};
 use crate::model::Domain;
 
 /// A MIP as the solver gets it. Each column of the original is `origin + unit ·` the one here.
-pub struct Posed {
+pub struct RescaledMip {
     pub mip: Mip,
     frames: Vec<Frame>,
     pub is_trusted: bool,
@@ -36,7 +32,7 @@ struct Frame {
     unit: f64,
 }
 
-impl Posed {
+impl RescaledMip {
     pub fn unchanged(mip: &Mip) -> Self {
         Self { mip: mip.clone(), frames: Vec::new(), is_trusted: is_in_range(mip) }
     }
@@ -60,11 +56,11 @@ fn origin(domain: &Domain) -> f64 {
     0f64.max(domain.lower).min(domain.upper).trunc()
 }
 
-pub fn narrow(mip: &Mip, bounds: Vec<Domain>) -> Posed {
+pub fn narrow(mip: &Mip, bounds: Vec<Domain>) -> RescaledMip {
     let mut within = mip.clone();
     within.columns = bounds;
     // In fractions, taking an M out of a right side loses no digit.
-    let problem = Problem::of(&within, 1);
+    let problem = ExactMip::of(&within, 1);
     let origins: Vec<RBig> =
         within.columns.iter().map(|domain| RBig::from(origin(domain) as i128)).collect();
     let ends = problem.bounds.iter().zip(&origins);
@@ -84,7 +80,7 @@ pub fn narrow(mip: &Mip, bounds: Vec<Domain>) -> Posed {
     let frame = |(domain, unit): (&Domain, f64)| Frame { origin: origin(domain), unit };
     let frames = within.columns.iter().zip(units).map(frame).collect();
     let is_trusted = is_in_sight && is_in_range(&narrowed);
-    Posed { mip: narrowed, frames, is_trusted }
+    RescaledMip { mip: narrowed, frames, is_trusted }
 }
 
 fn measured_from(origin: &RBig, ends: &Interval) -> Interval {
@@ -100,7 +96,7 @@ fn value_at(terms: &[(usize, RBig)], point: &[RBig]) -> RBig {
 
 /// The rows with each column measured from its origin, as `bounds` are, and with each M cut.
 fn narrowed_rows(
-    problem: &Problem,
+    problem: &ExactMip,
     origins: &[RBig],
     bounds: &[Interval],
 ) -> Vec<(Linear, RowSense)> {

@@ -1,6 +1,4 @@
 //! A mixed-integer program whose rows and helper columns know where they came from.
-//!
-//! Columns and rows of a [`Mip`] in, text as a person would write them out.
 
 use std::fmt::Write;
 use std::sync::Arc;

@@ -10,17 +10,18 @@
 //! would show that x ≤ 1006, so that an M of 1006 will do, and with that the solver is safe. If all
 //! fails, the outcome is left open.
 
-use super::check::{better, gain, lp_gap, tie, verified};
+use super::check::{gain, lp_gap, tie, verified};
+use super::dominance::solve_by_dominance;
 use super::exact::{self, Effort, Finding};
-use super::lp::{Asked, ask};
-use super::narrow::{Posed, boxed, implied_bounds, narrow};
+use super::lp::{LpResult, ask_solver};
+use super::narrow::{RescaledMip, boxed, implied_bounds, narrow};
 use super::range::{is_delicate, is_in_range, unproved};
 use super::scaling::check_range;
 use super::search::search;
 use super::{Lp, Mip, Presolve};
 use crate::base::error::Result;
 use crate::base::options::{Exact, Options, Shortcut};
-use crate::model::{Domain, Model, Outcome, Proof, Solution, Solved, Verdict};
+use crate::model::{Domain, Model, Outcome, Proof, Solution, Status, Verdict};
 
 /// A first solution is looked for this close to the bounds nearest to zero, where an M is small.
 const BOX_WIDTH: f64 = 1e5;
@@ -29,98 +30,92 @@ const MOST_NARROWINGS: usize = 3;
 /// From this many nonzeros on, a time limit is first spent on finding any solution.
 const SLOW_TO_NARROW: usize = 100_000;
 
-pub fn solve_mip(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
-    check_range(model, mip)?;
-    Question { model, mip, options }.answer()
+/// What a solve is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// Any one optimum, as fast as may be. Dominance may drop solutions on the way.
+    Optimum,
+    /// The same, but of the MIP as it stands, so that its LP bound and its nodes mean something.
+    Formulation,
+    /// One of many small questions. Exact arithmetic goes first, since it starts faster than HiGHS.
+    ExactFirst,
 }
 
-/// For one of many small questions, where it does not matter which optimum is found or by whom.
-pub fn solve_briskly(model: &Model, mip: &Mip, options: &Options) -> Result<Solved> {
+pub fn solve_mip(model: &Model, mip: &Mip, aim: Aim, options: &Options) -> Result<Verdict> {
     check_range(model, mip)?;
-    let question = Question { model, mip, options };
-    let solved = question.exactly(Effort::BRISK, None);
-    if solved.verdict.is_proved() { Ok(solved) } else { question.answer() }
+    let prover = Prover { model, mip, options };
+    let early = match aim {
+        Aim::Optimum => solve_by_dominance(model, mip, options)?,
+        Aim::Formulation => None,
+        Aim::ExactFirst => Some(prover.exactly(Effort::BRIEF, None)).filter(Verdict::is_proved),
+    };
+    let mut verdict = early.map_or_else(|| prover.answer(), Ok)?;
+    verdict.solver = Some(options.mip_solver());
+    Ok(verdict)
 }
 
-struct Question<'a> {
+struct Prover<'a> {
     model: &'a Model,
     mip: &'a Mip,
     options: &'a Options,
 }
 
-impl Question<'_> {
-    fn answer(&self) -> Result<Solved> {
+impl Prover<'_> {
+    fn answer(&self) -> Result<Verdict> {
         let is_trusted = is_in_range(self.mip);
         let is_always_exact = self.options.settings.exact == Exact::Always;
-        let mut solved = Solved::open(None, None);
+        let mut verdict = Verdict::open(None, None);
         if !is_trusted || is_always_exact {
-            solved = self.exactly(Effort::QUICK, None);
-            if solved.verdict.is_proved() || is_always_exact {
-                return Ok(self.with_doubt(solved));
+            verdict = self.exactly(Effort::QUICK, None);
+            if verdict.is_proved() || is_always_exact {
+                return Ok(self.with_doubt(verdict));
             }
         }
-        solved = if !self.mip.has_integers() {
+        verdict = if !self.mip.has_integers() {
             self.linear()?
         } else if is_trusted {
-            search(self.model, self.mip, &Posed::unchanged(self.mip), self.options)?
+            search(self.model, self.mip, &RescaledMip::unchanged(self.mip), self.options)?
         } else {
-            self.beyond_range(solved)?
+            self.beyond_range(verdict)?
         };
-        if solved.verdict.is_proved() {
+        if verdict.is_proved() {
             let effort = if is_delicate(self.mip) { Effort::QUICK } else { Effort::GLANCE };
-            return Ok(if is_trusted { self.second_thought(solved, effort) } else { solved });
+            return Ok(if is_trusted { self.recheck_exactly(verdict, effort) } else { verdict });
         }
         if self.is_stopped() {
-            return Ok(solved);
+            return Ok(verdict);
         }
-        Ok(self.finish(solved))
+        Ok(self.finish(verdict))
     }
 
     fn is_stopped(&self) -> bool {
         self.options.control.check("solving").is_err()
     }
 
-    fn with_doubt(&self, solved: Solved) -> Solved {
-        let is_doubtful = !solved.verdict.is_proved() && !self.is_stopped();
-        solved.doubting(is_doubtful.then(|| unproved(self.model, self.mip, self.options)))
+    fn with_doubt(&self, verdict: Verdict) -> Verdict {
+        let is_doubtful = !verdict.is_proved() && !self.is_stopped();
+        verdict.doubting(is_doubtful.then(|| unproved(self.model, self.mip, self.options)))
     }
 
-    /// What two attempts come to, of which the first has no proof.
-    fn joined(&self, first: Solved, second: Solved) -> Solved {
-        let nodes = first.nodes + second.nodes;
-        let relaxation = first.relaxation.or(second.relaxation);
-        let first_bound = first.verdict.bound();
-        let known = first.verdict.into_solution();
-        let is_refuted = match (&known, &second.verdict) {
-            (Some(known), Verdict::Optimal(best, _)) => self.beats(known, best),
-            (Some(_), Verdict::Infeasible(_)) => true,
-            _ => false,
-        };
-        if second.verdict.is_proved() && !is_refuted {
-            return Solved { nodes, relaxation, ..second };
-        }
-        let second_bound = if is_refuted { None } else { second.verdict.bound() };
-        let tighter = |a: f64, b: f64| if gain(self.mip, a, b) > 0.0 { b } else { a };
-        let bound = first_bound.into_iter().chain(second_bound).reduce(tighter);
-        let best = better(self.mip, known, second.verdict.into_solution());
-        Solved { nodes, relaxation, ..Solved::open(best, bound) }
+    fn combine(&self, first: Verdict, second: Verdict) -> Verdict {
+        first.combine(second, self.model, |solution, other| self.beats(solution, other))
     }
 
     fn beats(&self, solution: &Solution, other: &Solution) -> bool {
         gain(self.mip, solution.objective, other.objective) > lp_gap(self.mip, &other.values)
     }
 
-    fn linear(&self) -> Result<Solved> {
+    fn linear(&self) -> Result<Verdict> {
         let passes = |values: &[f64]| self.solution_at(values).is_some();
-        Ok(match ask(self.mip, Presolve::On, &passes, self.options)? {
-            Asked::Settled(Lp::Optimal { values, .. }, proof) => self.lp_optimum(&values, proof),
-            Asked::Settled(Lp::Infeasible, proof) => Solved::proved(Outcome::Infeasible, proof),
-            Asked::Settled(Lp::Unbounded, proof) => Solved::proved(Outcome::Unbounded, proof),
-            Asked::Likely(values) => {
-                self.second_thought(self.lp_optimum(&values, Proof::Solver), Effort::QUICK)
+        Ok(match ask_solver(self.mip, Presolve::On, &passes, self.options)? {
+            LpResult::Settled(Lp::Optimal { values, .. }, proof) => self.lp_optimum(&values, proof),
+            LpResult::Settled(Lp::Infeasible, proof) => Verdict::proved(Outcome::Infeasible, proof),
+            LpResult::Settled(Lp::Unbounded, proof) => Verdict::proved(Outcome::Unbounded, proof),
+            LpResult::UnprovedOptimum(values) => {
+                self.recheck_exactly(self.lp_optimum(&values, Proof::Solver), Effort::QUICK)
             }
-            Asked::Open(values) => {
-                Solved::open(values.and_then(|values| self.solution_at(&values)), None)
+            LpResult::Open(values) => {
+                Verdict::open(values.and_then(|values| self.solution_at(&values)), None)
             }
         })
     }
@@ -130,15 +125,16 @@ impl Question<'_> {
     }
 
     /// An LP's optimum is proved only if the model holds at it.
-    fn lp_optimum(&self, values: &[f64], proof: Proof) -> Solved {
-        let Some(solution) = self.solution_at(values) else { return Solved::open(None, None) };
-        let relaxation = Some(solution.objective);
-        Solved { relaxation, ..Solved::proved(Outcome::Optimal(solution), proof) }
+    fn lp_optimum(&self, values: &[f64], proof: Proof) -> Verdict {
+        let Some(solution) = self.solution_at(values) else { return Verdict::open(None, None) };
+        let mut verdict = Verdict::proved(Outcome::Optimal(solution), proof);
+        verdict.relaxation = verdict.bound();
+        verdict
     }
 
     /// Asks the solver about the same MIP in smaller numbers. What it says of any other only yields
     /// solutions.
-    fn beyond_range(&self, mut solved: Solved) -> Result<Solved> {
+    fn beyond_range(&self, mut verdict: Verdict) -> Result<Verdict> {
         let narrows = self.options.takes(Shortcut::Narrowing);
         let is_hurried =
             self.options.control.deadline.is_some() && self.mip.size().nonzeros > SLOW_TO_NARROW;
@@ -146,54 +142,54 @@ impl Question<'_> {
             // A quarter of the time is kept for the narrowing, if there is to be any.
             let remaining = if narrows { self.options.control.remaining() } else { None };
             let options = self.options.within(remaining.map(|remaining| remaining / 4 * 3));
-            solved = self.joined(solved, self.ask(&Posed::unchanged(self.mip), &options)?);
+            verdict = self.combine(verdict, self.ask(&RescaledMip::unchanged(self.mip), &options)?);
         }
-        if narrows { self.narrow_in_rounds(solved) } else { Ok(solved) }
+        if narrows { self.narrow_in_rounds(verdict) } else { Ok(verdict) }
     }
 
     /// Narrows the MIP by the best solution so far, until it can be trusted or no better one is
     /// found.
-    fn narrow_in_rounds(&self, mut solved: Solved) -> Result<Solved> {
+    fn narrow_in_rounds(&self, mut verdict: Verdict) -> Result<Verdict> {
         for round in 0..=MOST_NARROWINGS {
-            if solved.verdict.is_proved() || self.is_stopped() {
+            if verdict.is_proved() || self.is_stopped() {
                 break;
             }
-            let known = solved.verdict.solution().map(Solution::objective);
+            let known = verdict.solution().map(Solution::objective);
             let bounds = implied_bounds(self.mip, known);
-            let posed = narrow(self.mip, bounds.clone());
-            let is_boxed = round == 0 && !posed.is_trusted;
+            let rescaled = narrow(self.mip, bounds.clone());
+            let is_boxed = round == 0 && !rescaled.is_trusted;
             let found = if is_boxed {
                 self.ask_in_a_box(&bounds)?
             } else {
-                self.ask(&posed, self.options)?
+                self.ask(&rescaled, self.options)?
             };
-            solved = self.joined(solved, found);
-            let is_no_better = solved.verdict.solution().map(Solution::objective) == known;
-            if posed.is_trusted || (is_no_better && !is_boxed) {
+            verdict = self.combine(verdict, found);
+            let is_no_better = verdict.solution().map(Solution::objective) == known;
+            if rescaled.is_trusted || (is_no_better && !is_boxed) {
                 break;
             }
         }
-        Ok(solved)
+        Ok(verdict)
     }
 
     /// Keeps of the solver's answer what can be trusted. A solution is verified and a ray is
     /// checked in any case.
-    fn ask(&self, posed: &Posed, options: &Options) -> Result<Solved> {
-        let found = Solved { relaxation: None, ..search(self.model, self.mip, posed, options)? };
-        let needs_no_trust = match found.verdict {
-            Verdict::Optimal(..) => self.mip.objective.terms.is_empty(),
-            Verdict::Unbounded(_) => true,
-            _ => false,
+    fn ask(&self, rescaled: &RescaledMip, options: &Options) -> Result<Verdict> {
+        let mut found = search(self.model, self.mip, rescaled, options)?;
+        found.relaxation = None;
+        let needs_no_trust = match found.status() {
+            Status::Optimal => self.mip.objective.terms.is_empty(),
+            status => status == Status::Unbounded,
         };
-        Ok(if posed.is_trusted || needs_no_trust { found } else { found.without_proof() })
+        Ok(if rescaled.is_trusted || needs_no_trust { found } else { found.without_proof() })
     }
 
     /// Near the bounds, every M is small. The box may turn out to hold all that is as good as its
     /// own optimum.
-    fn ask_in_a_box(&self, bounds: &[Domain]) -> Result<Solved> {
+    fn ask_in_a_box(&self, bounds: &[Domain]) -> Result<Verdict> {
         let near = boxed(bounds, BOX_WIDTH);
         let found = self.ask(&narrow(self.mip, near.clone()), self.options)?;
-        let is_whole_story = found.verdict.solution().is_some_and(|best| {
+        let is_whole_story = found.solution().is_some_and(|best| {
             self.mip.objective.terms.is_empty()
                 || is_within(&implied_bounds(self.mip, Some(best.objective)), &near)
         });
@@ -202,44 +198,40 @@ impl Question<'_> {
 
     /// Solves the MIP again, without a look at the solver's answer. That stands unless it is shown
     /// to be wrong.
-    fn second_thought(&self, solved: Solved, effort: Effort) -> Solved {
+    fn recheck_exactly(&self, verdict: Verdict, effort: Effort) -> Verdict {
         let finding = exact::search(self.mip, None, effort, self.options);
         let has_doubts = finding.has_doubts;
         let mut exact = self.checked(finding, None);
-        exact.nodes = solved.nodes;
-        exact.relaxation = solved.relaxation.or(exact.relaxation);
-        match (&solved.verdict, &exact.verdict) {
-            (Verdict::Optimal(theirs, _), Verdict::Optimal(ours, proof)) => {
+        exact.nodes = verdict.nodes;
+        exact.relaxation = verdict.relaxation.or(exact.relaxation);
+        let is_refuted = exact.refutes(&verdict, |ours, theirs| self.beats(ours, theirs));
+        match (verdict.outcome(), exact.outcome()) {
+            (Outcome::Optimal(theirs), Outcome::Optimal(ours)) => {
                 let gain = gain(self.mip, ours.objective, theirs.objective);
                 if gain.abs() <= tie(self.mip, &ours.values) {
-                    solved.resting_on(*proof)
+                    verdict.resting_on(Proof::Exact)
                 } else if gain < 0.0 && has_doubts {
-                    solved
+                    verdict
                 } else {
                     exact
                 }
             }
-            (Verdict::Optimal(theirs, _), Verdict::Open { best: Some(ours), .. })
-                if self.beats(ours, theirs) =>
-            {
-                self.finish(exact)
-            }
-            (Verdict::Infeasible(_), Verdict::Open { best: Some(_), .. }) => self.finish(exact),
             // A verified solution stands, even if it holds only within the tolerance.
-            (Verdict::Optimal(..) | Verdict::Unbounded(_), Verdict::Infeasible(_)) => solved,
-            (_, Verdict::Open { .. }) => solved,
-            (_, Verdict::Optimal(..) | Verdict::Infeasible(_) | Verdict::Unbounded(_)) => exact,
+            (Outcome::Optimal(_) | Outcome::Unbounded, Outcome::Infeasible) => verdict,
+            _ if exact.is_proved() => exact,
+            _ if is_refuted => self.finish(exact),
+            _ => verdict,
         }
     }
 
     /// Goes on in exact arithmetic, where the solver has left a doubt or been shown to be wrong.
-    fn finish(&self, solved: Solved) -> Solved {
-        let exact = self.exactly(Effort::THOROUGH, solved.verdict.solution());
-        self.with_doubt(self.joined(solved, exact))
+    fn finish(&self, verdict: Verdict) -> Verdict {
+        let exact = self.exactly(Effort::THOROUGH, verdict.solution());
+        self.with_doubt(self.combine(verdict, exact))
     }
 
     /// Solves in exact arithmetic. With a known solution, only better ones are looked for.
-    fn exactly(&self, effort: Effort, known: Option<&Solution>) -> Solved {
+    fn exactly(&self, effort: Effort, known: Option<&Solution>) -> Verdict {
         let cutoff = known.map(|known| {
             // A cutoff that rounding has put just past the optimum would have it found again.
             let margin = tie(self.mip, &known.values) / 2.0;
@@ -250,12 +242,12 @@ impl Question<'_> {
 
     /// Exact arithmetic works on the rows, so its solutions are verified on the model like any
     /// other.
-    fn checked(&self, finding: Finding, known: Option<&Solution>) -> Solved {
+    fn checked(&self, finding: Finding, known: Option<&Solution>) -> Verdict {
         let Finding { is_complete, is_unbounded, best, bound, relaxation, nodes, .. } = finding;
         let found = best.as_ref().and_then(|(values, _)| self.solution_at(values));
         let claimed = best.map(|(_, objective)| objective);
-        let proved = |outcome| Solved::proved(outcome, Proof::Exact);
-        let solved = match found {
+        let proved = |outcome| Verdict::proved(outcome, Proof::Exact);
+        let mut verdict = match found {
             Some(_) if is_unbounded => proved(Outcome::Unbounded),
             Some(found) if is_complete && self.is_as_claimed(&found, claimed) => {
                 proved(Outcome::Optimal(found))
@@ -269,10 +261,12 @@ impl Question<'_> {
                     known.map(Solution::objective),
                     found.as_ref().map(Solution::objective),
                 ];
-                Solved::open(found, bound.map(|bound| self.loosened(bound, &reached)))
+                Verdict::open(found, bound.map(|bound| self.loosened(bound, &reached)))
             }
         };
-        Solved { relaxation, nodes, ..solved }
+        verdict.relaxation = relaxation;
+        verdict.nodes = nodes;
+        verdict
     }
 
     /// Whether the model gives a solution the objective value that the rows gave it.

@@ -100,7 +100,7 @@ pub fn is_in_range(mip: &Mip) -> bool {
 
 /// Why a question about this MIP is left open, and what would help.
 pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
-    let beyond = "which is more than the solver can be trusted with";
+    let beyond = "which is too large for the solver to be reliable";
     let (cause, advice) = match excess(mip) {
         Some(Excess::Bound(column, bound)) => {
             let name = mip.column_name(model, column);

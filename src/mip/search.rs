@@ -11,66 +11,58 @@
 //! with y ≥ 1        x = 0.5, y = 1      which holds, and meets its bound of 1000.5
 //! ```
 //!
-//! `root` solves the LP relaxation, `settle` runs the solver until its claim is borne out, and
-//! `point` checks what either finds.
-//!
-//! Solves the LP relaxation. That gives a bound, and sometimes the optimum without any branching.
-//!
-//! Runs the solver on a MIP until its claim is borne out, and gives the outcome.
-//!
-//! `attempt` tries the usual tolerances and then tight ones. If both fail, it splits a column
-//! that was only nearly whole, or else turns presolve off. `settle` has a doubtful outcome looked
-//! at a second time.
-//!
-//! Turns a solver's point into a verified solution, and compares that with the solver's bound.
-
-use std::time::{Duration, Instant};
+//! The LP relaxation is solved first, and sometimes that is the optimum. Presolve is sometimes
+//! wrong, so a doubtful outcome gets a second look without it.
 
 use super::certificate::{has_ray, proves_optimal};
 use super::check::{better, gain, gap, lp_gap, tie, verified};
 use super::lp::has_open_objective;
-use super::narrow::Posed;
+use super::narrow::RescaledMip;
 use super::range::{integer_tolerance, is_delicate};
-use super::solver::{self, Claim, Reply, Tuning};
+use super::solver::{self, Claim, SolverReply, Tuning};
 use super::{Mip, Presolve};
-use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::{DRIFT, NEARLY_WHOLE, without_noise};
-use crate::model::{Model, Outcome, Proof, Solution, Solved};
+use crate::model::{Model, Outcome, Proof, Solution, Verdict};
 
-/// What the solver says of `posed`, which stands for `original`. It is a proof only if `posed` is
-/// trusted.
-pub fn search(model: &Model, original: &Mip, posed: &Posed, options: &Options) -> Result<Solved> {
-    let mip = &posed.mip;
-    let mut search = Search::new(model, original, posed, options);
+/// What the solver says of `rescaled`, which stands for `original`. It is a proof only if
+/// `rescaled` is trusted.
+pub fn search(
+    model: &Model,
+    original: &Mip,
+    rescaled: &RescaledMip,
+    options: &Options,
+) -> Result<Verdict> {
+    let mip = &rescaled.mip;
+    let mut search = SolverSearch::new(model, original, rescaled, options);
     let root = search.root(mip)?;
     let relaxation = root.bound;
-    let mut solved = if let Some(solution) = root.solution
+    let mut verdict = if let Some(solution) = root.solution
         && options.takes(Shortcut::WholeLp)
     {
-        Solved::proved(Outcome::Optimal(solution), Proof::Certificate)
+        Verdict::proved(Outcome::Optimal(solution), Proof::Certificate)
     } else if !root.is_proved && has_open_objective(mip) && has_ray(mip, options)? {
         search.unbounded_if_feasible(mip)?
     } else {
         search.optimize(mip, relaxation)?
     };
-    solved.relaxation = relaxation;
-    solved.nodes = search.nodes;
-    Ok(solved)
+    verdict.relaxation = relaxation;
+    verdict.nodes = search.nodes;
+    Ok(verdict)
 }
 
 /// The LP optimum of a MIP within the solver's range, if that is a solution and its duals prove it
 /// optimal.
 pub fn whole_lp_optimum(model: &Model, mip: &Mip, options: &Options) -> Result<Option<Solution>> {
-    let posed = &Posed::unchanged(mip);
-    Ok(Search::new(model, mip, posed, options).root(mip)?.solution)
+    let rescaled = &RescaledMip::unchanged(mip);
+    Ok(SolverSearch::new(model, mip, rescaled, options).root(mip)?.solution)
 }
 
-struct Search<'a> {
+struct SolverSearch<'a> {
     model: &'a Model,
     original: &'a Mip,
-    posed: &'a Posed,
+    rescaled: &'a RescaledMip,
     options: &'a Options,
     nodes: u64,
     splits: u32,
@@ -82,12 +74,17 @@ struct Search<'a> {
     was_tight: bool,
 }
 
-impl<'a> Search<'a> {
-    fn new(model: &'a Model, original: &'a Mip, posed: &'a Posed, options: &'a Options) -> Self {
+impl<'a> SolverSearch<'a> {
+    fn new(
+        model: &'a Model,
+        original: &'a Mip,
+        rescaled: &'a RescaledMip,
+        options: &'a Options,
+    ) -> Self {
         Self {
             model,
             original,
-            posed,
+            rescaled,
             options,
             nodes: 0,
             splits: 0,
@@ -98,24 +95,24 @@ impl<'a> Search<'a> {
     }
 
     /// With rational numbers, a MIP whose LP is unbounded is so too, if it has a solution at all.
-    fn unbounded_if_feasible(&mut self, mip: &Mip) -> Result<Solved> {
+    fn unbounded_if_feasible(&mut self, mip: &Mip) -> Result<Verdict> {
         Ok(match self.settle(&mip.without_objective())? {
-            Outcome::Optimal(_) => Solved::proved(Outcome::Unbounded, Proof::Certificate),
-            Outcome::Infeasible => Solved::proved(Outcome::Infeasible, Proof::Solver),
-            open => Solved::open(open.into_solution(), None),
+            Outcome::Optimal(_) => Verdict::proved(Outcome::Unbounded, Proof::Certificate),
+            Outcome::Infeasible => Verdict::proved(Outcome::Infeasible, Proof::Solver),
+            open => Verdict::open(open.into_solution(), None),
         })
     }
 
     /// An outcome without a proof gets the tighter of the solver's bound and the relaxation's.
-    fn optimize(&mut self, mip: &Mip, relaxation: Option<f64>) -> Result<Solved> {
+    fn optimize(&mut self, mip: &Mip, relaxation: Option<f64>) -> Result<Verdict> {
         let outcome = self.settle(mip)?;
         if outcome.status().is_proved() {
-            return Ok(Solved::proved(outcome, Proof::Solver));
+            return Ok(Verdict::proved(outcome, Proof::Solver));
         }
         let sign = self.original.sense.sign();
         let bounds = self.bound.into_iter().chain(relaxation);
         let tightest = bounds.max_by(|a, b| (sign * a).total_cmp(&(sign * b)));
-        Ok(Solved::open(outcome.into_solution(), tightest.map(without_noise)))
+        Ok(Verdict::open(outcome.into_solution(), tightest.map(without_noise)))
     }
 }
 
@@ -128,17 +125,16 @@ pub(super) struct Root {
     pub solution: Option<Solution>,
 }
 
-impl Search<'_> {
+impl SolverSearch<'_> {
     pub(super) fn root(&mut self, mip: &Mip) -> Result<Root> {
         // Under a time limit, a quarter of it is kept for finding an incumbent.
-        let share = self.options.control.remaining().map(|remaining| remaining / 4 * 3);
-        let hurried = self.options.within(share);
+        let hurried = self.options.with_share_of_time(0.75);
         let lp = mip.relaxed();
-        let mut reply = solver::run(&lp, Tuning::USUAL, &hurried)?;
+        let mut reply = solver::run(&lp, Tuning::USUAL, &hurried);
         let mut is_proved = proves_optimal(&lp, &reply);
         if reply.claim == Claim::Optimal && !is_proved {
             let tuning = Tuning { tight_tolerances: true, ..Tuning::USUAL };
-            let careful = solver::run(&lp, tuning, &hurried)?;
+            let careful = solver::run(&lp, tuning, &hurried);
             if let Some(values) = &careful.values
                 && let Some(first) = reply.bound
                 && let Some(second) = careful.bound
@@ -173,9 +169,11 @@ impl Search<'_> {
 }
 
 const MOST_SPLITS: u32 = 500;
-/// A second look at "infeasible" takes as long as the first, or this long. One at "optimal" gets a
-/// tenth of that.
-const SECOND_LOOK: Duration = Duration::from_secs(2);
+/// A second look at "infeasible" gets as many nodes as the first, or this many. One at "optimal"
+/// gets a tenth of that.
+const SECOND_LOOK: u64 = 5_000;
+/// With more nonzeros, the root alone would take longer than a second look at "optimal" is worth.
+const MOST_LOOKED_AT_AGAIN: usize = 20_000;
 
 /// An integer column whose value is not quite whole.
 #[derive(Clone, Copy)]
@@ -186,39 +184,40 @@ struct Suspect {
     leak: f64,
 }
 
-impl Search<'_> {
+impl SolverSearch<'_> {
     /// Presolve is sometimes wrong. Only a better verified point from a run without it overturns
     /// the answer.
     pub(super) fn settle(&mut self, mip: &Mip) -> Result<Outcome> {
-        let started = Instant::now();
+        let nodes_before = self.nodes;
         let first = self.attempt(mip, Presolve::On, self.options)?;
         let has_solution = first.solution().is_some();
-        if !self.is_doubtful(mip, &first) || (has_solution && !self.posed.is_trusted) {
+        if !self.is_doubtful(mip, &first) || (has_solution && !self.rescaled.is_trusted) {
             return Ok(first);
         }
-        let time = started.elapsed().max(SECOND_LOOK);
-        let time = if has_solution { time / 10 } else { time };
-        let second = self.second_look(mip, time)?;
+        let nodes = (self.nodes - nodes_before).max(SECOND_LOOK);
+        let second = self.second_look(mip, if has_solution { nodes / 10 } else { nodes })?;
         Ok(if self.overturns(mip, &second, &first) { second } else { first })
     }
 
     fn is_doubtful(&self, mip: &Mip, outcome: &Outcome) -> bool {
         match outcome {
             Outcome::Infeasible => {
-                self.posed.is_narrowed()
+                self.rescaled.is_narrowed()
                     || self.was_tight
                     || is_delicate(mip)
                     || has_open_objective(mip)
             }
             Outcome::Optimal(_) => {
-                (is_delicate(mip) || self.was_tight) && !mip.objective.terms.is_empty()
+                (is_delicate(mip) || self.was_tight)
+                    && !mip.objective.terms.is_empty()
+                    && mip.size().nonzeros <= MOST_LOOKED_AT_AGAIN
             }
             _ => false,
         }
     }
 
-    fn second_look(&mut self, mip: &Mip, time: Duration) -> Result<Outcome> {
-        let options = self.options.within(Some(time));
+    fn second_look(&mut self, mip: &Mip, nodes: u64) -> Result<Outcome> {
+        let options = self.options.with_budget(nodes);
         self.bound = None;
         let outcome = self.attempt(mip, Presolve::Off, &options)?;
         if matches!(outcome, Outcome::Infeasible)
@@ -248,7 +247,7 @@ impl Search<'_> {
         let tightness: &[bool] = if self.tight { &[true] } else { &[false, true] };
         for &tight_tolerances in tightness {
             let tuning = Tuning { without_presolve, tight_tolerances, with_sensitivity: false };
-            let mut reply = solver::run(mip, tuning, options)?;
+            let mut reply = solver::run(mip, tuning, options);
             self.nodes += reply.nodes;
             self.was_tight |= tight_tolerances || integer_tolerance(mip) < NEARLY_WHOLE / 10.0;
             // Tight tolerances err too. They may move the bound far only where a leak explains the
@@ -271,7 +270,7 @@ impl Search<'_> {
 
         let may_go_on = self.splits < MOST_SPLITS;
         let outcome = if let Some(suspect) = suspect
-            && self.posed.is_trusted
+            && self.rescaled.is_trusted
             && may_go_on
         {
             self.split(mip, suspect)?
@@ -286,10 +285,15 @@ impl Search<'_> {
         })
     }
 
-    /// Whether the reply's bound is one on the MIP as it was posed, and no solution refutes it.
-    fn bounds_whole_problem(&self, mip: &Mip, reply: &Reply, best: Option<&Solution>) -> bool {
+    /// Whether the reply's bound is one on the whole rescaled MIP, and no solution refutes it.
+    fn bounds_whole_problem(
+        &self,
+        mip: &Mip,
+        reply: &SolverReply,
+        best: Option<&Solution>,
+    ) -> bool {
         self.splits == 0
-            && mip.objective == self.posed.mip.objective
+            && mip.objective == self.rescaled.mip.objective
             && matches!(reply.claim, Claim::Optimal | Claim::Stopped)
             && !best.is_some_and(|best| self.beats_bound(mip, best, reply.bound))
     }
@@ -298,7 +302,7 @@ impl Search<'_> {
     fn conclusion(
         &mut self,
         mip: &Mip,
-        reply: &Reply,
+        reply: &SolverReply,
         best: Option<&Solution>,
         tuning: Tuning,
     ) -> Result<Option<Outcome>> {
@@ -319,7 +323,7 @@ impl Search<'_> {
     }
 
     /// Whether the solution bears out a reply that claims an optimum.
-    fn is_optimal(&self, mip: &Mip, best: &Solution, reply: &Reply) -> bool {
+    fn is_optimal(&self, mip: &Mip, best: &Solution, reply: &SolverReply) -> bool {
         let Some(values) = &reply.values else { return false };
         // A split may force a helper away from its true value, and then the true objective beats
         // the bound.
@@ -377,7 +381,7 @@ fn has_moved_far(first: Option<f64>, second: Option<f64>) -> bool {
 }
 
 /// Takes away the reply's bound and any claim of proof. Its point is still worth checking.
-fn discredit(reply: &mut Reply) {
+fn discredit(reply: &mut SolverReply) {
     reply.bound = None;
     if reply.claim != Claim::Stopped {
         reply.claim = Claim::Failed;
@@ -398,22 +402,16 @@ fn nearly_whole(mip: &Mip, values: &[f64]) -> Option<Suspect> {
     suspects.max_by(|a, b| a.leak.total_cmp(&b.leak))
 }
 
-/// The time that the last incumbent gets to be polished after a stop.
-const OVERTIME: Duration = Duration::from_millis(300);
-
-impl Search<'_> {
+impl SolverSearch<'_> {
     /// Rounds the integers, solves again for the rest, and evaluates the model.
     pub(super) fn polish(&self, mip: &Mip, values: &[f64]) -> Result<Option<Solution>> {
         if mip.columns.iter().all(|column| column.integer) {
             return Ok(self.evaluate(values));
         }
-        let mut options = self.options.clone();
-        if options.control.check("verifying").is_err() {
-            options.control = Control::default().within(Some(OVERTIME));
-        }
+        let options = self.options.with_overtime("verifying");
         let lp = mip.with_integers_fixed(values);
         for tight_tolerances in [self.tight, true] {
-            let reply = solver::run(&lp, Tuning { tight_tolerances, ..Tuning::USUAL }, &options)?;
+            let reply = solver::run(&lp, Tuning { tight_tolerances, ..Tuning::USUAL }, &options);
             let (Claim::Optimal, Some(polished)) = (reply.claim, &reply.values) else { break };
             if let Some(solution) = self.evaluate(polished) {
                 return Ok(Some(solution));
@@ -423,7 +421,7 @@ impl Search<'_> {
     }
 
     pub(super) fn evaluate(&self, values: &[f64]) -> Option<Solution> {
-        verified(self.model, self.original, &self.posed.restore(values))
+        verified(self.model, self.original, &self.rescaled.restore(values))
     }
 
     /// Whether the solution is as good as the bound, and no better. `values` is the solver's own

@@ -1,7 +1,8 @@
-//! One call of a solver, unverified. The solver gets a fresh thread; the caller's keeps the
-//! deadline.
+//! One call of a solver. A [`Mip`] and a [`Tuning`] go in, and a [`SolverReply`] comes out, which
+//! is only what the solver claims.
 //!
-//! A [`Mip`] and a [`Tuning`] go in. A [`Reply`] comes out, which is only what the solver claims.
+//! The solver gets a thread of its own if there is one, so that the caller can keep a deadline even
+//! while the solver does not listen.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -15,8 +16,7 @@ use super::problem::Row;
 use super::scaling::Scaled;
 use super::simplify::RowSense;
 use super::{Mip, highs, microlp};
-use crate::base::control::{Gap, Progress};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::control::{Control, Progress};
 use crate::base::options::{Options, Shortcut, Solver};
 
 const POLL: Duration = Duration::from_millis(20);
@@ -50,7 +50,7 @@ pub enum Claim {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Reply {
+pub struct SolverReply {
     pub claim: Claim,
     pub values: Option<Vec<f64>>,
     /// Of an LP: the change of its optimum for each unit added to a right side.
@@ -60,9 +60,9 @@ pub struct Reply {
     pub sensitivity: Option<Sensitivity>,
 }
 
-impl From<Claim> for Reply {
+impl From<Claim> for SolverReply {
     fn from(claim: Claim) -> Self {
-        Reply { claim, ..Reply::default() }
+        SolverReply { claim, ..SolverReply::default() }
     }
 }
 
@@ -75,15 +75,35 @@ pub struct Call {
     pub threads: u16,
     pub seed: u16,
     pub time_limit: Option<Duration>,
-    pub gap: Option<Gap>,
+    pub node_limit: Option<u64>,
+    pub control: Control,
     pub interrupt: AtomicBool,
-    so_far: Mutex<Reply>,
+    /// If the solver runs on the caller's thread: when it last reported its progress.
+    last_report: Mutex<Option<Instant>>,
+    so_far: Mutex<SolverReply>,
 }
 
 impl Call {
     /// The incumbent and the bound, copied out while the solver runs.
-    pub fn so_far(&self) -> MutexGuard<'_, Reply> {
+    pub fn so_far(&self) -> MutexGuard<'_, SolverReply> {
         self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For the solver to ask, now and then.
+    pub fn is_interrupted(&self) -> bool {
+        let mut last_report = self.last_report.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_report.is_some_and(|last| last.elapsed() >= POLL) {
+            *last_report = Some(Instant::now());
+            self.report();
+        }
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// Tells the caller of the progress, and interrupts the solver if it is to stop.
+    fn report(&self) {
+        if self.control.report(&self.progress()).is_err() {
+            self.interrupt.store(true, Ordering::Relaxed);
+        }
     }
 
     fn progress(&self) -> Progress {
@@ -94,12 +114,12 @@ impl Call {
     }
 }
 
-pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
+pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
     if let Some(reply) = trivial(mip) {
-        return Ok(reply);
+        return reply;
     }
     if options.control.check("solving").is_err() {
-        return Ok(Claim::Stopped.into());
+        return Claim::Stopped.into();
     }
     let call = Arc::new(Call {
         problem: Scaled::new(mip),
@@ -108,32 +128,29 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> Result<Reply> {
         threads: options.settings.threads.max(1),
         seed: options.settings.seed,
         time_limit: options.control.remaining(),
-        gap: options.control.gap.clone(),
+        node_limit: options.control.work_left(),
+        control: options.control.clone(),
         interrupt: AtomicBool::new(false),
+        last_report: Mutex::default(),
         so_far: Mutex::default(),
     });
-    let receiver = start(options.settings.solver, Arc::clone(&call))?;
-    Ok(wait(&receiver, &call, options))
-}
-
-/// Starts the solver on its own thread. It sends `None` if it fails.
-fn start(solver: Solver, call: Arc<Call>) -> Result<mpsc::Receiver<Option<Reply>>> {
-    let solve = match solver {
-        Solver::Highs | Solver::Cp | Solver::Auto => highs::solve,
-        Solver::Microlp => microlp::solve,
-    };
+    let solve = if options.mip_solver() == Solver::Microlp { microlp::solve } else { highs::solve };
     let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    thread.spawn(move || sender.send(solve(&call)).ok()).map_err(|error| {
-        let message = format!("out of memory or threads, so the solver cannot start: {error}");
-        Error::new(ErrorKind::TooLarge, message)
-    })?;
-    Ok(receiver)
+    let shared = Arc::clone(&call);
+    let reply = if options.control.host.spawn(STACK_BYTES, move || _ = sender.send(solve(&shared)))
+    {
+        wait(&receiver, &call)
+    } else {
+        *call.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        stacker::grow(STACK_BYTES, || solve(&call)).unwrap_or(Claim::Failed.into())
+    };
+    options.control.spend(reply.nodes);
+    reply
 }
 
 /// Reports progress until the reply comes. A solver that ignores an interrupt yields what it has so
 /// far.
-fn wait(receiver: &mpsc::Receiver<Option<Reply>>, call: &Call, options: &Options) -> Reply {
+fn wait(receiver: &mpsc::Receiver<Option<SolverReply>>, call: &Call) -> SolverReply {
     let mut interrupted: Option<Instant> = None;
     while interrupted.is_none_or(|since| since.elapsed() < GRACE) {
         match receiver.recv_timeout(POLL) {
@@ -141,23 +158,23 @@ fn wait(receiver: &mpsc::Receiver<Option<Reply>>, call: &Call, options: &Options
             Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Claim::Failed.into(),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
         }
-        if interrupted.is_none() && options.control.report(&call.progress()).is_err() {
-            call.interrupt.store(true, Ordering::Relaxed);
-            interrupted = Some(Instant::now());
+        call.report();
+        if call.is_interrupted() {
+            interrupted.get_or_insert_with(Instant::now);
         }
     }
     call.so_far().clone()
 }
 
 /// Decides what solvers get wrong: empty domains, rows without terms, and problems without columns.
-fn trivial(mip: &Mip) -> Option<Reply> {
+fn trivial(mip: &Mip) -> Option<SolverReply> {
     let is_false = |row: Row| {
         row.columns.is_empty() && row.sense.signs().iter().any(|sign| sign * row.rhs < 0.0)
     };
     if mip.columns.iter().any(|column| column.lower > column.upper) || mip.rows().any(is_false) {
         return Some(Claim::Infeasible.into());
     }
-    let reply = Reply {
+    let reply = SolverReply {
         values: Some(Vec::new()),
         duals: Some(vec![0.0; mip.size().rows]),
         bound: Some(mip.objective.constant),

@@ -26,6 +26,12 @@ pub struct Objective {
 }
 
 impl Model {
+    /// 1 if the first objective is minimised, and -1 if it is maximised. A value times this is a
+    /// loss.
+    pub(crate) fn sign(&self) -> f64 {
+        self.objective.as_ref().map_or(1.0, |goal| goal.sense.sign())
+    }
+
     /// Sets the objective, replacing all earlier ones.
     pub fn minimize(&mut self, objective: impl Into<Expr>) {
         self.optimize(Sense::Minimize, objective.into());

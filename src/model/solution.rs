@@ -66,27 +66,33 @@ pub struct Solution {
     pub(crate) objective: f64,
     pub(crate) bound: Option<f64>,
     pub(crate) epsilon: Option<f64>,
+    /// None if nothing was solved.
+    pub(crate) engine: Option<Engine>,
     names: Names,
     variables: usize,
 }
 
+/// Who found a solution. Only the MIP's has values for the helper columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Mip,
+    Cp,
+}
+
 impl Solution {
-    /// The values must have passed verification.
-    pub(crate) fn new(
+    /// The verifier: evaluates every constraint of the model at the point, logic and all. Returns
+    /// `None` unless they all hold. This is the only way to make a solution.
+    pub(crate) fn verify(
         model: &Model,
         values: Vec<f64>,
-        objective: f64,
         epsilon: Option<f64>,
-    ) -> Self {
-        let names = model.variable_names.clone();
-        Self { values, objective, bound: None, epsilon, names, variables: model.domains.len() }
-    }
-
-    /// The point with every variable at 0, if it is a solution.
-    pub(crate) fn at_zero(model: &Model) -> Option<Self> {
-        let zeros = vec![0.0; model.domains.len()];
-        let holds = Point::new(&zeros, None).satisfies(model);
-        holds.then(|| Self::new(model, zeros, 0.0, None).valued_by(model))
+        engine: Option<Engine>,
+    ) -> Option<Self> {
+        let mut point = Point::new(&values, epsilon);
+        let objective = model.objective.as_ref().map_or(0.0, |goal| point.objective(&goal.expr));
+        let holds = point.satisfies(model) && objective.is_finite();
+        let (names, variables) = (model.variable_names.clone(), model.domains.len());
+        holds.then_some(Self { values, objective, bound: None, epsilon, engine, names, variables })
     }
 
     /// The same point, with the objective of a model that has the same variables.
@@ -98,6 +104,14 @@ impl Solution {
 
     pub(crate) fn is_whole(&self) -> bool {
         self.values[..self.variables].iter().all(|value| value.fract() == 0.0)
+    }
+
+    /// The value of each of the model's objectives.
+    pub(crate) fn objectives<'a>(&self, model: &'a Model) -> Vec<(&'a str, f64)> {
+        let mut point = Point::new(&self.values, self.epsilon);
+        let later = model.later_objectives.iter().map(|goal| point.objective(&goal.expr));
+        let values = [self.objective].into_iter().chain(later);
+        model.objectives().map(|goal| goal.name.as_str()).zip(values).collect()
     }
 
     /// The variables' values, by name and index.

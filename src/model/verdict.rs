@@ -1,166 +1,201 @@
-//! What a solve comes to, with the evidence for it. A claim cannot be made without its proof.
+//! What a solve comes to. Every engine returns a [`Verdict`], and it stays one until it is printed.
+//! A claim cannot be made without its proof, and a solution not without its verification.
 
-use serde::Serialize;
+use std::sync::Arc;
 
-use super::{Outcome, Solution, Status};
+use serde::{Deserialize, Serialize};
+
+use super::{Model, Outcome, Solution, Status};
 use crate::base::error::{Error, Result};
+use crate::base::options::Solver;
 
 /// What a verdict rests on, beyond the verification of its solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Proof {
-    /// The solver's word, on numbers within its range.
+    /// The word of the solver, and of dominance if that ran, on numbers within the solver's range.
     Solver,
-    /// Duals or a ray, checked against the rows.
+    /// Duals or a ray, checked against the MIP.
     Certificate,
     /// Branch and bound in fractions.
     Exact,
 }
 
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    Optimal(Solution, Proof),
-    Infeasible(Proof),
-    Unbounded(Proof),
-    Open {
-        best: Option<Solution>,
-        /// No solution is better than this.
-        bound: Option<f64>,
-        /// Why there is no proof, unless time ran out.
-        doubt: Option<Error>,
-    },
+/// Branches of a wide disjunction that could not beat a known solution.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dominance {
+    /// The constraint that has the disjunction.
+    pub source: String,
+    /// How many branches were dropped.
+    pub dropped: usize,
+    /// How many there are.
+    pub branches: usize,
 }
 
-/// A verdict, and the work that led to it.
 #[derive(Clone, Debug)]
-pub struct Solved {
-    pub verdict: Verdict,
+pub struct Verdict {
+    outcome: Outcome,
+    /// There is one exactly if the outcome is optimal, infeasible or unbounded.
+    proof: Option<Proof>,
+    bound: Option<f64>,
+    doubt: Option<Error>,
+    /// Who answered.
+    pub solver: Option<Solver>,
+    /// Of branch and bound, or the CP engine's decisions.
+    pub nodes: u64,
     /// The optimum of the LP relaxation.
     pub relaxation: Option<f64>,
-    pub nodes: u64,
+    pub dominance: Option<Dominance>,
+    /// If both engines were asked for a proof: why there are not two, unless there are.
+    pub confirmation: Option<Result<()>>,
+    /// Of a model with several objectives: the model for the last one, with the others held.
+    pub last_stage: Option<Arc<Model>>,
 }
 
 impl Verdict {
-    pub fn status(&self) -> Status {
-        match self {
-            Verdict::Optimal(..) => Status::Optimal,
-            Verdict::Infeasible(_) => Status::Infeasible,
-            Verdict::Unbounded(_) => Status::Unbounded,
-            Verdict::Open { best: Some(_), .. } => Status::Feasible,
-            Verdict::Open { best: None, .. } => Status::Unknown,
+    /// An outcome that claims nothing stays open.
+    pub fn proved(outcome: Outcome, proof: Proof) -> Self {
+        if !outcome.status().is_proved() {
+            return Self::open(outcome.into_solution(), None);
         }
+        let bound = outcome.solution().map(Solution::objective);
+        Self { outcome, proof: Some(proof), ..Self::open(None, None) }.with_bound(bound)
     }
 
-    pub fn is_proved(&self) -> bool {
-        self.proof().is_some()
+    /// A verdict without a proof. The bound must be one that can be trusted.
+    pub fn open(incumbent: Option<Solution>, bound: Option<f64>) -> Self {
+        let verdict = Self {
+            outcome: incumbent.map_or(Outcome::Unknown, Outcome::Feasible),
+            proof: None,
+            bound: None,
+            doubt: None,
+            solver: None,
+            nodes: 0,
+            relaxation: None,
+            dominance: None,
+            confirmation: None,
+            last_stage: None,
+        };
+        verdict.with_bound(bound)
+    }
+
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    pub fn status(&self) -> Status {
+        self.outcome.status()
     }
 
     pub fn proof(&self) -> Option<Proof> {
-        match self {
-            Verdict::Optimal(_, proof) | Verdict::Infeasible(proof) | Verdict::Unbounded(proof) => {
-                Some(*proof)
-            }
-            Verdict::Open { .. } => None,
-        }
+        self.proof
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.proof.is_some()
     }
 
     pub fn solution(&self) -> Option<&Solution> {
-        match self {
-            Verdict::Optimal(solution, _) => Some(solution),
-            Verdict::Open { best, .. } => best.as_ref(),
-            Verdict::Infeasible(_) | Verdict::Unbounded(_) => None,
-        }
+        self.outcome.solution()
     }
 
     pub fn solution_mut(&mut self) -> Option<&mut Solution> {
-        match self {
-            Verdict::Optimal(solution, _) => Some(solution),
-            Verdict::Open { best, .. } => best.as_mut(),
-            Verdict::Infeasible(_) | Verdict::Unbounded(_) => None,
-        }
-    }
-
-    pub fn into_solution(self) -> Option<Solution> {
-        self.into_outcome().into_solution()
-    }
-
-    pub fn bound(&self) -> Option<f64> {
-        match self {
-            Verdict::Optimal(solution, _) => Some(solution.objective),
-            Verdict::Open { bound, .. } => *bound,
-            Verdict::Infeasible(_) | Verdict::Unbounded(_) => None,
-        }
-    }
-
-    pub fn doubt(&self) -> Option<&Error> {
-        match self {
-            Verdict::Open { doubt, .. } => doubt.as_ref(),
+        match &mut self.outcome {
+            Outcome::Optimal(solution) | Outcome::Feasible(solution) => Some(solution),
             _ => None,
         }
     }
 
+    /// No solution is better than this.
+    pub fn bound(&self) -> Option<f64> {
+        self.bound
+    }
+
+    /// Why there is no proof, unless the solve was stopped.
+    pub fn doubt(&self) -> Option<&Error> {
+        self.doubt.as_ref()
+    }
+
     pub fn into_outcome(self) -> Outcome {
-        match self {
-            Verdict::Optimal(solution, _) => Outcome::Optimal(solution),
-            Verdict::Infeasible(_) => Outcome::Infeasible,
-            Verdict::Unbounded(_) => Outcome::Unbounded,
-            Verdict::Open { best, .. } => best.map_or(Outcome::Unknown, Outcome::Feasible),
-        }
+        self.outcome
     }
 
     /// The outcome, for a caller that has no use for one without a proof.
     pub fn into_proved(self) -> Result<Outcome> {
-        match self {
-            Verdict::Open { doubt, .. } => Err(doubt.unwrap_or_else(Error::stopped)),
-            proved => Ok(proved.into_outcome()),
+        if self.is_proved() {
+            Ok(self.outcome)
+        } else {
+            Err(self.doubt.unwrap_or_else(Error::stopped))
         }
     }
-}
 
-impl Solved {
-    /// An outcome that claims nothing stays open.
-    pub fn proved(outcome: Outcome, proof: Proof) -> Self {
-        let verdict = match outcome {
-            Outcome::Optimal(mut solution) => {
-                solution.bound = Some(solution.objective);
-                Verdict::Optimal(solution, proof)
-            }
-            Outcome::Infeasible => Verdict::Infeasible(proof),
-            Outcome::Unbounded => Verdict::Unbounded(proof),
-            open => return Self::open(open.into_solution(), None),
-        };
-        Self { verdict, relaxation: None, nodes: 0 }
-    }
-
-    /// The bound must be one that can be trusted.
-    pub fn open(mut best: Option<Solution>, bound: Option<f64>) -> Self {
-        if let Some(best) = &mut best {
-            best.bound = bound;
-        }
-        Self { verdict: Verdict::Open { best, bound, doubt: None }, relaxation: None, nodes: 0 }
-    }
-
-    /// Only the solution, for an answer whose claims cannot be trusted.
-    pub fn without_proof(self) -> Self {
-        Self { nodes: self.nodes, ..Self::open(self.verdict.into_solution(), None) }
-    }
-
-    /// Says why an open verdict has no proof. Any other is left as it is.
-    pub fn doubting(mut self, reason: Option<Error>) -> Self {
-        if let Verdict::Open { doubt, .. } = &mut self.verdict {
-            *doubt = reason;
+    pub fn with_bound(mut self, bound: Option<f64>) -> Self {
+        self.bound = bound;
+        if let Some(solution) = self.solution_mut() {
+            solution.bound = bound;
         }
         self
+    }
+
+    /// Keeps only the solution, for an answer whose claims cannot be trusted.
+    pub fn without_proof(self) -> Self {
+        let outcome = self.outcome.into_solution().map_or(Outcome::Unknown, Outcome::Feasible);
+        Self { outcome, proof: None, ..self }.with_bound(None)
+    }
+
+    /// Says why there is no proof. A proved verdict is left as it is.
+    pub fn doubting(self, reason: Option<Error>) -> Self {
+        Self { doubt: reason.filter(|_| !self.is_proved()), ..self }
     }
 
     /// Says what a proved verdict rests on. An open one is left as it is.
-    pub fn resting_on(mut self, other: Proof) -> Self {
-        if let Verdict::Optimal(_, proof) | Verdict::Infeasible(proof) | Verdict::Unbounded(proof) =
-            &mut self.verdict
-        {
-            *proof = other;
+    pub fn resting_on(self, proof: Proof) -> Self {
+        Self { proof: self.proof.and(Some(proof)), ..self }
+    }
+
+    /// Whether this verdict shows the other's proof to be wrong. `beats` says whether one solution
+    /// is clearly better than another.
+    pub fn refutes(&self, other: &Self, beats: impl Fn(&Solution, &Solution) -> bool) -> bool {
+        match (&other.outcome, self.solution()) {
+            (Outcome::Optimal(optimum), Some(found)) => beats(found, optimum),
+            (Outcome::Infeasible, Some(_)) => true,
+            (Outcome::Unbounded, _) => self.is_proved() && self.status() != Status::Unbounded,
+            _ => false,
         }
-        self
+    }
+
+    /// What two verdicts on one model come to: the first proof that the other does not refute, or
+    /// else the better solution with the tighter bound.
+    pub fn combine(
+        self,
+        other: Self,
+        model: &Model,
+        beats: impl Fn(&Solution, &Solution) -> bool,
+    ) -> Self {
+        let [is_refuted, is_other_refuted] =
+            [other.refutes(&self, &beats), self.refutes(&other, &beats)];
+        let first = if is_refuted { self.without_proof() } else { self };
+        let second = if is_other_refuted { other.without_proof() } else { other };
+        let is_second_better = match (first.solution(), second.solution()) {
+            _ if first.is_proved() || second.is_proved() => !first.is_proved(),
+            (Some(known), Some(found)) => beats(found, known),
+            (_, found) => found.is_some(),
+        };
+        let doubt = first.doubt.clone();
+        let (mut best, rest) = if is_second_better { (second, first) } else { (first, second) };
+        if best.solver == rest.solver {
+            best.nodes += rest.nodes;
+            best.relaxation = best.relaxation.or(rest.relaxation);
+        }
+        if best.is_proved() {
+            return best;
+        }
+        let loss = |value: f64| model.sign() * value;
+        let least = best.solution().map_or(f64::INFINITY, |best| loss(best.objective));
+        let sound = best.bound.into_iter().chain(rest.bound).filter(|&bound| loss(bound) <= least);
+        let tightest = sound.max_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+        best.with_bound(tightest).doubting(doubt)
     }
 }

@@ -13,10 +13,10 @@ use super::{Approach, Facts, Film, Instance, Played, Reach, Request};
 use crate::base::count::Count;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::remedy::{Handle, Wording};
+use crate::base::remedy::Wording;
 use crate::base::text::joined;
 use crate::model::Status;
-use crate::solve::{Method, Minimum, Ruling, Run, judge};
+use crate::solve::{Method, Minimum, Rivals, Ruling, Run, judge};
 
 /// A method that nobody asked for gets this long, in case its size misleads.
 const UNASKED_TIME: Duration = Duration::from_secs(6);
@@ -83,7 +83,7 @@ impl Instance {
     fn cross_check(&self, request: &Request, options: &Options) -> Result<CrossCheck<'_>> {
         let (attempts, left_out) = self.attempts(request, options)?;
         let runs: Vec<Run> = attempts.iter().rev().map(|attempt| attempt.run.clone()).collect();
-        let ruling = judge(&runs);
+        let ruling = judge(&runs, Rivals::Methods);
         let mut solution = None;
         let mut facts = Facts::default();
         for attempt in attempts {
@@ -284,8 +284,7 @@ impl CrossCheck<'_> {
             return Err(Error::invalid("there is no solution"));
         }
         self.solution.as_deref().ok_or_else(|| {
-            let advice =
-                format!("add `search` or `mip` to {}", self.wording.handle(Handle::Method));
+            let advice = format!("add `search` or `mip` to {}", self.wording.control("method"));
             Error::invalid("the methods that ran give no moves").with_hint(advice)
         })
     }
@@ -327,7 +326,7 @@ impl CrossCheck<'_> {
         }
         let lacks_moves = self.moves.is_none() && self.minimum().cost().is_some();
         if lacks_moves && !request.count_only && !request.writes_moves {
-            let writer = self.wording.handle(Handle::Moves);
+            let writer = self.wording.choice("moves", "FILE");
             notes.push(match self.solution {
                 Some(_) => format!(
                     "The moves are left out, since there are over {MOST_MOVES_LISTED}; \

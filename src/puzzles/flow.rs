@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Answer, Found, ModelFile, Modelled, Plan, data_text};
+use super::{Entries, Found, ModelFile, Modelled, Plan, data_text};
 use crate::solve::Evidence;
 
 pub const FILE: ModelFile = ModelFile {
@@ -54,7 +54,7 @@ impl<M: Clone + Send + Sync + 'static> StateGraph<M> {
         }
     }
 
-    fn path<'p>(&self, answer: &Answer) -> Result<Found<'p, M>, String> {
+    fn path<'p>(&self, answer: &Entries) -> Result<Found<'p, M>, String> {
         let mut moves = FxHashMap::default();
         for (from, to, step) in &self.arcs {
             moves.insert([*from as i64 + 1, *to as i64 + 1], step);

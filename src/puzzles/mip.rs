@@ -5,19 +5,19 @@ use serde::Serialize;
 
 use super::{Found, ModelFile};
 use crate::base::error::Result;
-use crate::base::options::Options;
+use crate::base::options::{Options, Solver};
 use crate::base::source::Source;
 use crate::base::text::{counted, joined};
 use crate::input::lang::{Data, Program};
-use crate::mip::{reformulate, solve_mip};
+use crate::mip::Aim;
 use crate::model::{Outcome, Sense, Status};
-use crate::solve::{Method, Run, solve_by_cp};
+use crate::solve::{Method, Run, SolveTask, solve};
 
 /// The non-zero entries of the variable that is read back: subscripts and value.
-pub type Answer = Vec<(Vec<i64>, f64)>;
+pub type Entries = Vec<(Vec<i64>, f64)>;
 
 /// Reads a solution from an answer, or says why it is none.
-type Decode<'p, M> = Box<dyn Fn(Answer) -> Result<Found<'p, M>, String> + 'p>;
+type Decode<'p, M> = Box<dyn Fn(Entries) -> Result<Found<'p, M>, String> + 'p>;
 
 /// The contract between an instance and a model file, as the file's header states it.
 pub struct Modelled<'p, M> {
@@ -48,7 +48,7 @@ fn horizons(longest: u64) -> impl Iterator<Item = u64> {
 }
 
 /// `own` stands in for the bundled file. What is learnt of the model on the way goes into `run`.
-pub fn solve<'p, M>(
+pub fn solve_with_model<'p, M>(
     modelled: &Modelled<'p, M>,
     file: &ModelFile,
     own: Option<&Source>,
@@ -80,18 +80,16 @@ impl<'p, M> Modelled<'p, M> {
     ) -> Result<Found<'p, M>> {
         let data = Data::new().bytes("the instance", (self.data)(horizon));
         let program = Program::load(source, &data, options)?;
-        let solved = if run.method == Method::Cp {
-            solve_by_cp(&program.model, u64::MAX, options)?
-        } else {
-            let mip = reformulate(&program.model, options)?;
+        let solver = if run.method == Method::Cp { Solver::Cp } else { options.mip_solver() };
+        let task = SolveTask::new(&program.model, Aim::Formulation);
+        let verdict = solve(&task, &options.clone().solver(solver).confirm(false).gap(0.0))?;
+        if let Some(mip) = task.mip_if_built() {
             run.size = Some(mip.size());
-            let solved = solve_mip(&program.model, &mip, options)?;
-            run.relaxation = solved.relaxation.map(|bound| self.cost(mip.sense, bound));
-            solved
-        };
-        run.note = solved.verdict.doubt().map(|doubt| format!("not proved: {doubt}"));
-        run.nodes = Some(run.nodes.unwrap_or(0) + solved.nodes);
-        match self.read_back(&program, &solved.verdict.into_outcome(), run.model.is_none()) {
+            run.relaxation = verdict.relaxation.map(|bound| self.cost(mip.sense, bound));
+        }
+        run.note = verdict.doubt().map(|doubt| format!("not proved: {doubt}"));
+        run.nodes = Some(run.nodes.unwrap_or(0) + verdict.nodes);
+        match self.read_back(&program, &verdict.into_outcome(), run.model.is_none()) {
             Ok(found) => Ok(found),
             Err(fault) => {
                 run.fault = Some(fault);

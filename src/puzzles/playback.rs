@@ -1,6 +1,5 @@
-//! A solution's moves, played again for a list, a file, a picture or a film.
-//!
-//! A solution in, what a page needs to animate it out.
+//! A solution's moves, played again for a list, a file, a picture, or the film that a page
+//! animates.
 
 use std::io::{self, Write};
 

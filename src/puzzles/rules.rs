@@ -1,6 +1,4 @@
-//! How one instance of a puzzle is played, and how it looks.
-//!
-//! Plays moves by the rules: a method's, or a person's.
+//! How one instance of a puzzle is played, and the replay that holds any moves to those rules.
 
 use std::fmt;
 

@@ -49,7 +49,13 @@ pub fn run<'p, P: Rules>(
     let found = match approach {
         Approach::Mip(position) | Approach::Cp(position) => {
             let formulation = descriptor.formulations.get(position).ok_or_else(missing)?;
-            mip::solve(&(formulation.contract)(rules), &formulation.file, model, options, &mut run)
+            mip::solve_with_model(
+                &(formulation.contract)(rules),
+                &formulation.file,
+                model,
+                options,
+                &mut run,
+            )
         }
         Approach::Search => (descriptor.search.solve)(rules, &options.control),
         Approach::Formula => {

@@ -2,7 +2,7 @@
 
 use super::{CrossCheck, Fact, MovesCheck, Played};
 use crate::base::count::Count;
-use crate::base::remedy::{Handle, Wording};
+use crate::base::remedy::Wording;
 use crate::base::text::{counted, joined, significant, some_of};
 use crate::render::report::display_as_text;
 use crate::render::table::{aligned, row};
@@ -69,7 +69,7 @@ impl CrossCheck<'_> {
             Minimum::Infeasible => {
                 format!("Infeasible: there is no solution for {title}{confirmed}")
             }
-            Minimum::Unknown => format!("Unknown: no method decided {title}"),
+            Minimum::Unknown | Minimum::Unbounded => format!("Unknown: no method decided {title}"),
             Minimum::Disputed(reason) => {
                 format!("The methods disagree on {title}, so nothing is claimed. {reason}")
             }
@@ -143,7 +143,7 @@ fn move_lines(moves: &[Played], wording: Wording) -> String {
         text.push('\n');
     }
     if moves.len() > cells.len() {
-        let writer = wording.handle(Handle::Moves);
+        let writer = wording.choice("moves", "FILE");
         text +=
             &format!("     ... and {} more; {writer} writes them all\n", moves.len() - cells.len());
     }

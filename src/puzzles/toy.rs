@@ -2,9 +2,8 @@
 //!
 //! A frog sits on stone 0, hops one or two stones forward, and must land on the last.
 
-use super::descriptor::Technique;
-use super::descriptor::Formulation;
 use super::descriptor::ParameterKind::Size;
+use super::descriptor::{Formulation, Technique};
 use super::flow::{self, StateGraph};
 use super::{
     About, Description, Descriptor, Found, Handling, Move, Parameter, Piece, Place, Plan, Played,

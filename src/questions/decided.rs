@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::error::{Error, Result};
-use crate::model::{Solution, Status, Verdict};
+use crate::base::error::Result;
+use crate::model::{Outcome, Solution, Status, Verdict};
 
 /// Something about an optimum, or the proved reason why there is none.
 ///
@@ -59,13 +59,12 @@ impl<T> Decided<T> {
 }
 
 impl Decided<Solution> {
-    pub(super) fn of_verdict(verdict: Verdict) -> Result<Self> {
-        match verdict {
-            Verdict::Optimal(solution, _) => Ok(Decided::Optimal(solution)),
-            Verdict::Infeasible(_) => Ok(Decided::Infeasible),
-            Verdict::Unbounded(_) => Ok(Decided::Unbounded),
-            Verdict::Open { doubt, .. } => Err(doubt.unwrap_or_else(Error::stopped)),
-        }
+    pub(crate) fn of_verdict(verdict: Verdict) -> Result<Self> {
+        Ok(match verdict.into_proved()? {
+            Outcome::Optimal(solution) => Decided::Optimal(solution),
+            Outcome::Unbounded => Decided::Unbounded,
+            _ => Decided::Infeasible,
+        })
     }
 }
 

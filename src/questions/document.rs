@@ -1,10 +1,5 @@
-//! A loaded model, and every question about it. Each question has a file, with the report it
-//! returns.
-//!
-//! A report is data. Its JSON is its `Serialize`, and `present` has its text, pictures and pages.
-//!
-//! What if: variables that are held at values. Each gets a constraint, so that its bounds still
-//! count and a conflict can name it.
+//! A model with its data, ready for questions. Each question adds its method in a folder of its
+//! own.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,7 +10,6 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::remedy::Handle;
 use crate::base::source::Source;
 use crate::base::text::joined;
 use crate::input::format::{Format, read_inequality};
@@ -77,8 +71,7 @@ impl Document {
         let content = match Format::of_source(&source) {
             None => Content::Program(Box::new(Program::load(source, data, &options)?)),
             Some(_) if !data.lenient && !data.is_empty() => {
-                let given = options.wording.handle(Handle::Data);
-                let message = format!("an LP or MPS file has no parameters for {given} to fill");
+                let message = "an LP or MPS file has no parameters, so it takes no data";
                 return Err(Error::invalid(message).in_file(&source.name));
             }
             Some(format) => {

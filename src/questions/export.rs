@@ -64,7 +64,7 @@ impl Source {
     /// If the text has a fault, or is an LP or MPS file.
     pub fn latex(&self, options: &Options) -> Result<String, Error> {
         if Format::of_source(self).is_some() {
-            let message = "an LP or MPS file has only rows, and no sums to set as LaTeX";
+            let message = "an LP or MPS file has no sums or sets, so it cannot be written as LaTeX";
             return Err(Error::invalid(message).in_file(&self.name));
         }
         latex(self, &options.settings.limits)

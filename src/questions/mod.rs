@@ -1,5 +1,6 @@
-//! What can be asked about a model. A [`Document`] is a model with its data, and each folder adds one
-//! question to it: the method, the report that it returns, and that report as text, page or picture.
+//! What can be asked about a model. A [`Document`] is a model with its data, and each folder adds
+//! one question to it: the method, the report that it returns, and that report as text, page or
+//! picture.
 
 pub mod bundled;
 pub mod compare;
@@ -23,14 +24,16 @@ pub use inputs::Inputs;
 
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::mip::{Mip, solve_briskly};
+use crate::mip::{Aim, Mip, solve_mip};
 use crate::model::{Model, Outcome};
 use crate::solve::solve_derived;
 
+/// Answers one of many small questions about a MIP. It is an error if the answer is not proved.
 pub fn decide(model: &Model, mip: &Mip, options: &Options) -> Result<Outcome> {
-    solve_briskly(model, mip, options)?.verdict.into_proved()
+    solve_mip(model, mip, Aim::ExactFirst, options)?.into_proved()
 }
 
+/// The same for a model, which either engine may answer.
 pub fn decide_model(model: &Model, options: &Options) -> Result<Outcome> {
-    solve_derived(model, solve_briskly, options)?.into_proved()
+    solve_derived(model, Aim::ExactFirst, options)?.into_proved()
 }

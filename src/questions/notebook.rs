@@ -94,8 +94,8 @@ impl InNotebook for Inquiry {
 }
 
 impl InNotebook for Explanation {
-    fn page(&self, wording: Wording) -> Markup {
-        self.markup(&Inputs::default(), wording)
+    fn page(&self, _: Wording) -> Markup {
+        self.markup(&Inputs::default())
     }
 }
 
@@ -114,7 +114,7 @@ impl InNotebook for Marks {
         html! {
             @for mark in &self.results {
                 h3 { (mark.file) }
-                (mark.markup(&Inputs::default(), wording))
+                (mark.markup(&Inputs::default(), Some(wording)))
             }
         }
     }

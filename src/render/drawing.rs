@@ -1,6 +1,5 @@
-//! A picture as a list of shapes, in pixels, with y pointing down.
-//!
-//! A [`Drawing`] as SVG. maud escapes every text, so a user's words stay words.
+//! A picture as a list of shapes, in pixels, with y pointing down; and that picture as SVG. maud
+//! escapes every text, so a user's words stay words.
 
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;

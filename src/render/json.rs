@@ -2,8 +2,6 @@
 //!
 //! A whole number has no `.0` and no sign at zero. From 2⁵³ on it is a string, since a double would
 //! round it.
-//!
-//! Parts that the JSON of several reports has. It is flat, and has `null` for what a verdict lacks.
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,7 +1,5 @@
-//! What pages are made of: tables, listings, pictures, and the inputs behind an answer. maud
-//! escapes every text.
-//!
-//! Reports as pages to hand out. Each is self-contained, and maud escapes every text.
+//! Self-contained pages, and what they are made of: tables, listings and pictures. maud escapes
+//! every text.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::table::aligned;
 use crate::base::error::Error;
-use crate::base::remedy::{Handle, Wording};
+use crate::base::remedy::Wording;
 use crate::base::text::{number, some_of};
 use crate::model::Status;
 
@@ -74,7 +74,7 @@ pub fn listing(rows: impl IntoIterator<Item = Vec<String>>, wording: Wording) ->
 pub fn left_out(count: usize, wording: Wording) -> String {
     match count {
         0 => String::new(),
-        _ => format!("... and {count} more; {} has them all\n", wording.handle(Handle::Everything)),
+        _ => format!("... and {count} more; {} has them all\n", wording.control("json")),
     }
 }
 

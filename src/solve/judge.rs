@@ -1,19 +1,25 @@
-//! The runs on one instance in, what they prove together out. An undecided run changes nothing.
+//! The runs of several methods on one problem go in, and what they prove together comes out. An
+//! undecided run changes nothing.
+//!
+//! Runs of one model that contradict each other are a fault of ours, and then nothing is claimed.
+//! A model that contradicts another is the user's finding.
 
-use super::Run;
+use super::{Cost, Run};
 use crate::base::count::Count;
 use crate::model::Status;
 
-/// What the methods prove together about the least cost of a solution.
+/// What the methods prove together about the best solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Minimum {
-    /// A bundled method proves this, and none contradicts it.
-    Optimal(Count),
+pub enum Minimum<C = Count> {
+    /// A method proves this, and none contradicts it.
+    Optimal(C),
     /// There is a solution of this cost, and no proof that it is the least.
-    Feasible(Count),
-    /// A bundled method proves that there is no solution, and none contradicts it.
+    Feasible(C),
+    /// A method proves that there is no solution, and none contradicts it.
     Infeasible,
+    /// A method proves that a model's solutions get better without end.
+    Unbounded,
     /// No method decided.
     Unknown,
     /// The methods contradict each other in this way, so nothing is claimed.
@@ -21,29 +27,44 @@ pub enum Minimum {
 }
 
 #[derive(Clone, Debug)]
-pub struct Ruling {
-    pub minimum: Minimum,
-    /// What is wrong with the user's model.
+pub struct Ruling<C = Count> {
+    pub minimum: Minimum<C>,
+    /// What is wrong with a model of the user's.
     pub wrong_model: Option<String>,
 }
 
-impl Minimum {
+/// What the runs are of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rivals {
+    /// A puzzle's bundled methods count as one model. A user's model proves nothing, but its moves
+    /// were replayed, and so they can refute a proof.
+    Methods,
+    /// Each file is a model of its own, and the first that is proved is taken for the truth.
+    Models,
+}
+
+impl<C> Minimum<C> {
     /// The status, which is unknown if the methods disagree.
     pub fn status(&self) -> Status {
         match self {
             Minimum::Optimal(_) => Status::Optimal,
             Minimum::Feasible(_) => Status::Feasible,
             Minimum::Infeasible => Status::Infeasible,
+            Minimum::Unbounded => Status::Unbounded,
             Minimum::Unknown | Minimum::Disputed(_) => Status::Unknown,
         }
     }
 
     /// The cost of the best solution, proved or not.
-    pub fn cost(&self) -> Option<&Count> {
+    pub fn cost(&self) -> Option<&C> {
         match self {
             Minimum::Optimal(cost) | Minimum::Feasible(cost) => Some(cost),
             _ => None,
         }
+    }
+
+    pub(crate) fn optimum(&self) -> Option<&C> {
+        if let Minimum::Optimal(optimum) = self { Some(optimum) } else { None }
     }
 
     pub(crate) fn dispute(&self) -> Option<&str> {
@@ -54,61 +75,72 @@ impl Minimum {
     }
 }
 
-pub fn judge(runs: &[Run]) -> Ruling {
-    let (own, bundled): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.model.is_some());
-    // Only a bundled method can prove anything.
-    let proof = bundled.iter().copied().find(|run| run.status.is_proved());
-
-    // A legal solution refutes a proof, whoever found it.
-    let mut witnesses = bundled;
-    if let Some(proof) = proof {
-        witnesses.extend(own.iter().filter(|run| beats(run, proof)));
+pub fn judge<C: Cost>(runs: &[Run<C>], rivals: Rivals) -> Ruling<C> {
+    let proofs = || runs.iter().filter(|run| run.status.is_proved() && run.model.is_none());
+    let mut dispute = None;
+    let mut wrong_model = None;
+    for run in runs {
+        if let Some(fault) = &run.fault {
+            let blamed = if run.model.is_some() { &mut wrong_model } else { &mut dispute };
+            blamed.get_or_insert(format!("{}: {fault}", run.name()));
+        }
     }
-    let minimum = match (first_objection(&witnesses, proof), proof) {
+    for (proof, run) in proofs().flat_map(|proof| runs.iter().map(move |run| (proof, run))) {
+        if !contradicts(run, proof) {
+            continue;
+        }
+        let objection = format!(
+            "{} says {}, but {} says {}",
+            run.name(),
+            run.answer(),
+            proof.name(),
+            proof.answer()
+        );
+        let is_same_model = match rivals {
+            Rivals::Methods => run.model.is_none(),
+            Rivals::Models => run.formulation == proof.formulation,
+        };
+        if is_same_model || (rivals == Rivals::Methods && beats(run, proof)) {
+            dispute.get_or_insert(objection.clone());
+        }
+        if !is_same_model {
+            wrong_model.get_or_insert(objection);
+        }
+    }
+    let minimum = match (dispute, proofs().next()) {
         (Some(reason), _) => Minimum::Disputed(reason),
-        (None, Some(Run { optimum: Some(least), .. })) => Minimum::Optimal(least.clone()),
-        (None, Some(_)) => Minimum::Infeasible,
-        (None, None) => {
-            let cheapest = runs.iter().filter_map(|run| run.optimum.clone()).min();
-            cheapest.map_or(Minimum::Unknown, Minimum::Feasible)
+        (_, Some(Run { optimum: Some(optimum), .. })) => Minimum::Optimal(optimum.clone()),
+        (_, Some(Run { status: Status::Infeasible, .. })) => Minimum::Infeasible,
+        (_, Some(_)) => Minimum::Unbounded,
+        (_, None) => {
+            let best = runs.iter().reduce(|best, run| if beats(run, best) { run } else { best });
+            best.and_then(|run| run.optimum.clone()).map_or(Minimum::Unknown, Minimum::Feasible)
         }
     };
-    Ruling { minimum, wrong_model: first_objection(&own, proof) }
+    Ruling { minimum, wrong_model }
 }
 
-fn first_objection(runs: &[&Run], proof: Option<&Run>) -> Option<String> {
-    runs.iter().find_map(|run| Some(format!("{}: {}", run.name(), contradiction(run, proof)?)))
-}
-
-/// Whether the run has a solution that the proof says there cannot be.
-fn beats(run: &Run, proof: &Run) -> bool {
-    match (&run.optimum, &proof.optimum) {
-        (Some(cost), Some(least)) => cost < least,
-        (cost, _) => cost.is_some(),
+/// Whether the run has a better solution than the other.
+fn beats<C: Cost>(run: &Run<C>, other: &Run<C>) -> bool {
+    match (&run.optimum, &other.optimum) {
+        (Some(found), Some(known)) => !agree(found, known) && (found > known) == other.maximises,
+        (found, _) => found.is_some() && other.status != Status::Unbounded,
     }
 }
 
-fn contradiction(run: &Run, proof: Option<&Run>) -> Option<String> {
-    if run.fault.is_some() {
-        return run.fault.clone();
-    }
-    let proof = proof?;
-    let is_enough =
-        |horizon: u64| proof.optimum.as_ref().is_some_and(|least| *least <= horizon.into());
-    let claim = match (run.no_plan_within, run.status, &run.optimum) {
-        (Some(horizon), ..) if is_enough(horizon) => {
-            format!("it finds no plan within {horizon} steps")
-        }
-        (_, Status::Infeasible, _) if proof.optimum.is_some() => "it finds no solution".to_owned(),
-        (_, Status::Optimal, Some(cost)) if run.optimum != proof.optimum => {
-            format!("its best solution costs {}", cost.brief())
-        }
-        (_, Status::Feasible, Some(cost)) if beats(run, proof) => {
-            format!("it finds {}", cost.brief())
-        }
-        _ => return None,
+fn agree<C: Cost>(one: &C, other: &C) -> bool {
+    one.is_met_by(other) || other.is_met_by(one)
+}
+
+fn contradicts<C: Cost>(run: &Run<C>, proof: &Run<C>) -> bool {
+    let misses_the_plan = run.no_plan_within.zip(proof.optimum.as_ref());
+    let differs = match (&run.optimum, &proof.optimum) {
+        (Some(found), Some(optimum)) => !agree(found, optimum),
+        _ => run.status != proof.status,
     };
-    Some(format!("{claim}, but the answer of {} is {}", proof.name(), proof.answer()))
+    beats(run, proof)
+        || (run.status.is_proved() && differs)
+        || misses_the_plan.is_some_and(|(steps, least)| least.to_f64() <= steps as f64)
 }
 
 #[cfg(test)]
@@ -126,7 +158,8 @@ mod tests {
         let claims =
             [(Status::Optimal, Some(4)), (Status::Infeasible, None), (Status::Feasible, Some(2))];
         for (status, cost) in claims {
-            let ruling = judge(&[search.clone(), run_of(Method::Mip, status, cost)]);
+            let ruling =
+                judge(&[search.clone(), run_of(Method::Mip, status, cost)], Rivals::Methods);
             assert!(matches!(ruling.minimum, Minimum::Disputed(_)), "{ruling:?}");
         }
     }
@@ -135,7 +168,8 @@ mod tests {
     fn an_undecided_method_changes_nothing() {
         let search = run_of(Method::Search, Status::Optimal, Some(3));
         for (status, cost) in [(Status::Unknown, None), (Status::Feasible, Some(5))] {
-            let ruling = judge(&[run_of(Method::Mip, status, cost), search.clone()]);
+            let ruling =
+                judge(&[run_of(Method::Mip, status, cost), search.clone()], Rivals::Methods);
             assert_eq!(ruling.minimum, Minimum::Optimal(3u8.into()));
             assert_eq!(ruling.wrong_model, None);
         }
@@ -145,6 +179,6 @@ mod tests {
     fn a_users_model_proves_nothing_alone() {
         let own =
             Run { model: Some("mine.lpl".into()), ..run_of(Method::Mip, Status::Optimal, Some(4)) };
-        assert_eq!(judge(&[own]).minimum, Minimum::Feasible(4u8.into()));
+        assert_eq!(judge(&[own], Rivals::Methods).minimum, Minimum::Feasible(4u8.into()));
     }
 }

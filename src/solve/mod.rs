@@ -1,134 +1,117 @@
-//! Answers a [`Model`], on its rows or by the CP engine, and verifies the answer against it. No
-//! other module names a solver.
+//! The pipeline: a model goes in, and a verified verdict comes out. Models, puzzles, sweeps and the
+//! questions all go through [`solve`].
 //!
-//! `choose` decides between the two, and `confirm` runs both. `verified` answers the rows.
+//! `plan` chooses the engines, `race` runs two at once, and `priorities` goes on to later
+//! objectives. `judge` compares the runs of several methods on one problem.
 
-mod attempt;
-mod choose;
-mod confirm;
 mod judge;
+pub mod plan;
 mod priorities;
+mod race;
 mod run;
 pub mod side_by_side;
+#[cfg(test)]
+mod tests;
 
-pub use attempt::Attempt;
-pub use choose::is_linear;
-pub use judge::{Minimum, Ruling, judge};
+use std::sync::OnceLock;
+
+pub use judge::{Minimum, Rivals, Ruling, judge};
+use plan::Plan;
 pub use run::{Cost, Evidence, Method, Run};
 
 use crate::base::control::Gap;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Solver};
-use crate::cp;
-use crate::cp::translate;
-use crate::mip::{Mip, reformulate_or_close, solve_plainly};
-use crate::model::{Model, Outcome, Solved, Status, Verdict};
+use crate::cp::{minimise, translate};
+use crate::mip::{Aim, Mip, reformulate_or_close, solve_mip};
+use crate::model::{Model, Outcome, Status, Verdict};
 
-/// An engine's answer, and what came of confirming it, if that was asked for.
-pub struct Answered {
-    pub attempt: Attempt,
-    pub confirmation: Option<Result<()>>,
-    /// Of a model with several objectives: the last that was worked on, with the others held.
-    pub last_stage: Option<Model>,
+/// A model to be solved, and its MIP once somebody has needed that.
+pub struct SolveTask<'m> {
+    pub model: &'m Model,
+    aim: Aim,
+    mip: OnceLock<Mip>,
 }
 
-/// The model's rows. The inner error is one that a named CP engine can do without them.
-pub fn rows_of(model: &Model, options: &Options) -> Result<Result<Mip>> {
-    let is_about_rows = |error: &Error| {
-        use ErrorKind::{MissingBound, NeedsEpsilon, TooLarge};
-        matches!(error.kind(), MissingBound | NeedsEpsilon | TooLarge)
-    };
-    match reformulate_or_close(model, options) {
-        Err(error) if options.settings.solver != Solver::Cp || !is_about_rows(&error) => Err(error),
-        rows => Ok(rows),
+impl<'m> SolveTask<'m> {
+    pub fn new(model: &'m Model, aim: Aim) -> Self {
+        Self { model, aim, mip: OnceLock::new() }
     }
-}
 
-/// One optimum, by the engine that the options name or the model suggests.
-pub fn solve_model(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
-    let first = solve_for_first(model, rows, options)?;
-    if model.later_objectives.is_empty() {
-        Ok(first)
-    } else {
-        priorities::continued(model, first, options)
-    }
-}
-
-/// For the first objective alone.
-fn solve_for_first(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
-    if options.settings.gap > 0.0 {
-        let gap = Gap::new(options.settings.gap);
-        let mut content = options.clone();
-        content.control.gap = Some(gap.clone());
-        let answered = by_any_engine(model, rows, &content);
-        // What reached the gap may have been a part of the problem, or a point that then failed.
-        let is_within = |Answered { attempt, .. }: &Answered| {
-            let verdict = &attempt.solved.verdict;
-            let ends = verdict.solution().zip(verdict.bound());
-            verdict.is_proved()
-                || ends.is_some_and(|(best, bound)| gap.holds(best.objective, bound))
-        };
-        if !gap.is_reached()
-            || answered.as_ref().is_ok_and(is_within)
-            || options.control.check("solving").is_err()
-        {
-            return answered;
+    pub fn mip(&self, options: &Options) -> Result<&Mip> {
+        if let Some(mip) = self.mip.get() {
+            return Ok(mip);
         }
+        let mip = reformulate_or_close(self.model, options)?;
+        Ok(self.mip.get_or_init(|| mip))
     }
-    by_any_engine(model, rows, options)
+
+    pub fn mip_if_built(&self) -> Option<&Mip> {
+        self.mip.get()
+    }
 }
 
-fn by_any_engine(model: &Model, rows: &Result<Mip>, options: &Options) -> Result<Answered> {
-    let by_rows = |options: &Options| {
-        let mip = rows.as_ref().map_err(Error::clone)?;
-        let (solved, dropped) = solve_plainly(model, mip, options)?;
-        check_closure(mip, &solved)?;
-        Ok(Attempt { dropped, ..Attempt::of_rows(solved, options) })
-    };
-    // The CP engine reads `<` exactly, which is another question than the one with an epsilon.
-    let rests_on_epsilon = rows.as_ref().is_ok_and(|mip| mip.trace.epsilon.is_some());
-    let (attempt, confirmation) = if rests_on_epsilon && options.settings.solver != Solver::Cp {
-        let obstacle = || Err(Error::invalid("the CP engine has no epsilon"));
-        (by_rows(options)?, options.settings.confirm.then(obstacle))
-    } else if options.settings.confirm {
-        let (attempt, obstacle) = confirm::confirm(model, &by_rows, options)?;
-        (attempt, Some(obstacle.map_or(Ok(()), Err)))
-    } else {
-        (choose::choose(model, &by_rows, options)?, None)
-    };
-    Ok(Answered { attempt, confirmation, last_stage: None })
+pub fn solve(task: &SolveTask, options: &Options) -> Result<Verdict> {
+    let verdict = solve_to_the_gap(task, options)?;
+    priorities::solve_later_objectives(task.model, verdict, options)
 }
 
-/// Rows that read `<` as `<=` may have their optimum on the border, or a ray along it.
-fn check_closure(mip: &Mip, solved: &Solved) -> Result<()> {
-    let is_open = solved.verdict.doubt().is_some() || solved.verdict.status() == Status::Unbounded;
+/// Solves for the first objective, by the engines that the plan names.
+fn solve_as_planned(task: &SolveTask, options: &Options) -> Result<Verdict> {
+    match Plan::of(task, options)? {
+        Plan::Mip => by_mip(task, options),
+        Plan::Cp => by_cp(task.model, u64::MAX, options),
+        Plan::MipFirst => race::mip_first(task, options),
+        Plan::CpFirst { problem, conflicts } => race::cp_first(task, &problem, conflicts, options),
+        Plan::Both => race::confirm(task, options),
+    }
+}
+
+fn by_mip(task: &SolveTask, options: &Options) -> Result<Verdict> {
+    let mip = task.mip(options)?;
+    let verdict = solve_mip(task.model, mip, task.aim, options)?;
+    // A MIP that reads `<` as `<=` may have its optimum on the border, or a ray along it.
+    let is_open = verdict.doubt().is_some() || verdict.status() == Status::Unbounded;
     match &mip.trace.closed_for {
         Some(lack_of_epsilon) if is_open => Err(lack_of_epsilon.clone()),
-        _ => Ok(()),
+        _ => Ok(verdict),
     }
 }
 
-/// For a model that a question has derived from the user's, and that a named CP engine might not
-/// take. Its rows are made only if they are needed.
-pub fn solve_derived(
-    model: &Model,
-    solve_rows: fn(&Model, &Mip, &Options) -> Result<Solved>,
-    options: &Options,
-) -> Result<Verdict> {
-    let by_rows = |options: &Options| {
-        let mip = reformulate_or_close(model, options)?;
-        let solved = solve_rows(model, &mip, options)?;
-        check_closure(&mip, &solved)?;
-        Ok(Attempt::of_rows(solved, options))
-    };
-    let is_named = options.settings.solver == Solver::Cp;
-    let options = if is_named { options.clone().solver(Solver::Auto) } else { options.clone() };
-    Ok(choose::choose(model, &by_rows, &options)?.solved.verdict)
+/// What the CP engine proves within a number of conflicts. It is an error if it refuses the model.
+pub fn by_cp(model: &Model, conflicts: u64, options: &Options) -> Result<Verdict> {
+    Ok(minimise(model, &translate(model, &[], options)?, conflicts, options))
 }
 
-/// What the CP engine proves within a budget of conflicts, if it takes the model.
-pub fn solve_by_cp(model: &Model, budget: u64, options: &Options) -> Result<Solved> {
-    Ok(cp::minimise(model, &translate(model, &[], options)?, budget, options))
+/// Stops early if the options allow a gap between the incumbent and the bound.
+fn solve_to_the_gap(task: &SolveTask, options: &Options) -> Result<Verdict> {
+    if options.settings.gap <= 0.0 {
+        return solve_as_planned(task, options);
+    }
+    let gap = Gap::new(options.settings.gap);
+    let mut with_gap = options.clone();
+    with_gap.control.gap = Some(gap.clone());
+    let verdict = solve_as_planned(task, &with_gap);
+    // What reached the gap may have been a part of the problem, or a point that then failed.
+    let is_within = |verdict: &Verdict| {
+        let ends = verdict.solution().zip(verdict.bound());
+        verdict.is_proved() || ends.is_some_and(|(best, bound)| gap.holds(best.objective, bound))
+    };
+    let is_stopped = || options.control.check("solving").is_err();
+    if !gap.is_reached() || verdict.as_ref().is_ok_and(is_within) || is_stopped() {
+        return verdict;
+    }
+    solve_as_planned(task, options)
+}
+
+/// Solves a model that a question has derived from the user's. The user's choice of the CP engine
+/// does not hold for it, since that engine might refuse it.
+pub fn solve_derived(model: &Model, aim: Aim, options: &Options) -> Result<Verdict> {
+    let mut options = options.clone().confirm(false);
+    if options.settings.solver == Solver::Cp {
+        options.settings.solver = Solver::Auto;
+    }
+    solve_as_planned(&SolveTask::new(model, aim), &options)
 }
 
 impl Model {
@@ -147,9 +130,8 @@ impl Model {
     ///
     /// If the model cannot be made linear: see [`ErrorKind`](crate::ErrorKind).
     pub fn solve_with(&self, options: &Options) -> Result<Outcome, Error> {
-        let options = options.started();
-        match rows_of(self, &options).and_then(|rows| solve_model(self, &rows, &options)) {
-            Ok(answered) => Ok(answered.attempt.solved.verdict.into_outcome()),
+        match solve(&SolveTask::new(self, Aim::Optimum), &options.started()) {
+            Ok(verdict) => Ok(verdict.into_outcome()),
             Err(error) if error.is_stop() => Ok(Outcome::Unknown),
             Err(error) => Err(error),
         }

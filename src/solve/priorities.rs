@@ -4,57 +4,64 @@
 //! maximize A; then minimize B    first max A, which is 10; then min B, where A >= 10
 //! ```
 
-use super::{Answered, rows_of, solve_for_first};
+use std::sync::Arc;
+
+use super::{SolveTask, solve_to_the_gap};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::{ABSOLUTE, HELD_OBJECTIVE, ROUNDING};
-use crate::model::{Estimate, Formula, Model, Point, Proof, Solution, Solved, Verdict};
+use crate::mip::Aim;
+use crate::model::{Estimate, Formula, Model, Proof, Solution, Status, Verdict};
 
 /// `so_far` answers the first objective. The result is valued by that one too.
-pub fn continued(model: &Model, mut so_far: Answered, options: &Options) -> Result<Answered> {
-    let bound = so_far.attempt.solved.verdict.bound();
+pub fn solve_later_objectives(
+    model: &Model,
+    mut so_far: Verdict,
+    options: &Options,
+) -> Result<Verdict> {
+    if model.later_objectives.is_empty() {
+        return Ok(so_far);
+    }
+    let bound = so_far.bound();
     let mut stage = model.clone();
     while !stage.later_objectives.is_empty() {
-        let Some(best) = so_far.attempt.solved.verdict.solution().cloned() else { break };
-        let (next, answered) = match next_stage(&stage, &best, options) {
-            Ok(found) => found,
+        let Some(best) = so_far.solution().cloned() else { break };
+        match next_stage(&stage, &best, options) {
+            Ok((next, verdict)) => {
+                so_far = after_stage(so_far, best.valued_by(&next), verdict, &next);
+                stage = next;
+            }
             Err(error) if error.is_undecided() => {
-                let doubt = (!error.is_stop()).then_some(error);
-                so_far.attempt.solved = Solved::open(Some(best), None).doubting(doubt);
+                so_far = so_far.without_proof().doubting((!error.is_stop()).then_some(error));
                 so_far.confirmation = so_far.confirmation.map(|_| Err(Error::stopped()));
                 break;
             }
             Err(error) => return Err(error),
-        };
-        so_far = joined(so_far, best.valued_by(&next), answered, &next);
-        stage = next;
+        }
     }
-    let verdict = &mut so_far.attempt.solved.verdict;
-    if let Some(best) = verdict.solution_mut() {
+    if let Some(best) = so_far.solution_mut() {
         *best = best.clone().valued_by(model);
-        best.bound = bound;
     }
-    if let Verdict::Open { bound: own, .. } = verdict {
-        *own = bound;
-    }
-    so_far.attempt.solved.relaxation = None;
-    Ok(Answered { last_stage: Some(stage), ..so_far })
+    so_far.relaxation = None;
+    so_far.last_stage = Some(Arc::new(stage));
+    let is_unbounded = so_far.status() == Status::Unbounded;
+    Ok(so_far.with_bound(bound.filter(|_| !is_unbounded)))
 }
 
 /// The value that was reached is rounded, and may lie just beyond the true one. So if nothing
 /// reaches it again, it is held a little more loosely.
-fn next_stage(stage: &Model, best: &Solution, options: &Options) -> Result<(Model, Answered)> {
+fn next_stage(stage: &Model, best: &Solution, options: &Options) -> Result<(Model, Verdict)> {
     let rounding = ROUNDING * best.objective.abs();
     for slack in [0.0, rounding + HELD_OBJECTIVE, 2.0 * rounding + ABSOLUTE] {
         options.control.check("solving")?;
         let next = holding(stage, best.objective, slack);
-        let answered = solve_for_first(&next, &rows_of(&next, options)?, options)?;
-        if !matches!(answered.attempt.solved.verdict, Verdict::Infeasible(_)) {
-            return Ok((next, answered));
+        let verdict = solve_to_the_gap(&SolveTask::new(&next, Aim::Optimum), options)?;
+        if verdict.status() != Status::Infeasible {
+            return Ok((next, verdict));
         }
     }
     let name = stage.objective.as_ref().map_or("", |goal| &goal.name);
-    let message = format!("`{name}` could not be held at its optimum, for rounding error");
+    let message = format!("`{name}` could not be held at its optimum, because of rounding error");
     Err(Error::new(ErrorKind::Unproved, message))
 }
 
@@ -71,38 +78,28 @@ fn holding(stage: &Model, value: f64, slack: f64) -> Model {
     next
 }
 
-/// A stage's answer is proved only if those before it are. `known` is a solution of that stage.
-fn joined(before: Answered, known: Solution, mut answered: Answered, stage: &Model) -> Answered {
-    let earlier = before.attempt.solved;
-    let solved = answered.attempt.solved;
-    let nodes = earlier.nodes + solved.nodes;
-    let together = match (earlier.verdict.proof(), solved.verdict.proof()) {
-        (Some(first), Some(second)) => solved.resting_on(weaker(first, second)),
-        _ => {
-            let doubt = earlier.verdict.doubt().or(solved.verdict.doubt()).cloned();
-            let sign = stage.objective.as_ref().map_or(1.0, |goal| goal.sense.sign());
-            let found = solved.verdict.into_solution();
-            let better = found.filter(|found| sign * found.objective <= sign * known.objective);
-            Solved::open(better.or(Some(known)), None).doubting(doubt)
+/// A stage's verdict is proved only if those before it are. `known` is a solution of that stage.
+fn after_stage(before: Verdict, known: Solution, verdict: Verdict, stage: &Model) -> Verdict {
+    let mut verdict = match before.proof().zip(verdict.proof()) {
+        Some((first, second)) => verdict.resting_on(weaker(first, second)),
+        None => {
+            let doubt = before.doubt().or(verdict.doubt()).cloned();
+            let beats =
+                |a: &Solution, b: &Solution| stage.sign() * (b.objective - a.objective) > 0.0;
+            let mut known = Verdict::open(Some(known), None);
+            known.solver = verdict.solver;
+            known.confirmation.clone_from(&verdict.confirmation);
+            verdict.without_proof().combine(known, stage, beats).doubting(doubt)
         }
     };
-    answered.attempt.solved = Solved { nodes, ..together };
+    verdict.nodes += before.nodes;
+    verdict.dominance = verdict.dominance.or(before.dominance);
     if let Some(Err(why)) = before.confirmation {
-        answered.confirmation = Some(Err(why));
+        verdict.confirmation = Some(Err(why));
     }
-    answered
+    verdict
 }
 
 fn weaker(first: Proof, second: Proof) -> Proof {
     if first == Proof::Solver || second == Proof::Exact { first } else { second }
-}
-
-impl Solution {
-    /// The value of each of the model's objectives.
-    pub(crate) fn objectives<'a>(&self, model: &'a Model) -> Vec<(&'a str, f64)> {
-        let mut point = Point::new(&self.values, self.epsilon);
-        let later = model.later_objectives.iter().map(|goal| point.objective(&goal.expr));
-        let values = [self.objective].into_iter().chain(later);
-        model.objectives().map(|goal| goal.name.as_str()).zip(values).collect()
-    }
 }

@@ -10,7 +10,7 @@ use crate::base::options::Logic;
 use crate::base::text::number;
 use crate::base::tolerance::{CONJECTURE_MATCHES, ENGINES_AGREE, SOLVER_GAP, difference, is_whole};
 use crate::mip::Size;
-use crate::model::Status;
+use crate::model::{Dominance, Status};
 
 /// What one method made of one instance. A puzzle's optimum is a count of moves, and a model's a
 /// number.
@@ -52,6 +52,9 @@ pub struct Run<C = Count> {
     /// The longest horizon that a time-indexed model has shown to be too short.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_plan_within: Option<u64>,
+    /// What dominance dropped, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dominance: Option<Dominance>,
     /// Why the method's answer is not a solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
@@ -89,6 +92,7 @@ impl<C> Run<C> {
             states: None,
             horizon: None,
             no_plan_within: None,
+            dominance: None,
             fault: None,
             note: None,
             maximises: false,
@@ -186,7 +190,7 @@ impl fmt::Display for Evidence {
 }
 
 /// What a run's optimum is counted in: a puzzle's moves, or a model's objective.
-pub trait Cost: Clone + Serialize + DeserializeOwned {
+pub trait Cost: Clone + PartialOrd + Serialize + DeserializeOwned {
     fn to_f64(&self) -> f64;
     /// For people.
     fn brief(&self) -> String;

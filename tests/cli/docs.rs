@@ -97,18 +97,19 @@ fn modules_use_each_other_as_the_architecture_page_says() {
     const MODULE_COLUMN: usize = 1;
     const USES_COLUMN: usize = 3;
     let page = std::fs::read_to_string(project("docs/architecture.md")).unwrap();
-    let from_table = page.lines().skip_while(|line| !line.starts_with("| `"));
+    let from_table = page.lines().skip_while(|line| !line.starts_with("| `base`"));
     let table = from_table.take_while(|line| !line.is_empty());
     let rows: Vec<Vec<&str>> = table.map(|line| line.split('|').collect()).collect();
     let modules: BTreeSet<_> = rows.iter().flat_map(|row| names_in(row[MODULE_COLUMN])).collect();
-    assert_eq!(modules.len(), 19);
+    assert_eq!(modules.len() + ["lib.rs", "main.rs"].len(), paths_in(&project("src")).len());
+    let mut earlier = BTreeSet::new();
     for row in rows {
         let module = names_in(row[MODULE_COLUMN]).pop_first().unwrap();
-        let folder = project("src").join(&module);
-        let source = if folder.is_dir() { folder } else { folder.with_extension("rs") };
-        let mut used = modules_named_in(&source);
+        let mut used = modules_named_in(&project("src").join(&module));
         used.retain(|other| *other != module && modules.contains(other));
         assert_eq!(used, names_in(row[USES_COLUMN]), "{module}");
+        assert!(used.is_subset(&earlier), "{module} uses a later folder, so there may be a circle");
+        earlier.insert(module);
     }
 }
 

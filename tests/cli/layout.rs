@@ -24,15 +24,17 @@ fn the_command_line_is_under_a_tenth_of_the_source() {
     let lines = |folder| {
         rust_files(&project(folder)).iter().map(|(_, text)| text.lines().count()).sum::<usize>()
     };
-    assert!(10 * lines("src/cli") < lines("src"));
+    assert!(10 * lines("src/app/cli") < lines("src"));
 }
 
 #[test]
 fn the_command_line_has_no_circle_of_imports() {
     let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
-    for (path, text) in rust_files(&project("src/cli")) {
+    for (path, text) in rust_files(&project("src/app/cli")) {
         let first_word = |rest: &str| rest.split([':', ';']).next().unwrap().to_owned();
-        let siblings = text.split("\nuse super::").skip(1).map(first_word).collect();
+        let used = text.split("\nuse super::").skip(1).map(first_word);
+        // In `mod.rs`, `super` is the folder above.
+        let siblings = used.filter(|_| !path.ends_with("mod.rs")).collect();
         imports.insert(path.file_stem().unwrap().to_string_lossy().into_owned(), siblings);
     }
     // Files that import nothing that is left are taken away, until none or only a circle remains.

@@ -1,6 +1,7 @@
 //! Tests that need the inside of the library. `lib.rs` includes them as a module.
 
+mod constructs;
+mod cp_engine;
 mod oracle;
-#[cfg(test)]
 mod questions;
 pub mod random_models;

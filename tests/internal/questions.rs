@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use super::random_models::{Generator, Values, all_points, whole};
 use crate::base::options::Options;
-use crate::mip::{Mip, reformulate};
+use crate::mip::{Aim, Mip, reformulate};
 use crate::model::{Domain, Formula, Model, Part, Status};
 use crate::questions::conflict::search;
 use crate::questions::cut::separation;
 use crate::questions::decide;
 use crate::questions::marking::diff::{Equivalence, diff_models};
 use crate::questions::optima::by_mip;
+use crate::questions::optima::listing::ListRequest;
 use crate::questions::tree::grow::{Branching, Order, grow};
+use crate::solve::SolveTask;
 
 fn options() -> Options {
     Options::new()
@@ -24,10 +26,11 @@ fn all_optima_are_those_that_enumeration_finds() {
         let feasible = generator.complete(2);
         let Some(best) = feasible.iter().map(|point| point.1).min() else { continue };
         let mip = reformulate(&generator.model, &options()).unwrap();
+        let task = &SolveTask::new(&generator.model, Aim::Optimum);
+        let request =
+            ListRequest { task, on: vec![0, 1, 2, 3], most: usize::MAX, keeps_solutions: true };
         let first = decide(&generator.model, &mip, &options()).unwrap().optimal().unwrap();
-        let found =
-            by_mip::optima(&generator.model, &mip, first, (&[0, 1, 2, 3], usize::MAX), &options())
-                .unwrap();
+        let found = by_mip::optima(&request, &mip, first, &options()).unwrap();
         let mut points: Vec<Values> =
             found.solutions.iter().map(|solution| whole(&solution.values)).collect();
         points.sort_unstable();

@@ -137,11 +137,13 @@ impl Args {
             (None, None) => {
                 let puzzles = joined(Puzzle::all().map(Puzzle::name), ", ");
                 let error = Error::invalid(format!(
-                    "`{}` is no puzzle, and `{last}` is not NAME=VALUES",
+                    "`{}` is not a puzzle, so it needs NAME=VALUES after it, and `{last}` is \
+                     not of that form",
                     words[0]
                 ));
                 Err(error.with_hint(format!(
-                    "the puzzles are {puzzles}; after models, write such as n=1..10"
+                    "the puzzles are {puzzles}; after a model, give a parameter and its values, \
+                     such as n=1..10"
                 )))
             }
         }
@@ -186,7 +188,7 @@ impl Args {
             .any(|source| source == Some(ValueSource::CommandLine));
         if !method.is_empty() || !formulation.is_empty() || model.is_some() || has_variant {
             let error = Error::invalid(
-                "--method, --formulation, --model and their like are for the puzzles",
+                "--method, --formulation, --model and the puzzles' own flags are only for puzzles",
             );
             return Err(
                 error.advise("name each model before NAME=VALUES, and its engines with --solver")

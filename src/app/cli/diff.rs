@@ -33,7 +33,7 @@ const TIME_FOR_EACH: Duration = Duration::from_secs(20);
 pub struct Args {
     #[command(flatten)]
     reference: ModelArgs,
-    /// The models to hold against it, or folders of them; each has 20 s unless --time-limit says
+    /// The models to compare with it, or folders of them; each has 20 s unless --time-limit says
     /// otherwise
     #[arg(required = true, value_name = "CANDIDATE")]
     candidates: Vec<PathBuf>,
@@ -114,7 +114,7 @@ impl Args {
 
         context.files.write_text(self.csv.as_ref(), || Ok(csv(&marks.table(wording))))?;
         for ((mark, text), page) in marks.results.iter().zip(&texts).zip(&pages) {
-            context.files.write_text(page.as_ref(), || Ok(mark.html(text, wording)))?;
+            context.files.write_text(page.as_ref(), || Ok(mark.html(text)))?;
         }
         let of_references = documents.iter().flat_map(Document::warnings).cloned();
         let warnings: Vec<Error> =
@@ -157,7 +157,8 @@ impl Args {
             page.is_file() && std::fs::read(page).is_ok_and(|bytes| !Mark::is_a_page(&bytes))
         };
         if let Some(page) = pages.iter().flatten().find(is_foreign) {
-            let message = format!("`{}` is no feedback page, and would be lost", page.display());
+            let message =
+                format!("`{}` is not a feedback page, so it is not overwritten", page.display());
             return Err(Error::invalid(message).advise("choose another folder for --feedback"));
         }
         context.files.claim(&pages.iter().collect::<Vec<_>>())?;

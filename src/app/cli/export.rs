@@ -9,6 +9,7 @@ use super::files::is_standard;
 use super::model_args::ModelArgs;
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
+use crate::base::text::counted;
 use crate::input::format::Format;
 use crate::mip::Size;
 
@@ -48,8 +49,8 @@ impl Args {
         warnings.extend(export.caveat().map(Error::invalid));
         warnings.extend(document.first_objective_only());
         let Size { rows, columns, nonzeros } = export.size();
-        let text =
-            || format!("Wrote {file}: {rows} rows, {columns} columns, {nonzeros} nonzeros\n");
+        let size = [counted(rows, "row"), counted(columns, "column"), counted(nonzeros, "nonzero")];
+        let text = || format!("Wrote {file}: {}\n", size.join(", "));
         Ok(context.form.done(&Written { file: &file, size: Some(export.size()) }, text, &warnings))
     }
 

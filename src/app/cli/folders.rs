@@ -68,7 +68,7 @@ impl Listed {
         }
         if !others.is_empty() {
             self.warnings.push(Error::invalid(format!(
-                "passed over, for not ending in {kinds}: {}",
+                "skipped, because they do not end in {kinds}: {}",
                 some_of(others, 10)
             )));
         }

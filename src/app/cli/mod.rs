@@ -17,13 +17,11 @@ mod output;
 mod parameters;
 mod progress;
 mod puzzle;
-mod python;
 mod reply;
 mod serve;
 mod solve;
 mod tree;
 mod trials;
-mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -36,10 +34,10 @@ use context::{Context, GlobalArgs};
 pub use memory::Allocator;
 use reply::{Form, Reply};
 use trials::TrialTask;
-use wording::for_the_caller;
 
 use super::process::child::{self, Task};
-use super::web::{BenchTask, CONTROLS};
+use super::web::BenchTask;
+use super::wording::{CONTROLS, for_the_caller, is_called_by_python};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::abridged;
 use crate::questions::compare::{ModelTrial, PuzzleTrial, Trial};
@@ -84,7 +82,7 @@ enum Command {
     #[command(after_help = "Example:
   puzzlemip diff classic/facility-weak classic/facility-strong --csv marks.csv")]
     Diff(diff::Args),
-    /// Write a model's rows as an LP or MPS file, or the model as LaTeX
+    /// Write a model's MIP as an LP or MPS file, or the model as LaTeX
     #[command(after_help = "Example:
   puzzlemip export classic/job-shop -o shop.lp")]
     Export(export::Args),
@@ -123,7 +121,7 @@ pub fn run_command_line() -> ! {
     let form = global.form();
     _ = reply::FIELDS.set(command.fields());
     memory::watch(form);
-    if python::is_calling() && !matches!(command, Command::Worker { .. }) {
+    if is_called_by_python() && !matches!(command, Command::Worker { .. }) {
         crate::app::process::interrupt_at_end_of_input();
     }
     // The command exits by itself, so only a panic gets past this.

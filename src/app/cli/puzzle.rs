@@ -42,8 +42,8 @@ struct Flags {
     /// Write the model's data as JSON, for solve, explain, export, tree and diff
     #[arg(long, value_name = "FILE")]
     dump_data: Option<PathBuf>,
-    /// With --dump-data for `steps`: this many steps, not the first horizon that the MIP finds to
-    /// fit
+    /// With --dump-data for `steps`: the number of steps; by default, the first horizon in which
+    /// the MIP finds a plan
     #[arg(long, value_name = "STEPS", requires = "dump_data")]
     horizon: Option<u64>,
     /// Give the minimum alone, without the moves

@@ -7,8 +7,7 @@ use annotate_snippets::Renderer;
 use serde::Serialize;
 
 use super::output::discard_draft;
-use super::python;
-use super::wording::for_the_caller;
+use crate::app::wording::{for_the_caller, is_called_by_python};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::questions::notebook::{Cell, InNotebook};
 use crate::render::failure::{LeftOpen, Refusal};
@@ -80,7 +79,7 @@ impl Form {
 
     /// For a report that the Python package may have asked for.
     pub fn reply_or_cell(self, report: &impl InNotebook, warnings: &[Error]) -> Reply {
-        if self == Form::Text || !python::is_calling() {
+        if self == Form::Text || !is_called_by_python() {
             return self.reply(report, warnings);
         }
         let with_cell = WithCell { report, cell: report.cell(for_the_caller()) };

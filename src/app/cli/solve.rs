@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::context::Context;
 use super::model_args::ModelArgs;
-use super::reply::Reply;
+use super::reply::{Form, Reply};
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
 use crate::base::text::split_names;
@@ -18,7 +18,7 @@ use crate::questions::{Document, Inputs};
 pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
-    /// Solve the LP relaxation of the generated rows
+    /// Solve the LP relaxation of the MIP
     #[arg(long, conflicts_with_all = ["all", "count", "why", "confirm", "quiet"])]
     relax: bool,
     /// Add duals, reduced costs and their ranges
@@ -108,10 +108,11 @@ impl Args {
             self.model.options(context).solver(self.solver).threads(self.threads).seed(self.seed);
         let options = options.confirm(self.confirm).gap(self.gap);
         let disarm = || context.backstop.disarm();
-        let inquiry = document.inquire(&self.questions(), &options, context.started, disarm)?;
+        let inquiry =
+            document.inquire(&self.questions(context.form), &options, context.started, disarm)?;
 
         let mut warnings = [document.warnings(), &inquiry.warnings()].concat();
-        warnings.extend(document.caveats(&self.questions(), self.solver));
+        warnings.extend(document.caveats(&self.questions(context.form), self.solver));
         // A file that cannot be written must not cost the answer, or the other files.
         let mut failures = Vec::new();
         for written in self.write_files(&inquiry, context) {
@@ -172,7 +173,7 @@ impl Args {
         by_flag.iter().filter(|(is_given, _)| *is_given).flat_map(|flag| flag.1).copied().collect()
     }
 
-    fn questions(&self) -> Questions {
+    fn questions(&self, form: Form) -> Questions {
         let mut which = AllOptions::new().on(self.on.iter().flat_map(|names| split_names(names)));
         which.max_solutions = self.max_solutions.map(|most| most as usize);
         Questions {
@@ -182,6 +183,7 @@ impl Args {
             count: self.count,
             which,
             why: self.why,
+            size: form == Form::Json,
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::app::process::{is_interrupted, program};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::questions::compare::text::Layout;
-use crate::questions::compare::{Ending, Host, Setting, Subject, Trial};
+use crate::questions::compare::{Ending, Setting, Subject, Trial, TrialRunner};
 use crate::solve::Run;
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +51,7 @@ impl<'a> Children<'a> {
     }
 }
 
-impl<T: Trial> Host<T> for Children<'_> {
+impl<T: Trial> TrialRunner<T> for Children<'_> {
     fn begin(&mut self, subject: &Subject) {
         self.layout = Layout::of(subject);
         self.show(&self.layout.header());

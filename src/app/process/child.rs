@@ -2,8 +2,6 @@
 //!
 //! The job goes in as one line on stdin, and any further line asks for the best answer so far. On
 //! stdout come lines with the standing, and last the result.
-//!
-//! How far a child has come, as lines from it to its parent.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;

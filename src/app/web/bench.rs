@@ -165,7 +165,11 @@ impl BenchTask {
         let result = theirs.diff(&ours, &reference.what, options);
         let result = result.map_err(|error| error.worded(options.wording));
         let mark = Mark::new(source.name, result);
-        Ok(Shown::of(mark.verdict().to_owned(), mark.markup(&inputs, options.wording), &inputs))
+        Ok(Shown::of(
+            mark.verdict().to_owned(),
+            mark.markup(&inputs, Some(options.wording)),
+            &inputs,
+        ))
     }
 }
 
@@ -209,7 +213,7 @@ impl Task for BenchTask {
             Action::Explain => {
                 let (document, inputs) = load(source)?;
                 let explanation = document.explain(None, options)?;
-                let page = explanation.markup(&inputs, wording);
+                let page = explanation.markup(&inputs);
                 Ok(Shown::of(explanation.text(wording), page, &inputs))
             }
             Action::Tree => {

@@ -5,21 +5,20 @@ mod files;
 mod games;
 mod runs;
 mod server;
-mod wording;
 
 use serde::Serialize;
 
 pub use bench::BenchTask;
 pub use server::serve;
-pub use wording::CONTROLS;
 
+use super::wording::CONTROLS;
 use crate::base::error::{Error, Result};
 use crate::render::failure::Refusal;
 
 /// A request of the right shape gets an answer, even if that is an error.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Reply<T> {
+enum PageReply<T> {
     Done(T),
     Refused {
         #[serde(flatten)]
@@ -28,11 +27,13 @@ enum Reply<T> {
     },
 }
 
-impl<T> Reply<T> {
+impl<T> PageReply<T> {
     fn of(result: Result<T, Error>) -> Self {
         match result.map_err(|error| error.worded(CONTROLS)) {
-            Ok(done) => Reply::Done(done),
-            Err(error) => Reply::Refused { refusal: Refusal::of(&error), text: error.diagnostic() },
+            Ok(done) => PageReply::Done(done),
+            Err(error) => {
+                PageReply::Refused { refusal: Refusal::of(&error), text: error.diagnostic() }
+            }
         }
     }
 }

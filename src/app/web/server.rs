@@ -20,9 +20,10 @@ use tokio::sync::Semaphore;
 use super::files::{self, Content, MOST_BYTES};
 use super::games::{self, Play};
 use super::runs::{AbandonOnDrop, Glance, Run, Runs};
-use super::{BenchTask, CONTROLS, Reply, bench};
+use super::{BenchTask, PageReply, bench};
 use crate::app::process::child::Wish;
 use crate::app::process::{POLL, is_interrupted};
+use crate::app::wording::CONTROLS;
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::input::lang::{data_names, keywords};
@@ -167,7 +168,7 @@ async fn about(State(site): State<Arc<Site>>) -> Json<About> {
 }
 
 async fn open(State(site): State<Arc<Site>>, bytes: Bytes) -> Response {
-    limited(Arc::clone(&site.for_errands), move || Json(Reply::of(Content::of(&bytes)))).await
+    limited(Arc::clone(&site.for_errands), move || Json(PageReply::of(Content::of(&bytes)))).await
 }
 
 async fn names(State(site): State<Arc<Site>>, Json(Text { text }): Json<Text>) -> Response {
@@ -184,7 +185,7 @@ async fn run(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Respo
             site.runs.add(id, &run);
         }
         let watch = |news| if is_interrupted() { Wish::Abandon } else { run.watch(news) };
-        Reply::of(task.run_apart(&site.options, watch))
+        PageReply::of(task.run_apart(&site.options, watch))
     };
     limited(permits, || if_well_formed(request, work)).await
 }
@@ -194,7 +195,7 @@ async fn glance(State(site): State<Arc<Site>>, Json(glance): Json<Glance>) -> Re
 }
 
 async fn play(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
-    let work = |play: Play| Reply::of(play.view());
+    let work = |play: Play| PageReply::of(play.view());
     limited(Arc::clone(&site.for_errands), move || if_well_formed(request, work)).await
 }
 

@@ -7,8 +7,7 @@
 //!
 //! The second kind keeps an optimum, but not every solution.
 //!
-//! When a continuous variable may be taken as whole.
-//!
+//! A continuous variable may sometimes be taken as whole.
 //! Fix the integers, and a branch of each `or`. Say that each comparison that is left is `x ≤ c`,
 //! `x ≥ c` or `x − y ≤ c` with a whole c. Such a system is totally unimodular: its vertices are
 //! whole, and so any linear objective has a whole optimum on it.
@@ -22,14 +21,15 @@ use num_integer::Integer;
 
 use super::refusal::{Refusal, Result};
 use super::sum::{LARGEST, Sum};
-use crate::cp::problem::{Inequality, Literal, Problem, Range};
+use crate::cp::problem::{CpProblem, Inequality, Literal, Range};
 
 /// A bound can rest on a chain of this many others that were found.
 const MOST_ROUNDS: usize = 50;
 
 /// The first `declared` variables are the model's. Those in `kept` get implied bounds only.
-pub fn close(problem: &mut Problem, declared: usize, kept: &[usize]) -> Result<()> {
-    let open = |problem: &Problem| problem.ranges.iter().position(|range| range.width().is_none());
+pub fn close(problem: &mut CpProblem, declared: usize, kept: &[usize]) -> Result<()> {
+    let open =
+        |problem: &CpProblem| problem.ranges.iter().position(|range| range.width().is_none());
     for _ in 0..MOST_ROUNDS {
         if open(problem).is_none() {
             break;
@@ -59,7 +59,7 @@ pub fn close(problem: &mut Problem, declared: usize, kept: &[usize]) -> Result<(
 }
 
 /// Fills in the bounds that follow from one constraint that always holds.
-fn imply(Problem { ranges, clauses, inequalities, .. }: &mut Problem) {
+fn imply(CpProblem { ranges, clauses, inequalities, .. }: &mut CpProblem) {
     for clause in &*clauses {
         match clause[..] {
             [Literal::AtMost(variable, bound)] => fill(&mut ranges[variable], 1, bound.into()),
@@ -81,7 +81,7 @@ fn imply(Problem { ranges, clauses, inequalities, .. }: &mut Problem) {
 ///
 /// Say that `end ≥ 0` is pushed up by `start − end ≤ −3`, with `start ≤ 20`, and by a clause with
 /// `end ≥ 25`. The first is sure to hold from 23 on, and the second from 25. So 25 is enough.
-fn cap(problem: &mut Problem, kept: &[usize], direction: i128) {
+fn cap(problem: &mut CpProblem, kept: &[usize], direction: i128) {
     // How far each variable may have to go, times the direction. `None` is without end.
     let mut enough: Vec<Option<i128>> = vec![Some(-LARGEST); problem.ranges.len()];
     let mut push = |variable: usize, limit: Option<i128>| {

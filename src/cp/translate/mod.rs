@@ -1,4 +1,4 @@
-//! Turns a [`Model`] into a [`Problem`] in exact integers, for the CP engine.
+//! Turns a [`Model`] into a [`CpProblem`] in exact integers, for the CP engine.
 //!
 //! ```text
 //! before   0.5 x + 1.5 <= 0.5 y  or  0.5 y + 1 < 0.5 x
@@ -17,7 +17,7 @@ mod values;
 
 use translator::Translator;
 
-use super::problem::Problem;
+use super::problem::CpProblem;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::model::decompose::{Decomposed, Style, decompose};
@@ -27,7 +27,7 @@ use crate::model::{Model, Part};
 /// which must be integers, that a solution of the model has, and no other.
 ///
 /// The error says which variable or constraint the engine cannot take.
-pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<Problem> {
+pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<CpProblem> {
     let Decomposed { model, definitions, .. } = decompose(model, Style::Clauses, options)?;
     let model = &*model;
     let mut translator = Translator::new(model, options).map_err(|why| why.worded(None, model))?;

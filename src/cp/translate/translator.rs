@@ -2,16 +2,15 @@
 //!
 //! It remembers what it has stated, so that equal parts share a literal or a helper.
 //!
-//! Formulas, each under a guard: a literal that makes it hold.
+//! Each formula is stated under a guard, which is a literal that makes it hold:
 //!
 //! ```text
 //! before   a → (x <= y or y + 2 <= x or b)
 //! after    not a or p or q or b;  p → x − y ≤ 0;  q → y − x ≤ −2
 //! ```
 //!
-//! Expressions as exact sums, with a helper for each function.
-//!
-//! A helper is tied down only from the side that is needed:
+//! An expression becomes an exact sum. Each function in it gets a helper, which is
+//! tied down only from the side that is needed:
 //!
 //! ```text
 //! before   max(x, y) <= 4
@@ -28,10 +27,10 @@ use crate::base::deep;
 use crate::base::limits::Limit;
 use crate::base::options::Options;
 use crate::base::tolerance::is_whole;
-use crate::cp::problem::{Goal, Literal, Problem, Range};
+use crate::cp::problem::{CpProblem, Goal, Literal, Range};
 use crate::model::{
-    Comparison, Compound, Domain, Expr, Formula, Function, Model, Node, Objective, Part, Relation,
-    Shared, Var,
+    Comparison, Compound, Domain, Estimate, Expr, Formula, Function, Model, Node, Objective, Part,
+    Relation, Shared, Var,
 };
 
 const STEPS_BETWEEN_CHECKS: usize = 1 << 12;
@@ -39,21 +38,21 @@ const STEPS_BETWEEN_CHECKS: usize = 1 << 12;
 pub struct Translator<'a> {
     model: &'a Model,
     options: &'a Options,
-    problem: Problem,
+    problem: CpProblem,
     /// Each continuous variable or helper, and the model's variable that makes it so.
     continuous: FxHashMap<usize, usize>,
     /// A formula's literal implies it, or its negation implies the negation, or both: as needed.
     literals: FxHashMap<Shared<Compound>, Literal>,
     /// Each guard, formula and polarity that is stated.
     stated: FxHashSet<(Literal, Shared<Compound>, bool)>,
-    functions: FxHashMap<(Shared<Function>, Side), Sum>,
+    functions: FxHashMap<(Shared<Function>, Estimate), Sum>,
     values: ValueLiterals,
     steps: usize,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(model: &'a Model, options: &'a Options) -> Result<Self> {
-        let mut problem = Problem::new();
+        let mut problem = CpProblem::new();
         let mut continuous = FxHashMap::default();
         for (index, &domain) in model.domains.iter().enumerate() {
             if domain.is_empty() && domain.integer {
@@ -85,7 +84,7 @@ impl<'a> Translator<'a> {
     pub fn objective(&mut self, goal: &Objective) -> Result<()> {
         self.problem.part = Part::Objective;
         let sign = goal.sense.sign();
-        let value = self.sum(&goal.expr, Side::Over.times(sign))?;
+        let value = self.sum(&goal.expr, Estimate::Over.times(sign))?;
         let step = value.step().max(1) * sign as i128;
         let terms = value.terms.iter().map(|&(variable, a)| (variable, a / step)).collect();
         let loss = Sum { terms, ..Sum::whole(0) };
@@ -103,7 +102,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Problem {
+    pub fn finish(self) -> CpProblem {
         self.problem
     }
 
@@ -263,7 +262,7 @@ impl Translator<'_> {
     }
 
     fn difference(&mut self, comparison: &Comparison, relation: Relation) -> Result<Sum> {
-        let left = self.sum(&comparison.left, Side::safe_for(relation))?;
+        let left = self.sum(&comparison.left, Estimate::safe_for(relation))?;
         left.minus(&Sum::constant(Ratio::of(comparison.right)?))
     }
 
@@ -311,7 +310,7 @@ impl Translator<'_> {
     }
 
     fn all_different(&mut self, guard: Literal, items: &[Expr]) -> Result<()> {
-        let mut items = self.sums(items, Side::Exact)?;
+        let mut items = self.sums(items, Estimate::Exact)?;
         let is_tabled =
             |item: &Sum| has_few_values(item, &self.problem) && self.continuous_in(item).is_none();
         if items.iter().all(is_tabled) {
@@ -326,7 +325,7 @@ impl Translator<'_> {
     }
 
     fn some_equal(&mut self, guard: Literal, items: &[Expr]) -> Result<()> {
-        let items = self.sums(items, Side::Exact)?;
+        let items = self.sums(items, Estimate::Exact)?;
         let mut clause = vec![!guard];
         for (first, second) in pairs(&items) {
             self.step()?;
@@ -344,39 +343,12 @@ fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
     items.iter().enumerate().flat_map(with_earlier)
 }
 
-/// How a sum stands to the expression that it is made for. It can always be equal.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Side {
-    Over,
-    Under,
-    Exact,
-}
-
-impl Side {
-    /// A sum on this side is no easier to keep in the relation than the expression is.
-    pub fn safe_for(relation: Relation) -> Self {
-        match relation {
-            Relation::Le | Relation::Lt => Side::Over,
-            Relation::Ge | Relation::Gt => Side::Under,
-            Relation::Eq | Relation::Ne => Side::Exact,
-        }
-    }
-
-    pub fn times(self, factor: f64) -> Self {
-        match self {
-            Side::Over if factor < 0.0 => Side::Under,
-            Side::Under if factor < 0.0 => Side::Over,
-            same => same,
-        }
-    }
-}
-
 impl Translator<'_> {
-    pub(super) fn sums(&mut self, items: &[Expr], side: Side) -> Result<Vec<Sum>> {
+    pub(super) fn sums(&mut self, items: &[Expr], side: Estimate) -> Result<Vec<Sum>> {
         items.iter().map(|item| self.sum(item, side)).collect()
     }
 
-    pub(super) fn sum(&mut self, expr: &Expr, side: Side) -> Result<Sum> {
+    pub(super) fn sum(&mut self, expr: &Expr, side: Estimate) -> Result<Sum> {
         let mut sum = Sum::constant(Ratio::of(expr.constant)?);
         for &(var, a) in &expr.terms {
             let index = self.index_of(var)?;
@@ -394,7 +366,7 @@ impl Translator<'_> {
         sum.merged()
     }
 
-    fn function(&mut self, function: &Shared<Function>, side: Side) -> Result<Sum> {
+    fn function(&mut self, function: &Shared<Function>, side: Estimate) -> Result<Sum> {
         self.step()?;
         if let Some(known) = self.functions.get(&(function.clone(), side)) {
             return Ok(known.clone());
@@ -402,9 +374,9 @@ impl Translator<'_> {
         let sum = deep(|| match &**function {
             Function::Truth(formula) => {
                 let literal = match side {
-                    Side::Over => !self.literal(formula, false)?,
-                    Side::Under => self.literal(formula, true)?,
-                    Side::Exact => self.exact_literal(formula)?,
+                    Estimate::Over => !self.literal(formula, false)?,
+                    Estimate::Under => self.literal(formula, true)?,
+                    Estimate::Exact => self.exact_literal(formula)?,
                 };
                 Ok(self.problem.number_of(literal))
             }
@@ -417,35 +389,35 @@ impl Translator<'_> {
     }
 
     /// The helper is at least every piece, or at most one of them, or both.
-    fn max(&mut self, pieces: &[Expr], side: Side) -> Result<Sum> {
+    fn max(&mut self, pieces: &[Expr], side: Estimate) -> Result<Sum> {
         let pieces = self.sums(pieces, side)?;
         let helper = self.one_of(&pieces)?;
         let mut reached = Vec::new();
         for piece in &pieces {
             let excess = helper.minus(piece)?;
-            if side != Side::Under {
+            if side != Estimate::Under {
                 self.relate(Literal::TRUE, &excess, Relation::Ge)?;
             }
-            if side != Side::Over {
+            if side != Estimate::Over {
                 let is_reached = self.problem.boolean();
                 self.relate(is_reached, &excess, Relation::Le)?;
                 reached.push(is_reached);
             }
         }
-        if side != Side::Over {
+        if side != Estimate::Over {
             self.problem.clause(reached);
         }
         Ok(helper)
     }
 
-    fn choice(&mut self, condition: &Formula, branches: &[Expr], side: Side) -> Result<Sum> {
+    fn choice(&mut self, condition: &Formula, branches: &[Expr], side: Estimate) -> Result<Sum> {
         let holds = self.exact_literal(condition)?;
         let branches = self.sums(branches, side)?;
         let helper = self.one_of(&branches)?;
         let relation = match side {
-            Side::Over => Relation::Ge,
-            Side::Under => Relation::Le,
-            Side::Exact => Relation::Eq,
+            Estimate::Over => Relation::Ge,
+            Estimate::Under => Relation::Le,
+            Estimate::Exact => Relation::Eq,
         };
         for (guard, branch) in [holds, !holds].into_iter().zip(&branches) {
             self.relate(guard, &helper.minus(branch)?, relation)?;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::refusal::Result;
 use super::sum::{Ratio, Sum};
-use crate::cp::problem::{Literal, Problem};
+use crate::cp::problem::{CpProblem, Literal};
 
 /// An item with more values is compared with the others pair by pair.
 const MOST_VALUES: i128 = 256;
@@ -29,7 +29,7 @@ impl ValueLiterals {
         &mut self,
         (variable, a): (usize, i128),
         constant: i128,
-        problem: &mut Problem,
+        problem: &mut CpProblem,
     ) -> Literal {
         if constant % a != 0 {
             return Literal::FALSE;
@@ -37,7 +37,7 @@ impl ValueLiterals {
         self.equals(variable, (-constant / a) as i64, problem)
     }
 
-    fn equals(&mut self, variable: usize, value: i64, problem: &mut Problem) -> Literal {
+    fn equals(&mut self, variable: usize, value: i64, problem: &mut CpProblem) -> Literal {
         let range = problem.ranges[variable];
         let at_least = Literal::AtLeast(variable, value);
         let at_most = Literal::AtMost(variable, value);
@@ -62,7 +62,7 @@ impl ValueLiterals {
         &mut self,
         guard: Literal,
         items: &[Sum],
-        problem: &mut Problem,
+        problem: &mut CpProblem,
     ) -> Result<()> {
         let mut takers: BTreeMap<i128, Vec<Literal>> = BTreeMap::new();
         for item in items {
@@ -91,7 +91,7 @@ impl ValueLiterals {
     }
 }
 
-pub fn has_few_values(item: &Sum, problem: &Problem) -> bool {
+pub fn has_few_values(item: &Sum, problem: &CpProblem) -> bool {
     match item.terms[..] {
         [] => true,
         [(variable, _)] => {
@@ -101,7 +101,7 @@ pub fn has_few_values(item: &Sum, problem: &Problem) -> bool {
     }
 }
 
-fn at_most_one(guard: Literal, literals: &[Literal], problem: &mut Problem) -> Result<()> {
+fn at_most_one(guard: Literal, literals: &[Literal], problem: &mut CpProblem) -> Result<()> {
     if literals.len() > MOST_PAIRED {
         let mut excess = Sum::whole(-1);
         for &literal in literals {

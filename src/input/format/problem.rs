@@ -18,7 +18,7 @@ use crate::model::{Domain, Expr, Formula, Model, Objective, Relation, Sense, Var
 const INFINITE: f64 = 1e20;
 
 #[derive(Default)]
-pub struct Problem<'a> {
+pub struct ParsedMip<'a> {
     pub columns: IndexMap<&'a str, Column, FxBuildHasher>,
     pub rows: Vec<Row>,
     pub sets: Vec<OrderedSet>,
@@ -153,7 +153,7 @@ pub fn number(source: &Source, text: &str) -> Result<f64> {
     Ok(value)
 }
 
-impl<'a> Problem<'a> {
+impl<'a> ParsedMip<'a> {
     pub fn has_column(&self, name: &str) -> bool {
         self.columns.contains_key(name)
     }

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! Maximize   x + y
-//! Bounds     X <= 4      `X` stands in no row, and `x` has no bound: an error
+//! Bounds     X <= 4      `X` is in no constraint, and `x` has no bound: an error
 //! ```
 //!
 //! Some programs do write bounds for variables that they never use. That is harmless if the bound
@@ -12,7 +12,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::problem::{Column, Problem};
+use super::problem::{Column, ParsedMip};
 use crate::base::error::Result;
 use crate::base::source::Source;
 use crate::base::text::did_you_mean;
@@ -29,7 +29,7 @@ const PROPERTIES: [fn(&Column) -> bool; 5] = [
     |column| column.is_in_a_set,
 ];
 
-impl Problem<'_> {
+impl ParsedMip<'_> {
     pub fn check_for_stray_names(&self, source: &Source, format: Format) -> Result<()> {
         let is_used = self.used_columns();
         let columns = || self.columns.iter().zip(&is_used);
@@ -55,7 +55,7 @@ impl Problem<'_> {
                 Some(guess) => format!("{guess} If it is a variable of its own, {mend}"),
                 None => format!("correct the name; or if it is a variable of its own, {mend}"),
             };
-            let message = format!("`{name}` stands in no row, and not in the objective");
+            let message = format!("`{name}` is in no constraint, and not in the objective");
             return Err(source.error(column.span, message).with_hint(hint));
         }
         if format == Format::Lp { self.check_for_slips_in_rows(source) } else { Ok(()) }
@@ -79,7 +79,8 @@ impl Problem<'_> {
             });
             let has_nothing_said = !PROPERTIES.iter().any(|has| has(column));
             if has_nothing_said && parts.all(|part| known.contains(part)) {
-                let message = format!("`{name}` stands only here, and looks like a slip");
+                let message =
+                    format!("`{name}` appears only here, and looks like a typing mistake");
                 return Err(source.error(column.span, message).with_hint(format!(
                     "spell each name as elsewhere, with blanks around it; or if it is a variable \
                      of its own, add `+ 0 {name}` to the objective"

@@ -8,8 +8,7 @@
 //!
 //! The count must never be too high, so whatever might be skipped counts as nothing.
 //!
-//! Counts the nonzeros that a declaration must have at least, to refuse a hopeless size before any
-//! row is built.
+//! The nonzeros of a declaration are counted in the same way:
 //!
 //! ```text
 //! A{i}: sum{j} (i + j)*x >= 1     i + j is never 0, so each row has a term for each j

@@ -26,8 +26,10 @@ impl Program {
         let shifted = find(Treatment::Shifted);
         let descents = || set.codes().zip(set.codes().skip(1)).filter(|(a, b)| a > b).count();
         if let Some(span) = shifted.filter(|_| last < first && set.len() > 2 && descents() == 1) {
-            let message =
-                format!("`{name}` runs from {first} to {last}, but this goes by its numbers");
+            let message = format!(
+                "`{name}` runs from {first} to {last}, but this subscript follows its numbers \
+                 and not its order"
+            );
             let advice = "to go by their order, give the elements names, such as W51; or sort them";
             return Err(self.source.error(span, message).advise(advice));
         }

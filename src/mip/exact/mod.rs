@@ -1,13 +1,13 @@
 //! A MIP solver in exact fractions: right at any size of number, and fit for small models only.
 //!
-//! `fraction` and `problem` read the rows, `simplex` solves LPs, and `search` branches. The work is
+//! `problem` reads the MIP, `simplex` solves LPs, and `search` branches. The work is
 //! counted and not timed, so a model gets the same answer on every machine.
 
 mod problem;
 mod search;
 mod simplex;
 
-pub use problem::{Interval, Problem};
+pub use problem::{ExactMip, Interval};
 pub use search::{Finding, search};
 
 use super::Mip;
@@ -23,7 +23,7 @@ impl Effort {
     /// Less than it takes to start the solver.
     pub const GLANCE: Self = Self(4_000);
     /// About what the solver takes for its smallest MIP.
-    pub const BRISK: Self = Self(20_000);
+    pub const BRIEF: Self = Self(20_000);
     pub const QUICK: Self = Self(400_000);
     pub const THOROUGH: Self = Self(40_000_000);
 

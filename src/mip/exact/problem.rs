@@ -32,7 +32,7 @@ pub struct Constraint {
     pub range: Interval,
 }
 
-pub struct Problem {
+pub struct ExactMip {
     pub bounds: Vec<Interval>,
     pub integer: Vec<bool>,
     pub rows: Vec<Constraint>,
@@ -75,7 +75,7 @@ impl Interval {
     }
 }
 
-impl Problem {
+impl ExactMip {
     /// Each row and bound is loosened by this many times the doubt in its numbers.
     pub fn of(mip: &Mip, doubts: u8) -> Self {
         let doubts = &RBig::from(doubts);

@@ -9,9 +9,6 @@
 //! with y ≤ 0  no point
 //! with y ≥ 1  x = 5, y = 1             and no node is left open, so 1005 is optimal
 //! ```
-//!
-//! Where the exact search branches, and what it learns from divisibility. Only the speed depends on
-//! this.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,7 +19,7 @@ use dashu_ratio::RBig;
 
 use super::problem::Terms;
 use super::simplex::{End, Tableau};
-use super::{Budget, Effort, Exhausted, Interval, Problem};
+use super::{Budget, Effort, ExactMip, Exhausted, Interval};
 use crate::base::fraction::{exactly, roughly, to_double};
 use crate::base::options::Options;
 use crate::base::tolerance::{CANCELLED, SOLVER_GAP};
@@ -81,10 +78,10 @@ fn search_loosened(
     Effort(left): Effort,
     options: &Options,
 ) -> Finding {
-    let problem = Problem::of(mip, doubts);
+    let problem = ExactMip::of(mip, doubts);
     let sign = mip.sense.sign();
     let tableau = Tableau::new(&problem);
-    let mut search = Search {
+    let mut search = BranchAndBound {
         problem: &problem,
         brancher: Brancher::new(&problem),
         root: tableau.bounds.clone(),
@@ -133,8 +130,8 @@ struct Node {
     last_branch: Reverse<Option<usize>>,
 }
 
-struct Search<'a> {
-    problem: &'a Problem,
+struct BranchAndBound<'a> {
+    problem: &'a ExactMip,
     brancher: Brancher<'a>,
     root: Vec<Interval>,
     tableau: Tableau,
@@ -148,7 +145,7 @@ struct Search<'a> {
     nodes: u64,
 }
 
-impl Search<'_> {
+impl BranchAndBound<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
         let mut next = Some(Node::default());
         while let Some(node) = next.or_else(|| self.open.pop().map(|Reverse(best)| best)) {
@@ -305,14 +302,14 @@ pub struct Choice {
 }
 
 pub struct Brancher<'a> {
-    problem: &'a Problem,
+    problem: &'a ExactMip,
     /// For each column: its cost, and the rows that it stands in with its coefficient.
     costs: Vec<f64>,
     uses: Vec<Vec<(usize, f64)>>,
 }
 
 impl<'a> Brancher<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a ExactMip) -> Self {
         let mut costs = vec![0.0; problem.bounds.len()];
         for (column, cost) in &problem.costs {
             costs[*column] = roughly(cost);

@@ -12,7 +12,7 @@
 use dashu_ratio::RBig;
 
 use super::problem::Terms;
-use super::{Budget, Exhausted, Interval, Problem};
+use super::{Budget, ExactMip, Exhausted, Interval};
 use crate::base::fraction::{roughly, size, weight};
 
 pub enum End {
@@ -47,7 +47,7 @@ struct Block {
 }
 
 impl Tableau {
-    pub fn new(problem: &Problem) -> Self {
+    pub fn new(problem: &ExactMip) -> Self {
         let columns = problem.bounds.len();
         let ranges = problem.rows.iter().map(|row| &row.range);
         let bounds: Vec<Interval> = problem.bounds.iter().chain(ranges).cloned().collect();

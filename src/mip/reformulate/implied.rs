@@ -1,14 +1,13 @@
-//! Rows in, the ranges that they imply out.
-//!
-//! From `x + 2 y <= 8` with x and y at least 0 follow x <= 8 and y <= 4. Each new bound may tighten
-//! the other rows of its column in turn.
+//! The ranges that the rows of a MIP imply. Each new bound may tighten the other rows of its column
+//! in turn.
 
 use std::collections::VecDeque;
 
-use crate::base::tolerance::{ABSOLUTE, LEAST_TIGHTENING, Measured, NEARLY_WHOLE, ROUNDING};
+use crate::base::tolerance::Measured;
 use crate::mip::problem::{Mip, Row};
 use crate::mip::simplify::{Ranges, Side};
 use crate::model::Domain;
+use crate::model::propagate::Slack;
 
 /// Propagation ends after about this many passes over the rows, and a little more for small models.
 const MOST_PASSES: usize = 30;
@@ -22,10 +21,7 @@ impl Ranges {
     /// Whether some row is broken at every point within these ranges, by more than rounding could
     /// explain.
     pub fn rule_out(&self, mip: &Mip) -> bool {
-        let is_broken = |row: Row, sign: f64| {
-            let Room { size, unlimited } = Room::of(row, sign, self);
-            unlimited == 0 && size.value() < -ABSOLUTE - size.rounding()
-        };
+        let is_broken = |row: Row, sign: f64| slack(self, row, sign, &mip.columns).is_negative();
         mip.rows().any(|row| row.sense.signs().iter().any(|&sign| is_broken(row, sign)))
     }
 }
@@ -59,59 +55,24 @@ pub fn propagated(mip: &Mip, domains: &[Domain]) -> Ranges {
     ranges
 }
 
-/// A row's right side less the least of each term.
-#[derive(Clone, Copy)]
-struct Room {
-    size: Measured,
-    /// How many terms have no least, and are left out.
-    unlimited: usize,
+/// Of `sign` times the row, read as `<=`.
+fn slack(ranges: &Ranges, row: Row, sign: f64, domains: &[Domain]) -> Slack {
+    let terms = row.terms().map(|(column, a)| (sign * a, domain(ranges, column, domains)));
+    Slack::of(terms, Measured::number(sign * row.rhs))
 }
 
-impl Room {
-    /// Of `sign` times the row, read as `<=`.
-    fn of(row: Row, sign: f64, ranges: &Ranges) -> Self {
-        let mut room = Room { size: Measured::number(sign * row.rhs), unlimited: 0 };
-        for (column, a) in row.terms() {
-            let near = ranges.bound(column, Side::maximizing(-sign * a));
-            if near.is_finite() {
-                room.size.add(-sign * a, Measured::number(near));
-            } else {
-                room.unlimited += 1;
-            }
-        }
-        room
-    }
+fn domain(ranges: &Ranges, column: u32, domains: &[Domain]) -> Domain {
+    let [lower, upper] = [-1.0, 1.0].map(|sign| ranges.bound(column, Side::maximizing(sign)));
+    Domain { lower, upper, integer: domains[column as usize].integer }
 }
 
-/// From Σ aᵢ xᵢ ≤ b:  aⱼ xⱼ ≤ b − Σ over i ≠ j of min(aᵢ xᵢ). Returns the columns that changed.
+/// Returns the columns that changed.
 fn tighten(ranges: &mut Ranges, row: Row, sign: f64, domains: &[Domain]) -> Vec<u32> {
-    let room = Room::of(row, sign, ranges);
+    let slack = slack(ranges, row, sign, domains);
     let mut changed = Vec::new();
     for (column, a) in row.terms().map(|(column, a)| (column, sign * a)) {
-        let near = ranges.bound(column, Side::maximizing(-a));
-        if room.unlimited > usize::from(near.is_infinite()) {
-            continue;
-        }
-        let mut own_room = room.size;
-        if near.is_finite() {
-            own_room.add(a, Measured::number(near));
-        }
-        let direction = a.signum();
-        let mut bound = own_room.at_most() / a;
-        if domains[column as usize].integer {
-            let doubt = NEARLY_WHOLE + 2.0 * ROUNDING * bound.abs();
-            bound = direction * (direction * bound + doubt).floor();
-        }
-        let side = Side::maximizing(a);
-        let old = ranges.bound(column, side);
-        let gain = direction * (old - bound);
-        if direction * (bound - near) < 0.0 {
-            // No point is feasible, or only rounding says so: the opposite bound is valid either
-            // way.
-            bound = near;
-        }
-        if gain > LEAST_TIGHTENING * bound.abs().max(1.0) && bound != old && bound.is_finite() {
-            ranges.tighten(column, side, bound + 0.0, row.origin.part);
+        if let Some(bound) = slack.bound((a, domain(ranges, column, domains))) {
+            ranges.tighten(column, Side::maximizing(a), bound, row.origin.part);
             changed.push(column);
         }
     }

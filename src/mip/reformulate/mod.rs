@@ -4,8 +4,6 @@
 //! `or`. This module makes rows of those: `selectors` picks a branch of each `or`, and `big_m` or
 //! `hull` lets the others go. Each of the three is a set of pure functions that return
 //! [`Draft`](draft::Draft)s, and only the `writer` adds to the MIP.
-//!
-//! A model in, its rows out, for a question that should not fail for want of an epsilon.
 
 mod big_m;
 mod draft;

@@ -55,8 +55,8 @@ impl Fault {
                 model.missing_bound(part, variable as usize, side == Side::Upper)
             }
             Fault::NeedsEpsilon => {
-                let what = "needs a strict comparison, written or made by negation, \
-                            of values that are not whole";
+                let what = "needs a strict comparison (`<`, `>` or `<>`) of continuous values, \
+                    which a MIP cannot express";
                 error(ErrorKind::NeedsEpsilon, what).with_remedy(Remedy::SetEpsilon)
             }
             Fault::EpsilonTooSmall { epsilon, least } => {

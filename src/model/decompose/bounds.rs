@@ -3,9 +3,10 @@
 //! From `2 w + 3 h <= 23` with w and h at least 1 follow w <= 10 and h <= 7. The decompositions
 //! need that before there is any row.
 
-use crate::base::tolerance::{LEAST_TIGHTENING, Measured, NEARLY_WHOLE};
+use crate::base::tolerance::Measured;
 use crate::model::formula::{Comparison, Compound, Node, Relation};
 use crate::model::operand::Operand;
+use crate::model::propagate::Slack;
 use crate::model::{Domain, Model};
 
 /// A bound can rest on a chain of this many others.
@@ -54,39 +55,15 @@ fn signs(relation: Relation) -> &'static [f64] {
     }
 }
 
-/// Each term may use the room that the others leave at their least.
 fn narrow(domains: &mut [Domain], Comparison { left, right, .. }: &Comparison, sign: f64) {
-    let cheapest = |domain: Domain, a: f64| if a > 0.0 { domain.lower } else { domain.upper };
     let terms = || left.terms.iter().map(|&(var, a)| (var.index(), sign * a));
-    let mut room = Measured::number(sign * right);
-    room.add(-sign, Measured::number(left.constant));
-    let mut endless = 0;
-    for (variable, a) in terms() {
-        match cheapest(domains[variable], a) {
-            end if end.is_finite() => room.add(-a, Measured::number(end)),
-            _ => endless += 1,
-        }
-    }
+    let mut right = Measured::number(sign * right);
+    right.add(-sign, Measured::number(left.constant));
+    let slack = Slack::of(terms().map(|(variable, a)| (a, domains[variable])), right);
     for (variable, a) in terms() {
         let domain = &mut domains[variable];
-        let near = cheapest(*domain, a);
-        let mut own_room = room;
-        match (near.is_finite(), endless) {
-            (true, 0) => own_room.add(a, Measured::number(near)),
-            (false, 1) => {}
-            _ => continue,
-        }
-        // From here on, `direction` times the variable is at most `limit`.
-        let direction = a.signum();
-        let mut limit = (own_room.value() + own_room.rounding()) / a.abs();
-        if domain.integer {
-            limit = (limit + NEARLY_WHOLE).floor();
-        }
-        let far = if a > 0.0 { &mut domain.upper } else { &mut domain.lower };
-        let gain = direction * *far - limit;
-        if limit.abs() < LARGEST && gain > LEAST_TIGHTENING * limit.abs().max(1.0) {
-            // A bound that crosses the other is left to the constraint that shows it.
-            *far = direction * limit.max(direction * near) + 0.0;
+        if let Some(bound) = slack.bound((a, *domain)).filter(|bound| bound.abs() < LARGEST) {
+            *if a > 0.0 { &mut domain.upper } else { &mut domain.lower } = bound;
         }
     }
 }

@@ -20,8 +20,6 @@ mod parabola;
 mod piecewise;
 mod product;
 mod rewriter;
-#[cfg(test)]
-mod tests;
 
 use std::borrow::Cow;
 

@@ -11,7 +11,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use realfft::num_complex::Complex64;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::{Fft, FftPlanner};
@@ -47,9 +46,9 @@ impl Spectra {
         let mut planner = RealFftPlanner::<f64>::new();
         let forward = planner.plan_fft_forward(length);
         let widest = a.width.max(b.width);
-        let inputs = a.rows.par_iter().chain(&b.rows);
-        let spectra = inputs.map(|jumps| row_spectrum(&*forward, jumps, widest));
-        let mut rows = spectra.collect::<Result<Vec<_>>>()?;
+        let inputs = a.rows.iter().chain(&b.rows).collect();
+        let spectra = control.host.map(inputs, |jumps| row_spectrum(&*forward, jumps, widest));
+        let mut rows = spectra.into_iter().collect::<Result<Vec<_>>>()?;
         convolve_columns(&mut rows, a.rows.len(), depth, control)?;
         Ok(Self {
             rows,
@@ -103,13 +102,10 @@ fn convolve_columns(
     control: &Control,
 ) -> Result<()> {
     let fft = ColumnFft::new(depth);
-    bands(spectra).into_par_iter().try_for_each_init(
-        || fft.buffers(),
-        |buffers, mut band| {
-            fft.convolve(&mut band, split, buffers);
-            control.check("searching")
-        },
-    )
+    let convolve = |buffers: &mut _, mut band: Vec<_>| {
+        control.check("searching").map(|()| fft.convolve(&mut band, split, buffers))
+    };
+    control.host.map_with(bands(spectra), || fft.buffers(), convolve).into_iter().collect()
 }
 
 /// Cuts the rows into bands of columns. A band holds one piece of each row.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::shape::{Point, Shape};
 use super::{Coins, Content};
-use crate::puzzles::mip::{Answer, Modelled, data_text};
+use crate::puzzles::mip::{Entries, Modelled, data_text};
 use crate::puzzles::step::Step;
 
 /// A corner's side is read as no more than this, so that it is safe to add.
@@ -85,7 +85,7 @@ fn contract<'p>(
     coins: &'p Coins,
     variable: (&'static str, usize),
     data: impl Fn() -> String + 'p,
-    end: impl Fn(Answer) -> Result<Shape, String> + 'p,
+    end: impl Fn(Entries) -> Result<Shape, String> + 'p,
 ) -> Modelled<'p, Step> {
     Modelled {
         data: Box::new(move |_| data()),
@@ -98,7 +98,7 @@ fn contract<'p>(
 
 pub fn grid(coins: &Coins) -> Modelled<'_, Step> {
     let board = Board::around(coins);
-    let end = move |answer: Answer| {
+    let end = move |answer: Entries| {
         if answer.iter().any(|(_, value)| *value != 1.0) {
             return Err("it stacks several coins on one cell".to_owned());
         }
@@ -109,7 +109,7 @@ pub fn grid(coins: &Coins) -> Modelled<'_, Step> {
 
 pub fn placement(coins: &Coins) -> Modelled<'_, Step> {
     let board = Board::around(coins);
-    let end = move |answer: Answer| {
+    let end = move |answer: Entries| {
         let [(place, _)] = &answer[..] else {
             return Err(format!("it chooses {} placements, not 1", answer.len()));
         };
@@ -122,7 +122,7 @@ pub fn placement(coins: &Coins) -> Modelled<'_, Step> {
 }
 
 pub fn hexagon(coins: &Coins) -> Modelled<'_, Step> {
-    let end = |answer: Answer| {
+    let end = |answer: Entries| {
         let side = |corner: i64| {
             let found = answer.iter().find(|(key, _)| key[0] == corner);
             found.map_or(0, |(_, side)| side.clamp(-LONGEST_SIDE, LONGEST_SIDE) as i64)

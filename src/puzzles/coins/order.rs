@@ -39,7 +39,7 @@ pub fn touching(lattice: Lattice, start: &Shape, end: &Shape) -> Vec<(Point, Poi
     let mut order = table.grow_into(&arriving);
     if order.len() < arriving.len() && arriving.len() <= MOST_SEARCHED {
         let table = Table { lattice, coins: start.points().collect() };
-        let mut search = Search {
+        let mut search = OrderSearch {
             table,
             leaving: &leaving,
             arriving: &arriving,
@@ -80,14 +80,14 @@ impl Table {
 }
 
 /// Here a coin may also lean on one that leaves later.
-struct Search<'a> {
+struct OrderSearch<'a> {
     table: Table,
     leaving: &'a [Point],
     arriving: &'a [Point],
     dead_ends: FxHashSet<(u16, u16)>,
 }
 
-impl Search<'_> {
+impl OrderSearch<'_> {
     /// The remaining moves, the last first. The bits tell which cells have lost and gained a coin.
     fn finish(&mut self, lost: u16, gained: u16) -> Option<Vec<(Point, Point)>> {
         if lost.count_ones() as usize == self.leaving.len() {

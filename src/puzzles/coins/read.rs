@@ -13,7 +13,7 @@ use crate::base::source::Source;
 use crate::base::text::counted;
 use crate::puzzles::found::Found;
 use crate::puzzles::method::Reach;
-use crate::puzzles::scene::{Mark, marks, without_spacers};
+use crate::puzzles::picture::{Mark, marks, without_spacers};
 use crate::puzzles::step::Step;
 
 const SYMBOLS: &str = ".oO*x$●123456789@#";

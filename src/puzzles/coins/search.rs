@@ -10,8 +10,6 @@
 
 use std::cmp::Ordering;
 
-use rayon::prelude::*;
-
 use super::convolve::{Convolution, Raster, Technique};
 use super::shape::{Point, Shape};
 use super::{Coins, Content};
@@ -133,10 +131,8 @@ impl Start {
         let first_offset = [top - height + 1, left - width + 1];
         let scores = Scores { kept, restrictions, pins: self.pins, orientation, first_offset };
         let rows = self.costs.rows.len() + stencil.rows.len() - 1;
-        (0..rows)
-            .into_par_iter()
-            .map(|row| scores.best_in_row(row, control))
-            .try_reduce(|| None, |first, second| Ok(better(first, second)))
+        let bests = control.host.map((0..rows).collect(), |row| scores.best_in_row(row, control));
+        bests.into_iter().try_fold(None, |first, second| Ok(better(first, second?)))
     }
 }
 

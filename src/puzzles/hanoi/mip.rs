@@ -7,7 +7,7 @@ use super::positions::{PAIRS, Positions};
 use super::{Hanoi, Lift, POSTS, Post, counted_solution};
 use crate::puzzles::flow::StateGraph;
 use crate::puzzles::found::{Found, Plan};
-use crate::puzzles::mip::{Answer, Modelled, data_text};
+use crate::puzzles::mip::{Entries, Modelled, data_text};
 use crate::puzzles::rules::Rules;
 
 const LONGEST_HORIZON: usize = 150;
@@ -26,7 +26,7 @@ pub fn steps(hanoi: &Hanoi) -> Modelled<'_, Lift> {
         let painted = posts.filter_map(|(post, paint)| Some((post, paint?.name()))).collect();
         data_text(&StepsData { horizon, disks: hanoi.disks, painted })
     };
-    let decode = |mut answer: Answer| {
+    let decode = |mut answer: Entries| {
         answer.sort_by_key(|(key, _)| key[0]);
         let mut lifts = Vec::new();
         for (key, _) in &answer {

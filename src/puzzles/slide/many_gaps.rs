@@ -47,7 +47,7 @@ struct Queued {
     index: usize,
 }
 
-struct Search<'a> {
+struct ManyGapsSearch<'a> {
     graph: &'a Graph,
     estimator: Estimator<'a>,
     /// The start has index 0.
@@ -61,7 +61,7 @@ pub fn search(graph: &Graph, counting: bool, control: &Control) -> Result<(Optio
     let ways = UBig::from(u8::from(counting));
     let start = Label { distance: 0, estimate, ways, previous: 0, step: (0, 0) };
     let mut search =
-        Search { graph, estimator, labels: IndexMap::default(), heap: BinaryHeap::new() };
+        ManyGapsSearch { graph, estimator, labels: IndexMap::default(), heap: BinaryHeap::new() };
     search.labels.insert(graph.start(), start);
     search.heap.push(Reverse(Queued { total: estimate, distance: 0, index: 0 }));
 
@@ -72,7 +72,7 @@ pub fn search(graph: &Graph, counting: bool, control: &Control) -> Result<(Optio
     Ok((Some((search.moves_to(first), ways)), states))
 }
 
-impl Search<'_> {
+impl ManyGapsSearch<'_> {
     /// The positions in which the shortest solutions end.
     fn nearest_finishes(&mut self, control: &Control) -> Result<Vec<usize>> {
         let most_states = MOST_BYTES / (BYTES_PER_STATE + size_of::<u32>() * self.graph.gaps.len());

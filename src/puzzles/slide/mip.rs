@@ -8,7 +8,7 @@ use super::Slide;
 use super::graph::{Graph, State};
 use crate::puzzles::flow::StateGraph;
 use crate::puzzles::found::{Found, Plan};
-use crate::puzzles::mip::{Answer, Modelled, data_text};
+use crate::puzzles::mip::{Entries, Modelled, data_text};
 use crate::puzzles::step::Step;
 use crate::solve::Evidence;
 
@@ -54,7 +54,7 @@ fn steps_data(graph: &Graph, horizon: u64) -> StepsData {
     }
 }
 
-fn moves_in(mut answer: Answer, graph: &Graph) -> Result<Vec<Step>, String> {
+fn moves_in(mut answer: Entries, graph: &Graph) -> Result<Vec<Step>, String> {
     let cell = |number: i64| match u32::try_from(number - 1) {
         Ok(cell) if (cell as usize) < graph.len() => Ok(cell),
         _ => Err(format!("there is no cell {number}")),

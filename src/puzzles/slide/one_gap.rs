@@ -98,7 +98,7 @@ struct Position {
     gap: u32,
 }
 
-struct Search<'a> {
+struct OneGapSearch<'a> {
     graph: &'a Graph,
     /// Position 0 is the start. The others are red's last move, from the cell that is now the gap.
     positions: Vec<Position>,
@@ -110,7 +110,7 @@ struct Search<'a> {
 }
 
 pub fn search(graph: &Graph, counting: bool, control: &Control) -> Result<(Option<Shortest>, u64)> {
-    let mut search = Search::new(graph);
+    let mut search = OneGapSearch::new(graph);
     let finishes = search.nearest_finishes(counting, control)?;
     let visited = search.routes.visited;
     let Some(&first) = finishes.first() else { return Ok((None, visited)) };
@@ -119,7 +119,7 @@ pub fn search(graph: &Graph, counting: bool, control: &Control) -> Result<(Optio
     Ok((Some((moves, ways)), visited))
 }
 
-impl<'a> Search<'a> {
+impl<'a> OneGapSearch<'a> {
     fn new(graph: &'a Graph) -> Self {
         let mut positions = vec![Position { red: graph.red, gap: graph.gaps[0] }];
         let mut first_move = Vec::new();

@@ -10,7 +10,7 @@ use super::{Position, Slide};
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Wording;
 use crate::base::source::Source;
-use crate::puzzles::scene::{Mark, marks, without_spacers};
+use crate::puzzles::picture::{Mark, marks, without_spacers};
 use crate::puzzles::step::{Cell, FARTHEST, spell};
 
 const LEGEND: &str = "R is the red counter, o a blue one, # a wall and . an empty cell";

@@ -104,7 +104,7 @@ impl<C: Cost> Findings<C> {
                 series.name.insert_str(0, "LP of ");
             }
         }
-        let optimum = self.curve("optimum".into(), |heat| heat.truth.optimum().map(Cost::to_f64));
+        let optimum = self.curve("optimum".into(), |heat| heat.minimum.optimum().map(Cost::to_f64));
         // A model or a program with other answers gets a line for those.
         let answers = series(contenders, |run| {
             Some(run.optimum.as_ref().filter(|_| run.status == Status::Optimal)?.to_f64())

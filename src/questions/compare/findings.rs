@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::text::number;
 use crate::model::Status;
 use crate::puzzles::Puzzle;
-use crate::solve::{Cost, Method, Run};
+use crate::solve::{Cost, Method, Minimum, Run};
 
 /// What is compared.
 #[derive(Clone, Debug)]
@@ -38,20 +38,10 @@ pub struct Findings<C> {
 pub struct Heat<C> {
     pub setting: Setting,
     pub runs: Vec<Run<C>>,
-    pub truth: Truth<C>,
+    /// A program of the user's has no say in it.
+    pub minimum: Minimum<C>,
     pub wrong_model: Option<String>,
     pub conjectured: Option<f64>,
-}
-
-/// What the engines prove. A program of the user's has no say in it.
-#[derive(Clone, Debug)]
-pub enum Truth<C> {
-    Optimal(C),
-    Infeasible,
-    Unbounded,
-    Open,
-    /// They contradict each other in this way.
-    Disputed(String),
 }
 
 /// Where something first goes wrong, and how.
@@ -64,25 +54,19 @@ impl Subject {
     }
 }
 
-impl<C: Cost> Truth<C> {
-    pub fn optimum(&self) -> Option<&C> {
-        if let Truth::Optimal(optimum) = self { Some(optimum) } else { None }
-    }
-
-    /// None unless it is proved.
-    fn in_words(&self) -> Option<String> {
-        match self {
-            Truth::Optimal(optimum) => Some(format!("the optimum is {}", optimum.brief())),
-            Truth::Infeasible => Some("there is no solution".to_owned()),
-            Truth::Unbounded => Some("the model is unbounded".to_owned()),
-            Truth::Open | Truth::Disputed(_) => None,
-        }
-    }
-}
-
 impl<C: Cost> Heat<C> {
     pub fn is_decided(&self) -> bool {
-        self.truth.in_words().is_some()
+        self.proved_in_words().is_some()
+    }
+
+    /// What the engines prove, if anything.
+    fn proved_in_words(&self) -> Option<String> {
+        match &self.minimum {
+            Minimum::Optimal(optimum) => Some(format!("the optimum is {}", optimum.brief())),
+            Minimum::Infeasible => Some("there is no solution".to_owned()),
+            Minimum::Unbounded => Some("the model is unbounded".to_owned()),
+            _ => None,
+        }
     }
 
     pub fn program(&self) -> Option<&Run<C>> {
@@ -92,27 +76,27 @@ impl<C: Cost> Heat<C> {
     /// How the conjecture fails here, if it does.
     fn refutation(&self) -> Option<String> {
         let guess = self.conjectured?;
-        let holds = self.truth.optimum().is_some_and(|optimum| optimum.is_near(guess));
+        let holds = self.minimum.optimum().is_some_and(|optimum| optimum.is_near(guess));
         Some(format!(
             "it says {}, but {}",
             number(guess),
-            self.truth.in_words().filter(|_| !holds)?
+            self.proved_in_words().filter(|_| !holds)?
         ))
     }
 
     fn wrong_program(&self) -> Option<String> {
         let run = self.program()?;
-        let is_right = match (&self.truth, run.status, &run.optimum) {
+        let is_right = match (&self.minimum, run.status, &run.optimum) {
             (_, Status::Unknown, _) => return run.fault.clone(),
-            (Truth::Optimal(optimum), _, Some(answer)) => optimum.is_met_by(answer),
-            (Truth::Infeasible, Status::Infeasible, _)
-            | (Truth::Unbounded, Status::Unbounded, _) => true,
+            (Minimum::Optimal(optimum), _, Some(answer)) => optimum.is_met_by(answer),
+            (Minimum::Infeasible, Status::Infeasible, _)
+            | (Minimum::Unbounded, Status::Unbounded, _) => true,
             _ => false,
         };
         Some(format!(
             "it says {}, but {}",
             run.answer(),
-            self.truth.in_words().filter(|_| !is_right)?
+            self.proved_in_words().filter(|_| !is_right)?
         ))
     }
 }
@@ -142,15 +126,14 @@ impl<C: Cost> Findings<C> {
     /// The first setting whose optimum has more digits than the conjecture can be worked out to.
     pub fn first_beyond_doubles(&self) -> Option<&Setting> {
         let is_beyond = |heat: &&Heat<C>| {
-            heat.conjectured.is_some() && heat.truth.optimum().is_some_and(Cost::is_beyond_doubles)
+            heat.conjectured.is_some()
+                && heat.minimum.optimum().is_some_and(Cost::is_beyond_doubles)
         };
         self.heats.iter().find(is_beyond).map(|heat| &heat.setting)
     }
 
     pub fn first_dispute(&self) -> Fault<'_> {
-        self.first(|heat| {
-            if let Truth::Disputed(reason) = &heat.truth { Some(reason.clone()) } else { None }
-        })
+        self.first(|heat| heat.minimum.dispute().map(str::to_owned))
     }
 
     pub fn first_wrong_model(&self) -> Fault<'_> {

@@ -16,5 +16,5 @@ pub use findings::{Findings, Heat, Subject};
 pub use models::{ModelTrial, Sweep, SweepOptions};
 pub use program::{Ending, Program};
 pub use puzzle::{CompareOptions, Comparison, PuzzleTrial, Round};
-pub use race::{Host, Trial};
+pub use race::{Trial, TrialRunner};
 pub use setting::{MOST_VALUES, Setting};

@@ -1,23 +1,19 @@
 //! Model files and the values of a parameter in, each model's run by each engine at each value out.
-//!
-//! Runs of one model that contradict each other are a fault of ours. Models that differ are the
-//! user's finding, and the first is taken for the truth.
 
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::Truth;
 use super::race::{Contender, Here, race};
-use super::{Findings, Host, Program, Setting, Subject, Trial};
+use super::{Findings, Program, Setting, Subject, Trial, TrialRunner};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options, Solver};
 use crate::base::source::Source;
 use crate::input::lang::Data;
-use crate::mip::{Presolve, solve_lp};
-use crate::model::{Sense, Solution, Status};
+use crate::mip::{Aim, Presolve, solve_lp};
+use crate::model::{Sense, Solution};
 use crate::questions::document::Document;
-use crate::solve::{Cost, Method, Run, rows_of, solve_model};
+use crate::solve::{Method, Rivals, Run, SolveTask, solve};
 
 /// What a [`Sweep`] runs, and what it holds to the optimum.
 #[derive(Clone, Debug)]
@@ -96,7 +92,7 @@ impl SweepOptions {
 
     pub(crate) fn run_on(
         &self,
-        host: &mut dyn Host<ModelTrial>,
+        host: &mut dyn TrialRunner<ModelTrial>,
         models: &[Source],
         program: Option<Program>,
         options: &Options,
@@ -163,7 +159,7 @@ impl Sweep {
 
     /// At each value, if one is proved. Where the models differ, it is that of the first.
     pub fn optima(&self) -> Vec<Option<f64>> {
-        self.findings.heats.iter().map(|heat| heat.truth.optimum().copied()).collect()
+        self.findings.heats.iter().map(|heat| heat.minimum.optimum().copied()).collect()
     }
 
     /// Each run, after the value that it had.
@@ -202,6 +198,7 @@ impl ModelTrial {
 
 impl Trial for ModelTrial {
     const NAME: &str = "model-trial";
+    const RIVALS: Rivals = Rivals::Models;
     type Cost = f64;
 
     /// The time is that of loading and solving. The LP bound is found afterwards.
@@ -214,14 +211,15 @@ impl Trial for ModelTrial {
                 .in_file(document.name()));
         }
         let model = document.model();
-        let rows = rows_of(model, options)?;
-        let solved = solve_model(model, &rows, options)?.attempt.solved;
+        let task = SolveTask::new(model, Aim::Optimum);
+        let verdict = solve(&task, options)?;
         let mut run = Run {
-            status: solved.verdict.status(),
-            optimum: solved.verdict.solution().map(Solution::objective),
+            status: verdict.status(),
+            optimum: verdict.solution().map(Solution::objective),
             seconds: started.elapsed().as_secs_f64(),
-            nodes: Some(solved.nodes),
-            note: solved.verdict.doubt().map(|doubt| format!("not proved: {doubt}")),
+            nodes: Some(verdict.nodes),
+            dominance: verdict.dominance.clone(),
+            note: verdict.doubt().map(|doubt| format!("not proved: {doubt}")),
             maximises: model.objective.as_ref().is_some_and(|goal| goal.sense == Sense::Maximize),
             warnings: document
                 .warnings()
@@ -231,43 +229,11 @@ impl Trial for ModelTrial {
                 .collect(),
             ..self.blank(options)
         };
-        if let (Ok(mip), Some(_)) = (&rows, run.logic) {
+        if let (Some(mip), Some(_)) = (task.mip_if_built(), run.logic) {
             run.size = Some(mip.size());
             let relaxed = || solve_lp(model, mip, Presolve::On, options).ok()?.objective();
-            run.relaxation = solved.relaxation.or_else(relaxed);
+            run.relaxation = verdict.relaxation.or_else(relaxed);
         }
         Ok(run)
-    }
-
-    fn judge(runs: &[Run<f64>]) -> (Truth<f64>, Option<String>) {
-        let proofs = || runs.iter().filter(|run| run.status.is_proved());
-        let objection = |of_one_model: bool| {
-            let pairs = proofs().flat_map(|proof| runs.iter().map(move |run| (proof, run)));
-            let mut pairs =
-                pairs.filter(|(proof, run)| (proof.formulation == run.formulation) == of_one_model);
-            let (proof, run) = pairs.find(|(proof, run)| contradicts(run, proof))?;
-            let [ours, theirs] =
-                [run, proof].map(|run| format!("{} says {}", run.name(), run.answer()));
-            Some(format!("{ours}, but {theirs}"))
-        };
-        let truth = match (objection(true), proofs().next()) {
-            (Some(reason), _) => Truth::Disputed(reason),
-            (_, Some(Run { optimum: Some(optimum), .. })) => Truth::Optimal(*optimum),
-            (_, Some(Run { status: Status::Infeasible, .. })) => Truth::Infeasible,
-            (_, Some(_)) => Truth::Unbounded,
-            (_, None) => Truth::Open,
-        };
-        (truth, objection(false))
-    }
-}
-
-fn contradicts(run: &Run<f64>, proof: &Run<f64>) -> bool {
-    match (run.optimum, proof.optimum) {
-        (Some(found), Some(optimum)) if optimum.is_near(found) || found.is_near(optimum) => false,
-        (Some(found), Some(optimum)) => {
-            run.status.is_proved() || (found > optimum) == proof.maximises
-        }
-        (Some(_), None) if proof.status == Status::Infeasible => true,
-        _ => run.status.is_proved() && run.status != proof.status,
     }
 }

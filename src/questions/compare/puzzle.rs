@@ -1,21 +1,18 @@
 //! A puzzle and a range of sizes in, each method's run at each size out. The runs at one size are
 //! judged as in a cross-check.
-//!
-//! What a caller wants compared of a puzzle in, the methods to run out.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::findings::Truth;
 use super::race::{Contender, Here, race};
-use super::{Findings, Heat, Host, MOST_VALUES, Program, Setting, Subject, Trial};
+use super::{Findings, Heat, MOST_VALUES, Program, Setting, Subject, Trial, TrialRunner};
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
 use crate::puzzles::{Approach, Arguments, Puzzle};
-use crate::solve::{Method, Minimum, Ruling, Run, judge};
+use crate::solve::{Method, Minimum, Rivals, Run};
 
 /// What [`Puzzle::compare`] found.
 #[derive(Clone, Debug, Serialize)]
@@ -90,7 +87,7 @@ impl Puzzle {
 
     pub(crate) fn compare_on(
         self,
-        host: &mut dyn Host<PuzzleTrial>,
+        host: &mut dyn TrialRunner<PuzzleTrial>,
         sizes: RangeInclusive<u64>,
         what: &CompareOptions,
         program: Option<Program>,
@@ -129,23 +126,13 @@ impl Puzzle {
 
 impl Trial for PuzzleTrial {
     const NAME: &str = "trial";
+    const RIVALS: Rivals = Rivals::Methods;
     type Cost = Count;
 
     fn run(&self, size: &str, options: &Options) -> Result<Run> {
         let size = size.parse().map_err(|_| Error::invalid("a size is a whole number"))?;
         let instance = self.puzzle.variant_of_size(size, &self.variant)?;
         instance.run_within_reach(self.approach, self.model.as_ref(), options)
-    }
-
-    fn judge(runs: &[Run]) -> (Truth<Count>, Option<String>) {
-        let Ruling { minimum, wrong_model } = judge(runs);
-        let truth = match minimum {
-            Minimum::Optimal(least) => Truth::Optimal(least),
-            Minimum::Infeasible => Truth::Infeasible,
-            Minimum::Feasible(_) | Minimum::Unknown => Truth::Open,
-            Minimum::Disputed(reason) => Truth::Disputed(reason),
-        };
-        (truth, wrong_model)
     }
 }
 
@@ -155,15 +142,8 @@ fn size(setting: &Setting) -> Option<u64> {
 
 impl Round {
     fn of(heat: &Heat<Count>) -> Option<Self> {
-        let Ruling { minimum, wrong_model } = judge(&heat.runs);
-        let runs = heat.runs.clone();
-        Some(Self {
-            n: size(&heat.setting)?,
-            runs,
-            minimum,
-            wrong_model,
-            conjectured: heat.conjectured,
-        })
+        let Heat { setting, runs, minimum, wrong_model, conjectured } = heat.clone();
+        Some(Self { n: size(&setting)?, runs, minimum, wrong_model, conjectured })
     }
 }
 

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::findings::Truth;
 use super::{Ending, Findings, Heat, Program, Setting, Subject};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::input::lang::Program as Language;
-use crate::solve::{Cost, Run};
+use crate::solve::{Cost, Rivals, Ruling, Run, judge};
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(10);
 /// A run without a proof that took this share of its time has run out of it.
@@ -22,13 +21,11 @@ const NEARLY_ALL_THE_TIME: f64 = 0.95;
 /// One contender's work, as plain data that another process can do.
 pub trait Trial: Clone + Serialize + DeserializeOwned {
     const NAME: &str;
+    const RIVALS: Rivals;
     type Cost: Cost;
 
     /// A value that is beyond the contender is an error of the kind `TooLarge`.
     fn run(&self, value: &str, options: &Options) -> Result<Run<Self::Cost>>;
-
-    /// What the runs at one value prove together, and what is wrong with a model among them.
-    fn judge(runs: &[Run<Self::Cost>]) -> (Truth<Self::Cost>, Option<String>);
 }
 
 pub struct Contender<T: Trial> {
@@ -42,7 +39,7 @@ pub struct Contender<T: Trial> {
 }
 
 /// Where the trials are run, and who is told of them. By default that is here, and nobody.
-pub trait Host<T: Trial> {
+pub trait TrialRunner<T: Trial> {
     /// The plan is sound, and the first trial is next.
     fn begin(&mut self, _: &Subject) {}
 
@@ -66,10 +63,10 @@ pub trait Host<T: Trial> {
 
 pub struct Here;
 
-impl<T: Trial> Host<T> for Here {}
+impl<T: Trial> TrialRunner<T> for Here {}
 
 struct Race<'a, T: Trial> {
-    host: &'a mut dyn Host<T>,
+    host: &'a mut dyn TrialRunner<T>,
     options: &'a Options,
     /// Those that are still in it.
     contenders: Vec<Contender<T>>,
@@ -81,7 +78,7 @@ pub fn race<T: Trial>(
     subject: Subject,
     contenders: Vec<Contender<T>>,
     program: Option<Program>,
-    host: &mut dyn Host<T>,
+    host: &mut dyn TrialRunner<T>,
     options: &Options,
 ) -> Result<Findings<T::Cost>> {
     let guesses = subject.settings.iter().map(|setting| conjectured(&subject, setting, options));
@@ -94,9 +91,9 @@ pub fn race<T: Trial>(
             break;
         }
         let mut runs = race.runs_at(&setting)?;
-        let (truth, wrong_model) = T::judge(&runs);
+        let Ruling { minimum, wrong_model } = judge(&runs, T::RIVALS);
         runs.extend(race.program_at(&setting)?);
-        race.findings.heats.push(Heat { setting, runs, truth, wrong_model, conjectured });
+        race.findings.heats.push(Heat { setting, runs, minimum, wrong_model, conjectured });
     }
     race.is_interrupted();
     Ok(race.findings)
@@ -132,6 +129,7 @@ impl<T: Trial> Race<'_, T> {
                 Ok(run) if !run.status.is_proved() && self.is_interrupted() => false,
                 Ok(run) => {
                     self.host.finished(setting, &run);
+                    self.note_dominance(&at, &run);
                     let has_finished = run.note.is_none();
                     runs.push(run);
                     has_finished
@@ -165,6 +163,18 @@ impl<T: Trial> Race<'_, T> {
             }
         }
         Ok(runs)
+    }
+
+    /// Dominance changes a run's time and nodes, so the first run of each model that has it says
+    /// so.
+    fn note_dominance(&mut self, at: &str, run: &Run<T::Cost>) {
+        let is_like_it =
+            |other: &Run<T::Cost>| other.dominance.is_some() && other.name() == run.name();
+        let is_first = !self.findings.runs().any(|(_, other)| is_like_it(other));
+        if let Some(dominance) = run.dominance.as_ref().filter(|_| is_first) {
+            let notice = dominance.notice(self.options.wording);
+            self.findings.notes.push(format!("In `{}`, first at {at}: {notice}", run.name()));
+        }
     }
 
     /// If so, an error is one of this value or this engine, and must not cost the other runs.

@@ -76,7 +76,7 @@ fn range(from: &str, rest: &str) -> Option<impl Iterator<Item = Setting>> {
 }
 
 fn bad_range(item: &str) -> Error {
-    Error::invalid(format!("`{item}` is no rising range of up to {MOST_VALUES} values"))
+    Error::invalid(format!("`{item}` is not a rising range of up to {MOST_VALUES} values"))
         .advise("write it as in `1..10`, or with a step as in `0..1:0.25`")
 }
 

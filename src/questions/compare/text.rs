@@ -165,7 +165,8 @@ impl<C: Cost> Findings<C> {
             .iter()
             .any(|heat| heat.is_decided() && heat.program().is_some_and(|run| run.note.is_none()))
         {
-            lines.push("Your program has the optimum wherever both are known.".to_owned());
+            lines
+                .push("Your program gives the optimum at every value that was decided.".to_owned());
         }
         if let Some((setting, _)) = self.first_unanswered() {
             lines.push(format!("Your program ran out of time at {}.", at(setting)));
@@ -190,7 +191,8 @@ impl<C: Cost> Findings<C> {
             lines.push(format!("No method decided {}{why}.", at(setting)));
         }
         lines.extend(
-            self.untested().map(|name| format!("Nothing is known of {name}: it finished nowhere.")),
+            self.untested()
+                .map(|name| format!("Nothing is known about {name}, since it never finished.")),
         );
         lines.extend_from_slice(&self.notes);
         if lines.is_empty() {

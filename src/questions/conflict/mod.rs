@@ -10,7 +10,7 @@ use search::conflict;
 use super::Document;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::mip::solve_mip;
+use crate::mip::Aim;
 use crate::model::{Entry, Outcome, Part};
 use crate::solve::solve_derived;
 
@@ -56,7 +56,7 @@ impl Document {
     pub fn why(&self, options: &Options) -> Result<Option<Conflict>, Error> {
         let options = options.started();
         let model = self.model().without_objective();
-        let verdict = solve_derived(&model, solve_mip, &options)?;
+        let verdict = solve_derived(&model, Aim::Formulation, &options)?;
         if verdict.solution().is_some() {
             return Ok(None);
         }

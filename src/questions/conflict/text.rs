@@ -31,10 +31,11 @@ impl Conflict {
         if !self.empty_bounds.is_empty() {
             format!("The declared bounds leave no value for {}.", some_of(&self.empty_bounds, 5))
         } else if self.minimal {
-            "These cannot hold together within the declared bounds, and can if any one is dropped:"
+            "These constraints conflict within the declared bounds. Without any one of them, \
+             the others can hold:"
                 .to_owned()
         } else {
-            "These cannot hold together; that none of them can be dropped is not proved:".to_owned()
+            "These constraints conflict. A smaller conflict may exist:".to_owned()
         }
     }
 

@@ -7,10 +7,10 @@ use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::CLEAR_VIOLATION;
-use crate::mip::{Lp, Presolve, reformulate, solve_lp, solve_mip};
+use crate::mip::{Aim, Lp, Presolve, reformulate, solve_lp};
 use crate::model::{
     Comparison, Compound, Expr, Formula, Model, Node, Outcome, Point, Relation, Sense, Solution,
-    Verdict,
+    Status, Verdict,
 };
 use crate::solve::solve_derived;
 
@@ -78,11 +78,11 @@ fn violations(Comparison { left, relation, right }: &Comparison) -> Vec<Expr> {
 
 /// The solution with the largest violation. If they grow without end, one with a clear violation.
 fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Verdict> {
-    let solve = |probe: &Model| solve_derived(probe, solve_mip, options);
+    let solve = |probe: &Model| solve_derived(probe, Aim::Formulation, options);
     let mut probe = model.without_objective();
     probe.optimize(Sense::Maximize, violation.clone());
     let verdict = solve(&probe)?;
-    if !matches!(verdict, Verdict::Unbounded(_)) {
+    if verdict.status() != Status::Unbounded {
         return Ok(verdict);
     }
     let clearly = 1.0 + CLEAR_VIOLATION * violation.constant.abs();

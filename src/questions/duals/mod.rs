@@ -14,10 +14,10 @@ use super::solve::relax::LpPoint;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::mip::{Mip, reformulate_or_close};
-use crate::model::{Entry, Index, Model, Names, Solution};
+use crate::mip::{Aim, Mip, reformulate_or_close};
+use crate::model::{Engine, Entry, Index, Model, Names, Solution};
 use crate::render::json::Object;
-use crate::solve::rows_of;
+use crate::solve::SolveTask;
 
 /// Duals, reduced costs and their ranges, at one vertex of an LP.
 #[derive(Clone, Debug)]
@@ -79,10 +79,10 @@ impl Document {
     /// several objectives.
     pub fn duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
         self.check_for_duals()?;
-        let options = options.started().on_rows();
-        let rows = rows_of(self.model(), &options)?;
-        let solved = Decided::of_verdict(self.answer_by_any_engine(&rows, &options)?.verdict)?;
-        solved.try_map(|mut solution| self.duals_at(&mut solution, &rows?, &options))
+        let options = options.started().on_mip();
+        let task = SolveTask::new(self.model(), Aim::Optimum);
+        let optimum = Decided::of_verdict(self.answer_to(&task, &options)?.verdict)?;
+        optimum.try_map(|mut solution| self.duals_at(&mut solution, task.mip(&options)?, &options))
     }
 
     /// Solves the LP relaxation, and prices its optimum.
@@ -93,7 +93,7 @@ impl Document {
     pub fn relaxed_duals(&self, options: &Options) -> Result<Decided<Duals>, Error> {
         let options = options.started();
         let mip = reformulate_or_close(self.model(), &options)?;
-        let relaxed = self.relax_rows(&mip, &options)?.outcome;
+        let relaxed = self.relax_mip(&mip, &options)?.outcome;
         relaxed.try_map(|mut point| self.relaxed_duals_at(&mut point, &mip, &options))
     }
 
@@ -112,8 +112,8 @@ impl Document {
         mip: &Mip,
         options: &Options,
     ) -> Result<Duals> {
-        // Only if the rows were stopped is this the solution of the engine that confirms them.
-        if solution.values.len() < mip.columns.len() {
+        // The CP engine's solution is shown only if the MIP solver was stopped while it confirmed.
+        if solution.engine != Some(Engine::Mip) {
             return Err(Error::stopped());
         }
         let prices = prices::of_solution(self.model(), mip, solution, options)?;

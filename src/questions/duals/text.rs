@@ -27,7 +27,7 @@ impl Present for Duals {
 impl Duals {
     pub(super) fn remark(&self) -> &'static str {
         if self.integers_fixed() {
-            "\nThese are for the LP that is left with the integer variables fixed.\n"
+            "\nThese duals belong to the LP that remains when the integer variables are fixed.\n"
         } else {
             ""
         }

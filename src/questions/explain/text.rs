@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::{Explanation, Family, Linearisation, Oversized};
-use crate::base::remedy::{Handle, Wording};
+use crate::base::remedy::Wording;
 use crate::base::text::{abridged, counted, number, significant};
 use crate::mip::Rule;
 use crate::questions::decided::Decided;
@@ -15,8 +15,8 @@ use crate::render::table::{aligned, row};
 use crate::render::{Conclusion, Present};
 
 const MOST_CHARACTERS: usize = 200;
-const CLOSED: &str = "Without an epsilon, these rows read `<` as `<=`. \
-    Their optimum is the model's if it passes verification.\n\n";
+const CLOSED: &str = "Without an epsilon, this MIP reads `<` as `<=`. If its optimum passes \
+    verification, that is also the model's optimum.\n\n";
 
 /// How much of an example is shown.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub(super) struct Example<'a> {
 display_as_text!(Explanation);
 
 impl Present for Explanation {
-    fn text(&self, wording: Wording) -> String {
+    fn text(&self, _: Wording) -> String {
         let detail = if self.is_of_one_constraint { Detail::FULL } else { Detail::BRIEF };
         let mut text = String::new();
         for (name, family) in &self.families {
@@ -49,7 +49,7 @@ impl Present for Explanation {
                 text += &format!("{}\n  {summary}\n{rules}\n", abridged(written, MOST_CHARACTERS));
             }
         }
-        text + &self.remarks() + &aligned(&self.bounds_table(wording))
+        text + &self.remarks() + &aligned(&self.bounds_table())
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -69,8 +69,8 @@ impl Explanation {
         text
     }
 
-    pub(super) fn bounds_table(&self, wording: Wording) -> Vec<Vec<String>> {
-        let head = row![wording.handle(Handle::Logic), "rows", "columns", "nonzeros", "LP bound"];
+    pub(super) fn bounds_table(&self) -> Vec<Vec<String>> {
+        let head = row!["logic", "rows", "columns", "nonzeros", "LP bound"];
         [head].into_iter().chain(self.linearisations().iter().map(linearisation_row)).collect()
     }
 
@@ -140,7 +140,7 @@ fn meaning(rule: Rule) -> Option<&'static str> {
         Rule::Clause => "clause: at least one of these 0/1 values is 1",
         Rule::Selector => "selectors: a binary for each branch, and one branch is chosen",
         Rule::BigM => "big-M: the comparison is loosened by M unless its branch is chosen",
-        Rule::HullBound => "hull: each variable is held by the bound of the chosen branch",
+        Rule::HullBound => "hull: the chosen branch sets the bounds of each variable",
         Rule::Hull => "hull: a copy of each variable for each branch, zero unless that is chosen",
         Rule::Max => "maximum: a helper that is at least each piece",
         Rule::If => "if or product: a helper that follows the branch which the condition picks",
@@ -176,7 +176,7 @@ fn linearisation_row(Linearisation { logic, result }: &Linearisation) -> Vec<Str
 
 impl Explanation {
     /// Each constraint as it is written, and beside it what it becomes.
-    pub(crate) fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
+    pub(crate) fn markup(&self, inputs: &Inputs) -> Markup {
         let examples = self
             .families
             .iter()
@@ -190,7 +190,7 @@ impl Explanation {
                 }
             }
             div.warnings { (paragraphs(&self.remarks())) }
-            (table(&self.bounds_table(wording)))
+            (table(&self.bounds_table()))
         }
     }
 }

@@ -14,11 +14,10 @@ use crate::render::value_tables::value_tables;
 const TITLE: &str = "Feedback on";
 
 impl Mark {
-    pub fn html(&self, text: &str, wording: Wording) -> String {
-        let wording = Wording { remedy: |_| "ask your marker".to_owned(), ..wording };
+    pub fn html(&self, text: &str) -> String {
         let body = html! {
             div.columns {
-                section { h2 { "What was found" } (self.markup(&Inputs::default(), wording)) }
+                section { h2 { "What was found" } (self.markup(&Inputs::default(), None)) }
                 section { h2 { "Your model" } (source_text(text)) }
             }
         };
@@ -30,7 +29,8 @@ impl Mark {
         String::from_utf8_lossy(bytes).contains(&format!("<title>{TITLE} "))
     }
 
-    pub fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
+    /// A student gets no wording, since the controls are the marker's.
+    pub fn markup(&self, inputs: &Inputs, wording: Option<Wording>) -> Markup {
         let checks = self.result.as_ref().map(|difference| difference.checks()).unwrap_or_default();
         let mut checked = vec![row!["constraint", "in your model"]];
         checked.extend(checks.iter().map(|check| row![check.name, self.status_of(&check.name)]));

@@ -17,7 +17,7 @@ use diff::{
 use super::Document;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::mip::{reformulate_with_any_epsilon, solve_mip};
+use crate::mip::{Aim, reformulate_with_any_epsilon};
 use crate::model::{Entry, Status};
 use crate::solve::solve_derived;
 
@@ -105,7 +105,7 @@ impl Document {
     pub(crate) fn check_as_reference(&self, what: &DiffOptions, options: &Options) -> Result<()> {
         let (_, options) = reformulate_with_any_epsilon(self.model(), options)?;
         self.compared(what)?;
-        match solve_derived(&self.model().without_objective(), solve_mip, &options) {
+        match solve_derived(&self.model().without_objective(), Aim::Formulation, &options) {
             Ok(verdict) if verdict.status() == Status::Infeasible => Err(self.without_solutions()),
             _ => Ok(()),
         }

@@ -34,13 +34,13 @@ impl<'a> Remark<'a> {
         Self::at(
             &format!("Yours forbids the {what} point"),
             point,
-            format!(", through {}.", some_of(broken, MOST_BROKEN)),
+            format!(", because of {}.", some_of(broken, MOST_BROKEN)),
         )
     }
 }
 
 impl Difference {
-    pub(super) fn remarks(&self, wording: Wording) -> Vec<Remark<'_>> {
+    pub(super) fn remarks(&self, wording: Option<Wording>) -> Vec<Remark<'_>> {
         let mut remarks = Vec::new();
         if self.is_equivalent() {
             let within =
@@ -144,8 +144,8 @@ impl Difference {
             sentences.push(format!("Optimum: yours {ours}, the reference's {theirs}."));
         }
         if self.seems_to_lack_a_constant() {
-            let sentence = "The optima are as far apart as the values at that point, so a constant \
-                may be missing. PuLP leaves the objective's out of its LP files.";
+            let sentence = "The optima differ by as much as the values at that point, so a \
+                constant may be missing. PuLP leaves the objective's constant out of its LP files.";
             sentences.push(sentence.to_owned());
         }
         if let (Some(ours), Some(theirs)) = (self.candidate_bound(), self.reference_bound()) {
@@ -166,7 +166,9 @@ impl Difference {
             && [gap(reference, candidate), relaxed].iter().all(|it| *it == between_optima)
     }
 
-    fn on_the_guesses(&self, wording: Wording) -> Vec<String> {
+    fn on_the_guesses(&self, wording: Option<Wording>) -> Vec<String> {
+        let in_words =
+            |remedy| wording.map_or("ask your marker".to_owned(), |it| it.remedy(&remedy));
         let guesses = self.guesses().iter();
         let mut sentences: Vec<String> = guesses
             .map(|guess| {
@@ -177,14 +179,17 @@ impl Difference {
             })
             .collect();
         if !self.0.would_fit.is_empty() {
-            let remedy = wording.remedy(&Remedy::MapVariables(self.0.would_fit.clone()));
+            let remedy = in_words(Remedy::MapVariables(self.0.would_fit.clone()));
             let finding = "With its indices in another order it is equivalent";
             sentences.insert(0, format!("{finding}. If that is meant, {remedy}."));
         } else if !sentences.is_empty() && !self.is_equivalent() {
-            let remedy = wording.remedy(&Remedy::NameComparedVariables);
+            let remedy = in_words(Remedy::NameComparedVariables);
             sentences.insert(
                 0,
-                format!("This verdict rests on a guess, and is wrong if that is: {remedy}."),
+                format!(
+                    "This verdict rests on a guess. If the guess is wrong, so is the \
+                    verdict: {remedy}."
+                ),
             );
         }
         sentences

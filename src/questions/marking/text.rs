@@ -21,7 +21,7 @@ display_as_text!(Difference);
 
 impl Present for Difference {
     fn text(&self, wording: Wording) -> String {
-        paragraph(self.verdict().name(), &self.remarks(wording))
+        paragraph(self.verdict().name(), &self.remarks(Some(wording)))
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -36,7 +36,7 @@ impl Present for Difference {
 impl Present for Marks {
     fn text(&self, wording: Wording) -> String {
         let told = |mark: &Mark| {
-            format!("{}: {}", mark.file, paragraph(mark.verdict(), &mark.remarks(wording)))
+            format!("{}: {}", mark.file, paragraph(mark.verdict(), &mark.remarks(Some(wording))))
         };
         self.results.iter().map(told).collect()
     }
@@ -115,7 +115,7 @@ impl Mark {
         })
     }
 
-    pub(super) fn remarks(&self, wording: Wording) -> Vec<Remark<'_>> {
+    pub(super) fn remarks(&self, wording: Option<Wording>) -> Vec<Remark<'_>> {
         let instance =
             self.instance.iter().map(|name| Remark::plain(format!("With the data in {name}:")));
         let found = match &self.result {
@@ -142,7 +142,7 @@ impl Mark {
             joined(difference.into_iter().flat_map(Difference::broken), "; "),
             cell(Difference::candidate_bound),
             cell(Difference::reference_bound),
-            joined(self.remarks(wording).iter().map(sentence), " "),
+            joined(self.remarks(Some(wording)).iter().map(sentence), " "),
             self.instance.as_deref().unwrap_or_default(),
             cell(Difference::candidate_optimum),
             cell(Difference::reference_optimum)

@@ -17,7 +17,7 @@
 //! Else the box is split at the known solution, which gives it one more bound to lie on. Rows over
 //! continuous variables are asked about once, at the start, and are left by [`LEEWAY`].
 
-use super::listing::Listing;
+use super::listing::{ListRequest, Listing};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::{ABSOLUTE, LEEWAY, is_whole};
@@ -34,17 +34,15 @@ const NEAR: f64 = 1e3;
 /// The row that limits the objective has room for this many of the LP's gaps.
 const SPARE_GAPS: f64 = 10.0;
 
-/// Starts from the optimum `first`, tells optima apart by the variables in `on`, and is cut short
-/// if there are more than `most`.
+/// Starts from the optimum `first`.
 pub fn optima(
-    model: &Model,
+    request: &ListRequest,
     mip: &Mip,
     first: Solution,
-    (on, most): (&[usize], usize),
     options: &Options,
 ) -> Result<Listing> {
-    let mut search = Search::new(model, mip, first, on, options);
-    let (complete, doubt) = match search.run(most) {
+    let mut search = OptimaSearch::new(request.task.model, mip, first, &request.on, options);
+    let (complete, doubt) = match search.run(request.most) {
         Ok(complete) => (complete, None),
         Err(error) if error.is_undecided() => (false, (!error.is_stop()).then_some(error)),
         Err(error) => return Err(error),
@@ -65,7 +63,7 @@ struct Region {
     known: Option<usize>,
 }
 
-struct Search<'a> {
+struct OptimaSearch<'a> {
     model: &'a Model,
     options: &'a Options,
     /// The integer columns that tell optima apart, in order.
@@ -78,7 +76,7 @@ struct Search<'a> {
     boxes: Vec<Region>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> OptimaSearch<'a> {
     fn new(
         model: &'a Model,
         mip: &Mip,

@@ -6,17 +6,17 @@ mod text;
 
 use serde::{Serialize, Serializer};
 
-use listing::{Listing, Request};
+use listing::{ListRequest, Listing};
 
 use super::solve::Answer;
 use super::solve::output::Output;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::mip::Mip;
+use crate::mip::Aim;
 use crate::model::Solution;
 use crate::render::json::if_in_doubt;
-use crate::solve::rows_of;
+use crate::solve::SolveTask;
 
 /// Which optima [`Document::all`] lists, and [`Document::count`] counts.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,28 @@ impl AllOptions {
     pub fn on(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.on.extend(names.into_iter().map(Into::into));
         self
+    }
+
+    pub(super) fn request<'a>(
+        &self,
+        task: &'a SolveTask,
+        keeps_solutions: bool,
+    ) -> Result<ListRequest<'a>> {
+        let model = task.model;
+        let mut on = model.variables_called(&self.on, "the model")?;
+        let continuous = on.iter().copied().find(|&variable| !model.domains[variable].integer);
+        on.retain(|&variable| model.domains[variable].integer);
+        if let Some(variable) = continuous
+            && (!self.on.is_empty() || (on.is_empty() && !keeps_solutions))
+        {
+            let name = model.variable_names.get(variable);
+            let message = format!("`{name}` is continuous, so its values cannot be counted");
+            let error =
+                Error::invalid(message).advise("only integer variables tell solutions apart");
+            return Err(model.locate(error, model.variable_names.span(variable)));
+        }
+        let most = self.max_solutions.unwrap_or(usize::MAX);
+        Ok(ListRequest { task, on, most, keeps_solutions })
     }
 }
 
@@ -106,9 +128,9 @@ impl Document {
     /// [`AllOptions::on`] names what is no integer variable.
     pub fn all(&self, which: &AllOptions, options: &Options) -> Result<Decided<Optima>, Error> {
         let options = options.started();
-        let rows = rows_of(self.model(), &options)?;
-        let request = self.request(&rows, which, true)?;
-        let answer = self.answer_by_any_engine(&rows, &options)?;
+        let task = SolveTask::new(self.model(), Aim::Optimum);
+        let request = which.request(&task, true)?;
+        let answer = self.answer_to(&task, &options)?;
         Decided::of_verdict(answer.verdict.clone())?
             .try_map(|_| self.optima(answer.listing(&request, &options)?, &options))
     }
@@ -133,34 +155,11 @@ impl Document {
     /// As for [`Document::all`], and if the model has variables but no integer one.
     pub fn count(&self, which: &AllOptions, options: &Options) -> Result<Decided<Tally>, Error> {
         let options = options.started();
-        let rows = rows_of(self.model(), &options)?;
-        let request = self.request(&rows, which, false)?;
-        let answer = self.answer_by_any_engine(&rows, &options)?;
+        let task = SolveTask::new(self.model(), Aim::Optimum);
+        let request = which.request(&task, false)?;
+        let answer = self.answer_to(&task, &options)?;
         Decided::of_verdict(answer.verdict.clone())?
             .try_map(|_| Ok(Tally::of(&answer.listing(&request, &options)?)))
-    }
-
-    pub(super) fn request<'a>(
-        &'a self,
-        rows: &'a Result<Mip>,
-        which: &AllOptions,
-        keeps_solutions: bool,
-    ) -> Result<Request<'a>> {
-        let model = self.model();
-        let mut on = model.variables_called(&which.on, "the model")?;
-        let continuous = on.iter().copied().find(|&variable| !model.domains[variable].integer);
-        on.retain(|&variable| model.domains[variable].integer);
-        if let Some(variable) = continuous
-            && (!which.on.is_empty() || (on.is_empty() && !keeps_solutions))
-        {
-            let name = model.variable_names.get(variable);
-            let message = format!("`{name}` is continuous, so its values cannot be counted");
-            let error =
-                Error::invalid(message).advise("only integer variables tell solutions apart");
-            return Err(model.locate(error, model.variable_names.span(variable)));
-        }
-        let most = which.max_solutions.unwrap_or(usize::MAX);
-        Ok(Request { model, rows, on, most, keeps_solutions })
     }
 
     pub(super) fn optima(&self, listing: Listing, options: &Options) -> Result<Optima> {
@@ -172,19 +171,19 @@ impl Document {
 
 impl Answer {
     /// It is empty if there is no optimum.
-    pub(super) fn listing(&self, request: &Request, options: &Options) -> Result<Listing> {
+    pub(super) fn listing(&self, request: &ListRequest, options: &Options) -> Result<Listing> {
         let Some(first) = self.optimal() else {
             let complete = self.status().is_proved();
             return Ok(Listing { complete, ..Listing::default() });
         };
-        let listing = match &self.last_stage {
+        let listing = match &self.verdict.last_stage {
             None => request.list(first, options)?,
             Some(stage) => {
-                let rows = &rows_of(stage, options)?;
-                let of_stage = Request { model: stage, rows, on: request.on.clone(), ..*request };
+                let task = &SolveTask::new(stage, Aim::Optimum);
+                let of_stage = ListRequest { task, on: request.on.clone(), ..*request };
                 let mut listing = of_stage.list(&first.clone().valued_by(stage), options)?;
                 let revalued =
-                    listing.solutions.into_iter().map(|found| found.valued_by(request.model));
+                    listing.solutions.into_iter().map(|found| found.valued_by(request.task.model));
                 listing.solutions = revalued.collect();
                 listing
             }

@@ -1,4 +1,5 @@
-//! A list or a count of optimal solutions as text. It starts with an empty line, to follow an answer.
+//! A list or a count of optimal solutions as text. It starts with an empty line, to follow an
+//! answer.
 
 use super::{Optima, Tally};
 use crate::base::error::Error;
@@ -63,7 +64,7 @@ fn how_many(count: usize, complete: bool) -> String {
 
 fn no_more_is_unproved(doubt: Option<&Error>) -> String {
     let line = |doubt: &Error| {
-        format!("That there are no more is not proved: {}.\n", doubt.with_its_hint())
+        format!("It is not proved that there are no more: {}.\n", doubt.with_its_hint())
     };
     doubt.map(line).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use super::relax::Relaxation;
 use super::{Answer, SolveJson};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Solver};
-use crate::mip::Mip;
+use crate::mip::{Aim, Mip};
 use crate::model::{Solution, Status, Values};
 use crate::questions::conflict::Conflict;
 use crate::questions::decided::Decided;
@@ -18,7 +18,7 @@ use crate::questions::document::Document;
 use crate::questions::duals::Duals;
 use crate::questions::optima::{AllOptions, Optima, Tally};
 use crate::render::json::Doubt;
-use crate::solve::rows_of;
+use crate::solve::SolveTask;
 
 #[derive(Default)]
 pub struct Questions {
@@ -29,6 +29,8 @@ pub struct Questions {
     /// For `all` and `count`.
     pub which: AllOptions,
     pub why: bool,
+    /// The size of the MIP is wanted even if the CP engine answers.
+    pub size: bool,
 }
 
 pub struct Inquiry {
@@ -57,8 +59,8 @@ impl Document {
         on_answer: impl FnOnce(),
     ) -> Result<Inquiry> {
         let mut inquiry = if self.asks_to_solve() {
-            let needs_rows = questions.relax || questions.duals;
-            let options = if needs_rows { &options.on_rows() } else { options };
+            let needs_mip = questions.relax || questions.duals;
+            let options = if needs_mip { &options.on_mip() } else { options };
             self.ask(questions, options, on_answer)?
         } else {
             on_answer();
@@ -77,8 +79,8 @@ impl Document {
     /// Where the answer is not quite to what was asked.
     pub(crate) fn caveats(&self, questions: &Questions, solver: Solver) -> Vec<Error> {
         let lacks_an_lp = solver == Solver::Cp && (questions.relax || questions.duals);
-        let engine =
-            lacks_an_lp.then(|| Error::invalid("the CP engine has no LP, so HiGHS answered"));
+        let engine = lacks_an_lp
+            .then(|| Error::invalid("the CP engine has no LP relaxation, so HiGHS answered"));
         engine.into_iter().chain(self.first_objective_only().filter(|_| questions.relax)).collect()
     }
 
@@ -91,21 +93,22 @@ impl Document {
         if questions.duals && !questions.relax {
             self.check_for_duals()?;
         }
-        let rows = rows_of(self.model(), options)?;
+        let task = SolveTask::new(self.model(), Aim::Optimum);
+        if questions.size {
+            _ = task.mip(options);
+        }
         let lists = questions.all || questions.count;
-        let request =
-            lists.then(|| self.request(&rows, &questions.which, questions.all)).transpose()?;
-        let mut main = match &rows {
-            Ok(mip) if questions.relax => Main::Relaxed(self.relax_rows(mip, options)?),
-            _ => Main::Solved(self.answer_by_any_engine(&rows, options)?),
+        let request = lists.then(|| questions.which.request(&task, questions.all)).transpose()?;
+        let mut main = if questions.relax {
+            Main::Relaxed(self.relax_mip(task.mip(options)?, options)?)
+        } else {
+            Main::Solved(self.answer_to(&task, options)?)
         };
         on_answer();
 
         // The duals go first, since they may move the point to another optimal vertex.
-        let duals = match &rows {
-            Ok(mip) if questions.duals => self.duals_of(&mut main, mip, options),
-            _ => None,
-        };
+        let priced = task.mip_if_built().filter(|_| questions.duals);
+        let duals = priced.and_then(|mip| self.duals_of(&mut main, mip, options));
         if let Main::Solved(answer) = &mut main {
             answer.run_output(options)?;
         }
@@ -119,7 +122,7 @@ impl Document {
         if let Some(request) = request {
             let listing = answer.listing(&request, options)?;
             if let Some(why) = listing.unconfirmed.clone().filter(|_| answer.is_confirmed()) {
-                answer.confirmation = Some(Err(why));
+                answer.verdict.confirmation = Some(Err(why));
             }
             inquiry.optima_were_cut_short = !listing.complete && listing.count != request.most;
             inquiry.tally = questions.count.then(|| Tally::of(&listing));

@@ -7,21 +7,19 @@ pub mod relax;
 pub mod sheets;
 pub mod text;
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
-use output::{Dominance, Output, Workings};
+use output::{Output, Workings};
 
 use super::Document;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::mip::Mip;
-use crate::mip::dominance::Dropped;
-use crate::model::{Model, Outcome, Proof, Solution, Solved, Status, Values, Verdict};
+use crate::mip::Aim;
+use crate::model::{Outcome, Proof, Solution, Status, Values, Verdict};
 use crate::render::json::{Doubt, Object};
-use crate::solve::{Answered, Attempt, rows_of, solve_model};
+use crate::solve::{SolveTask, solve};
 
 const NOTHING_SOLVED: &str =
     "without `minimize`, `maximize` or `solve;` nothing is solved, and all variables are 0";
@@ -34,10 +32,6 @@ pub struct Answer {
     pub(crate) verdict: Verdict,
     /// False for a text that asks for no solve.
     pub(crate) was_solved: bool,
-    /// If two proofs were asked for: why there are not two, unless there are.
-    pub(crate) confirmation: Option<Result<()>>,
-    /// If there are several objectives: the last that was worked on, with the others held.
-    pub(crate) last_stage: Option<Arc<Model>>,
     pub(crate) workings: Workings,
     pub(crate) output: Output,
 }
@@ -57,10 +51,12 @@ impl Document {
         let started = Instant::now();
         let options = options.started();
         let mut answer = if self.asks_to_solve() {
-            let rows = rows_of(self.model(), &options);
-            match rows.and_then(|rows| self.answer_by_any_engine(&rows, &options)) {
+            let task = SolveTask::new(self.model(), Aim::Optimum);
+            // The answer tells the size of the MIP, whichever engine gives it.
+            _ = task.mip(&options);
+            match self.answer_to(&task, &options) {
                 Ok(answer) => answer,
-                Err(error) if error.is_stop() => self.answer(Solved::open(None, None).verdict),
+                Err(error) if error.is_stop() => self.answer(Verdict::open(None, None)),
                 Err(error) => return Err(error),
             }
         } else {
@@ -76,43 +72,29 @@ impl Document {
     }
 
     /// An answer that has no output yet.
-    pub(super) fn answer_by_any_engine(
-        &self,
-        rows: &Result<Mip>,
-        options: &Options,
-    ) -> Result<Answer> {
-        let Answered { attempt, confirmation, last_stage } =
-            solve_model(self.model(), rows, options)?;
-        let Attempt { solved, solver, dropped } = attempt;
-        let dominance = dropped.map(|Dropped { part, dropped, branches }| Dominance {
-            source: last_stage.as_ref().unwrap_or(self.model()).part_name(part),
-            dropped,
-            branches,
-        });
-        let workings = Workings::of(rows.as_ref().ok(), solver, options);
-        let workings = Workings { nodes: solved.nodes, dominance, ..workings };
+    pub(crate) fn answer_to(&self, task: &SolveTask, options: &Options) -> Result<Answer> {
+        let mut verdict = solve(task, options)?;
         let worded = |error: Error| error.worded(options.wording);
-        let doubt = solved.verdict.doubt().cloned().map(worded);
-        let confirmation = confirmation.map(|confirmation| confirmation.map_err(worded));
-        let last_stage = last_stage.map(Arc::new);
-        Ok(Answer {
-            workings,
-            confirmation,
-            last_stage,
-            ..self.answer(solved.doubting(doubt).verdict)
-        })
+        verdict.confirmation =
+            verdict.confirmation.map(|confirmation| confirmation.map_err(worded));
+        let mut workings =
+            Workings::of(task.mip_if_built(), verdict.solver.unwrap_or_default(), options);
+        workings.nodes = verdict.nodes;
+        workings.dominance.clone_from(&verdict.dominance);
+        let doubt = verdict.doubt().cloned().map(worded);
+        Ok(Answer { workings, ..self.answer(verdict.doubting(doubt)) })
     }
 
     /// All zeros is optimal only where there is nothing to ask.
     pub(super) fn without_solving(&self) -> Answer {
         let model = self.model();
-        let solved = match Solution::at_zero(model) {
+        let verdict = match Solution::verify(model, vec![0.0; model.domains.len()], None, None) {
             Some(zeros) if model.constraints.is_empty() => {
-                Solved::proved(Outcome::Optimal(zeros), Proof::Exact)
+                Verdict::proved(Outcome::Optimal(zeros), Proof::Exact)
             }
-            _ => Solved::open(None, None).doubting(Some(Error::invalid(NOTHING_SOLVED))),
+            _ => Verdict::open(None, None).doubting(Some(Error::invalid(NOTHING_SOLVED))),
         };
-        Answer { was_solved: false, ..self.answer(solved.verdict) }
+        Answer { was_solved: false, ..self.answer(verdict) }
     }
 
     fn answer(&self, verdict: Verdict) -> Answer {
@@ -120,8 +102,6 @@ impl Document {
             document: self.clone(),
             verdict,
             was_solved: true,
-            confirmation: None,
-            last_stage: None,
             workings: Workings::default(),
             output: Output::default(),
         }
@@ -136,10 +116,7 @@ impl Answer {
 
     /// The solution, if it is proved optimal.
     pub fn optimal(&self) -> Option<&Solution> {
-        match &self.verdict {
-            Verdict::Optimal(solution, _) => Some(solution),
-            _ => None,
-        }
+        self.solution().filter(|_| self.verdict.is_proved())
     }
 
     /// The best solution, optimal or not.
@@ -174,12 +151,12 @@ impl Answer {
 
     /// Whether two engines each proved this answer, as [`Options::confirm`] asks them to.
     pub fn is_confirmed(&self) -> bool {
-        matches!(self.confirmation, Some(Ok(())))
+        matches!(self.verdict.confirmation, Some(Ok(())))
     }
 
     /// Why they did not, if they were asked to.
     pub fn why_unconfirmed(&self) -> Option<&Error> {
-        self.confirmation.as_ref()?.as_ref().err()
+        self.verdict.confirmation.as_ref()?.as_ref().err()
     }
 
     /// What the model's output statements made of the solution.
@@ -222,7 +199,7 @@ impl Answer {
             workings: &self.workings,
             output: &self.output,
             doubt: Doubt::of(self.doubt()),
-            confirmation: self.confirmation.as_ref().map(|_| ConfirmationJson {
+            confirmation: self.verdict.confirmation.as_ref().map(|_| ConfirmationJson {
                 confirmed: self.is_confirmed(),
                 why_unconfirmed: self.why_unconfirmed().map(Error::to_string),
             }),

@@ -1,19 +1,13 @@
 //! What comes with an answer: the work that was done, and the model's own output.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::{Exact, Options, Solver};
 use crate::mip::{Mip, Size};
-use crate::model::Solution;
+use crate::model::{Dominance, Solution};
 use crate::questions::document::Document;
-
-/// What the output statements get, once time has run out.
-const OVERTIME: Duration = Duration::from_millis(300);
 
 /// How an answer came about.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -31,18 +25,6 @@ pub struct Workings {
     pub epsilon: Option<f64>,
     /// What [`Shortcut::Dominance`](crate::Shortcut::Dominance) dropped, if anything.
     pub dominance: Option<Dominance>,
-}
-
-/// Branches of a wide disjunction that could not beat a known solution.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Dominance {
-    /// The constraint that has the disjunction.
-    pub source: String,
-    /// How many branches were dropped.
-    pub dropped: usize,
-    /// How many there are.
-    pub branches: usize,
 }
 
 impl Workings {
@@ -87,7 +69,7 @@ impl Output {
 impl Document {
     /// Runs the output statements on each solution, as long as there is time.
     pub(crate) fn outputs(&self, solutions: &[Solution], options: &Options) -> Result<Vec<Output>> {
-        let options = with_overtime(options);
+        let options = options.with_overtime("writing");
         let mut outputs = Vec::new();
         let mut bytes = 0;
         for solution in solutions {
@@ -108,7 +90,7 @@ impl Document {
     /// Runs the output statements, with these values for the variables.
     pub(super) fn output(&self, values: &[f64], options: &Options) -> Result<Output> {
         let Some(program) = self.program() else { return Ok(Output::default()) };
-        match program.output(values, &with_overtime(options)) {
+        match program.output(values, &options.with_overtime("writing")) {
             Ok(output) => {
                 let is_drawn = !output.drawing.shapes.is_empty();
                 let picture = is_drawn.then(|| output.drawing.svg(self.name()).into_string());
@@ -126,12 +108,4 @@ impl Document {
             Err(error) => Err(error),
         }
     }
-}
-
-fn with_overtime(options: &Options) -> Options {
-    let mut options = options.clone();
-    if options.control.check("writing").is_err() {
-        options.control = Control::default().within(Some(OVERTIME));
-    }
-    options
 }

@@ -46,17 +46,17 @@ impl Document {
         let started = Instant::now();
         let options = options.started();
         let mut relaxation =
-            self.relax_rows(&reformulate_or_close(self.model(), &options)?, &options)?;
+            self.relax_mip(&reformulate_or_close(self.model(), &options)?, &options)?;
         relaxation.workings.seconds = started.elapsed().as_secs_f64();
         Ok(relaxation)
     }
 
-    pub(crate) fn relax_rows(&self, mip: &Mip, options: &Options) -> Result<Relaxation> {
+    pub(crate) fn relax_mip(&self, mip: &Mip, options: &Options) -> Result<Relaxation> {
         let lp = solve_lp(self.model(), mip, Presolve::On, options)?;
         Ok(Relaxation {
             document: self.clone(),
             outcome: Decided::of_lp(lp, self.model()),
-            workings: Workings::of(Some(mip), options.row_solver(), options),
+            workings: Workings::of(Some(mip), options.mip_solver(), options),
         })
     }
 }

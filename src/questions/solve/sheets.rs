@@ -1,6 +1,5 @@
-//! Values and duals in, a table for each variable and constraint out, with its indices as columns.
-//!
-//! An answer's tables as one CSV file, or as a workbook with a sheet for each.
+//! An answer as a table for each variable and constraint, with its indices as columns. The tables
+//! are written as one CSV file, or as a workbook with a sheet for each.
 
 use indexmap::{IndexMap, IndexSet};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};

@@ -3,12 +3,12 @@
 
 use super::Answer;
 use super::inquiry::{Inquiry, Main};
-use super::output::{Dominance, Output, Workings};
+use super::output::{Output, Workings};
 use super::relax::{LpPoint, Relaxation};
 use crate::base::options::Solver;
-use crate::base::remedy::{Handle, Wording};
+use crate::base::remedy::Wording;
 use crate::base::text::{counted, number};
-use crate::model::{Model, Part, Proof, Solution, Values, Verdict};
+use crate::model::{Dominance, Model, Outcome, Part, Proof, Solution, Values};
 use crate::questions::decided::Decided;
 use crate::questions::optima::Optima;
 use crate::render::report::{display_as_text, doubt_lines, listing};
@@ -92,9 +92,9 @@ impl Answer {
         }
         let mut text = self.headline(has_conflict, wording) + &for_epsilon(&self.workings) + "\n";
         text += &doubt_lines(self.doubt());
-        match &self.confirmation {
+        match &self.verdict.confirmation {
             Some(Ok(())) => {
-                text + "Confirmed: proved on the rows, and apart from them by the CP engine.\n"
+                text + "Confirmed: the MIP solver and the CP engine each proved this answer.\n"
             }
             Some(Err(why)) => text + &format!("Not confirmed: {}.\n", why.with_its_hint()),
             None => text,
@@ -124,31 +124,28 @@ impl Answer {
                 later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
             format!("{}{later} (solution verified)", value(model, best.objective))
         };
-        match &self.verdict {
-            Verdict::Optimal(best, _) => format!("Optimal: {}", verified(best)),
-            Verdict::Infeasible(_) if has_conflict => INFEASIBLE.to_owned(),
-            Verdict::Infeasible(_) => {
-                format!("{INFEASIBLE}; {} names a conflict", wording.handle(Handle::Why))
+        let is_stopped = self.doubt().is_none();
+        let found = match self.verdict.outcome() {
+            Outcome::Optimal(best) => return format!("Optimal: {}", verified(best)),
+            Outcome::Infeasible if has_conflict => return INFEASIBLE.to_owned(),
+            Outcome::Infeasible => {
+                return format!("{INFEASIBLE}; {} names a conflict", wording.control("why"));
             }
-            Verdict::Unbounded(_) => unbounded(self.last_stage.as_deref().unwrap_or(model)),
-            Verdict::Open { best, bound, doubt } => {
-                let found = match (best, doubt) {
-                    (Some(best), Some(_)) => format!("Feasible: {}", verified(best)),
-                    (Some(best), None) => format!("Feasible: stopped at {}", verified(best)),
-                    (None, Some(_)) => "Unknown: no solution was found".to_owned(),
-                    (None, None) => "Unknown: stopped before a solution was found".to_owned(),
-                };
-                match (bound, &model.objective) {
-                    (Some(bound), Some(goal)) if !model.later_objectives.is_empty() => {
-                        format!("{found}; no {} is better than {}", goal.name, number(*bound))
-                    }
-                    (Some(bound), Some(_)) => {
-                        format!("{found}; nothing is better than {}", number(*bound))
-                    }
-                    _ => found,
-                }
+            Outcome::Unbounded => {
+                return unbounded(self.verdict.last_stage.as_deref().unwrap_or(model));
             }
-        }
+            Outcome::Feasible(best) if is_stopped => {
+                format!("Feasible: stopped at {}", verified(best))
+            }
+            Outcome::Feasible(best) => format!("Feasible: {}", verified(best)),
+            Outcome::Unknown if is_stopped => {
+                "Unknown: stopped before a solution was found".to_owned()
+            }
+            Outcome::Unknown => "Unknown: no solution was found".to_owned(),
+        };
+        let Some((bound, goal)) = self.bound().zip(model.objective.as_ref()) else { return found };
+        let side = if model.sign() > 0.0 { "lower" } else { "upper" };
+        format!("{found}; {side} bound on {}: {}", goal.name, number(bound))
     }
 }
 
@@ -214,12 +211,19 @@ fn work(workings: &Workings, wording: Wording) -> String {
         counted(size.nonzeros, "nonzero"),
         counted(nodes, "node")
     );
-    if let Some(Dominance { source, dropped, branches }) = dominance {
-        let switch = wording.choice("without", "dominance");
-        text += &format!(
-            "Dominance dropped {dropped} of the {branches} branches of {source}; \
-             {switch} keeps them.\n"
-        );
+    if let Some(dominance) = dominance {
+        text += &(dominance.notice(wording) + "\n");
     }
     text
+}
+
+impl Dominance {
+    pub(crate) fn notice(&self, wording: Wording) -> String {
+        let Dominance { source, dropped, branches } = self;
+        let switch = wording.choice("without", "dominance");
+        format!(
+            "Dominance dropped {dropped} of the {branches} branches of {source}; {switch} keeps \
+             them."
+        )
+    }
 }

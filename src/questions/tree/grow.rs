@@ -19,7 +19,6 @@ use crate::questions::decide;
 pub enum Branching {
     /// The variable whose value is nearest to a half
     #[default]
-    #[cfg_attr(feature = "cli", value(alias = "fractional"))]
     MostFractional,
     /// The first fractional variable, in the order of declaration
     First,
@@ -34,13 +33,10 @@ pub enum Branching {
 pub enum Order {
     /// The newest node, the lower branch first
     #[default]
-    #[cfg_attr(feature = "cli", value(aliases = ["depth-first", "dfs"]))]
     Depth,
     /// The oldest node
-    #[cfg_attr(feature = "cli", value(aliases = ["breadth-first", "bfs"]))]
     Breadth,
     /// The node whose parent has the best bound
-    #[cfg_attr(feature = "cli", value(aliases = ["best-first", "best-bound"]))]
     Best,
 }
 

@@ -13,13 +13,13 @@ use super::tolerance::{allows, cost_tolerance};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 use crate::cp::translate;
-use crate::mip::{reformulate, solve_plainly};
+use crate::mip::{Aim, reformulate, solve_mip};
 use crate::model::{Outcome, Verdict};
 use crate::questions::cut::separation::test_cut;
 use crate::questions::marking::diff::{Equivalence, compared_entries, diff_models};
-use crate::questions::optima::listing::Request;
+use crate::questions::optima::listing::ListRequest;
 use crate::questions::tree::grow::{Branching, Order, grow};
-use crate::solve::{rows_of, solve_model};
+use crate::solve::{SolveTask, solve};
 use crate::{Exact, Logic, Options, Shortcut, Solver};
 
 pub const WITHOUT_EXACT: &str = "solve --exact never";
@@ -97,8 +97,8 @@ fn judged(answer: Result<Judgement>, settings: &Settings) -> Judgement {
 impl Examiner<'_> {
     fn solve(&self, options: &Options) -> Result<Judgement> {
         let model = &self.program.model;
-        let (solved, _) = solve_plainly(model, &reformulate(model, options)?, options)?;
-        self.judge_verdict(solved.verdict)
+        let solved = solve_mip(model, &reformulate(model, options)?, Aim::Optimum, options)?;
+        self.judge_verdict(solved)
     }
 
     /// Where the CP engine takes the model, it is its answer that is judged.
@@ -107,11 +107,11 @@ impl Examiner<'_> {
         let solver =
             if translate(model, &[], options).is_ok() { Solver::Cp } else { Solver::Highs };
         let options = options.clone().solver(solver).confirm(true);
-        match solve_model(model, &rows_of(model, &options)?, &options) {
+        match solve(&SolveTask::new(model, Aim::Optimum), &options) {
             Err(error) if error.to_string().contains("disagree") => {
                 Ok(Judgement::Wrong(error.to_string()))
             }
-            answered => self.judge_verdict(answered?.attempt.solved.verdict),
+            answered => self.judge_verdict(answered?),
         }
     }
 
@@ -142,16 +142,16 @@ impl Examiner<'_> {
     fn all_optima(&self, options: &Options) -> Result<Judgement> {
         let model = &self.program.model;
         let mip = reformulate(model, options)?;
-        let (solved, _) = solve_plainly(model, &mip, options)?;
-        let outcome = solved.verdict.into_outcome();
+        let solved = solve_mip(model, &mip, Aim::Optimum, options)?;
+        let outcome = solved.into_outcome();
         let (Outcome::Optimal(first), Truth::Least(least)) = (outcome, &self.truth) else {
             return self.solve(options);
         };
         let tolerance = cost_tolerance(self.spec, &self.point(&first.values));
         let on: Vec<usize> =
             (0..model.domains.len()).filter(|&x| model.domains[x].integer).collect();
-        let request =
-            Request { model, rows: &Ok(mip), on, most: usize::MAX, keeps_solutions: true };
+        let task = &SolveTask::new(model, Aim::Optimum);
+        let request = ListRequest { task, on, most: usize::MAX, keeps_solutions: true };
         let found = request.list(&first, options)?;
         let listed: Vec<Vec<RBig>> =
             found.solutions.iter().map(|solution| self.integers(&solution.values)).collect();

@@ -7,8 +7,6 @@
 //!  y
 //! ```
 //!
-//! The next words of an LP file in, the section that they head out.
-//!
 //! The keywords are not reserved, so `gen` or `end` may be a variable: `end <= 5` heads nothing.
 
 use super::Reader;

@@ -1,4 +1,4 @@
-//! Text in the CPLEX LP format in, a [`Problem`] out.
+//! Text in the CPLEX LP format in, a [`ParsedMip`] out.
 //!
 //! ```text
 //! Maximize
@@ -12,8 +12,8 @@
 //! End
 //! ```
 //!
-//! One `Reader` steps through the words. `headings` tells it where a section starts, `statements`
-//! reads the entries of each section, and `expressions` reads the sums and numbers in them.
+//! One `Reader` steps through the words. `headings` tells it where a section starts, and
+//! `statements` reads the entries of each section.
 
 mod headings;
 mod statements;
@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use headings::Section;
 
 use super::lp_tokens::{Token, Word, is_by_gurobi, is_sound_name, words};
-use super::problem::Problem;
+use super::problem::ParsedMip;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::{Source, Span};
@@ -47,7 +47,7 @@ pub fn sense(word: &str) -> Option<Sense> {
     }
 }
 
-pub fn read<'a>(source: &'a Source, options: &Options) -> Result<Problem<'a>> {
+pub fn read<'a>(source: &'a Source, options: &Options) -> Result<ParsedMip<'a>> {
     let mut reader = Reader::new(source);
     reader.objective()?;
     while reader.current != Section::End {
@@ -96,7 +96,7 @@ struct Reader<'a> {
     words: Vec<Word<'a>>,
     /// The index of the next word.
     position: usize,
-    problem: Problem<'a>,
+    problem: ParsedMip<'a>,
     current: Section,
     /// The words that head the current section.
     heading: Range<usize>,
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             source,
             words: words(source),
             position: 0,
-            problem: Problem::default(),
+            problem: ParsedMip::default(),
             current: Section::Objective,
             heading: 0..0,
             row_names: FxHashMap::default(),
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         let Some((name, column)) = columns.find(|(name, _)| !is_sound_name(name)) else {
             return Ok(());
         };
-        let message = format!("`{}` is no name of a variable", abridged(name, LONGEST_QUOTE));
+        let message = format!("`{}` is not a valid variable name", abridged(name, LONGEST_QUOTE));
         Err(self.source.error(column.span, message).advise(
             "an LP file has no brackets or division, and no commas or semicolons between its \
              words; write terms as in `2 x + 0.5 y`, and lists as in `x y`",

@@ -1,6 +1,4 @@
-//! Reads the entries of each section, one at a time, into the reader's problem.
-//!
-//! Words in, the parts of a statement out: sums, numbers, variables and comparisons.
+//! Reads the entries of each section of an LP file, and the sums, numbers and comparisons in them.
 
 use super::headings::Section;
 use super::{Reader, VARIABLES_ON_THE_LEFT, sense};
@@ -11,7 +9,7 @@ use crate::mip::Linear;
 use crate::model::Relation;
 
 impl<'a> Reader<'a> {
-    /// `Minimize cost: 3 x + y`, perhaps after a title that starts with `Problem`.
+    /// `Minimize cost: 3 x + y`, perhaps after a title that starts with `ParsedMip`.
     pub(super) fn objective(&mut self) -> Result<()> {
         if self.text(0).eq_ignore_ascii_case("problem") {
             let is_sense = |word: &Word| word.starts_line && sense(word.text).is_some();

@@ -1,4 +1,4 @@
-//! Text in the MPS format, free or fixed, in; a [`Problem`] out.
+//! Text in the MPS format, free or fixed, in; a [`ParsedMip`] out.
 //!
 //! This minimises 3 x subject to 2 x ≥ 5 and x ≤ 4:
 //!
@@ -15,8 +15,8 @@
 //! ENDATA
 //! ```
 //!
-//! `fields` cuts up each line, and this module hands it to the reader of its section, in `matrix`,
-//! `bounds` or `logic`. Fields are taken by position only if the file does not read as free MPS,
+//! `fields` cuts up each line, and this module hands it to its reader in `sections`.
+//! Fields are taken by position only if the file does not read as free MPS,
 //! since only then can a name hold a blank.
 
 mod fields;
@@ -27,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use fields::{SECTIONS, flush_word};
 
 use super::lp_read::sense;
-use super::problem::Problem;
+use super::problem::ParsedMip;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -36,7 +36,7 @@ use crate::model::Sense;
 /// How often the reader asks whether it should stop.
 const LINES_PER_CHECK: usize = 4096;
 
-pub fn read<'a>(source: &'a Source, options: &Options) -> Result<Problem<'a>> {
+pub fn read<'a>(source: &'a Source, options: &Options) -> Result<ParsedMip<'a>> {
     match Reader::new(source, Layout::Free).read(options) {
         Ok(problem) => Ok(problem),
         Err(free_error) => Reader::new(source, Layout::Fixed).read(options).map_err(|_| free_error),
@@ -74,7 +74,7 @@ struct Reader<'a> {
     layout: Layout,
     /// The current one of `SECTIONS`, or empty before the first.
     section: &'static str,
-    problem: Problem<'a>,
+    problem: ParsedMip<'a>,
     targets: FxHashMap<&'a str, Target>,
     /// The name of the one vector that each of RHS, RANGES and BOUNDS may have.
     vectors: FxHashMap<&'static str, &'a str>,
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             source,
             layout,
             section: "",
-            problem: Problem::default(),
+            problem: ParsedMip::default(),
             targets: FxHashMap::default(),
             vectors: FxHashMap::default(),
             filled: FxHashSet::default(),
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read(mut self, options: &Options) -> Result<Problem<'a>> {
+    fn read(mut self, options: &Options) -> Result<ParsedMip<'a>> {
         let text: &'a str = &self.source.text;
         let mut lines = text.lines().enumerate();
         while let Some((count, line)) = lines.next() {
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `rest` is the lines after ENDATA.
-    fn finish(mut self, rest: impl Iterator<Item = &'a str>) -> Result<Problem<'a>> {
+    fn finish(mut self, rest: impl Iterator<Item = &'a str>) -> Result<ParsedMip<'a>> {
         if let Some(name) = self.problem.objective_name
             && !matches!(self.targets.get(name), Some(Target::Objective))
         {

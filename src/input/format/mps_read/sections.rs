@@ -1,9 +1,5 @@
-//! The lines of ROWS, COLUMNS, RHS and RANGES in; the problem's rows and objective out.
-//!
-//! The lines of BOUNDS in, the columns' domains out, with a warning for each rule that may
-//! surprise.
-//!
-//! The lines of INDICATORS and SOS in; conditions on rows, and special ordered sets, out.
+//! Reads the lines of each section of an MPS file: the rows and the objective, the bounds, and the
+//! indicators and special ordered sets. A rule for bounds that may surprise gets a warning.
 
 use super::{Reader, Slot, Target};
 use crate::base::error::Result;

@@ -207,21 +207,30 @@ impl Column<'_> {
         if let Some(reading) = self.candidates(listings, elements, names).only(listings.first()) {
             return Ok(reading);
         }
-        let problem = match listings {
+        let table = self.table;
+        let message = match listings {
             [] if elements.is_none() => {
-                "only number its rows, and no set in the data has those rows"
+                format!(
+                    "`{table}` has row numbers and no keys, and no set in the data has those rows"
+                )
             }
-            _ if self.are_labels(elements) => "could be its labels, or only number its rows",
+            _ if self.are_labels(elements) => {
+                format!("the numbers that index `{table}` could be its labels, or only row numbers")
+            }
             [_, _] if listings.iter().any(|it| self.by_rows(it).is_some()) => {
-                "could be the rows of its relation, or those of its set"
+                format!(
+                    "the row numbers of `{table}` could be the rows of its relation, or those \
+                     of its set"
+                )
             }
             _ => {
                 let owner = listings.first().map_or("its set", |it| names.name(it.id));
-                &format!("only number its rows, and `{owner}` does not have those rows")
+                format!(
+                    "`{table}` has row numbers and no keys, and `{owner}` does not have those rows"
+                )
             }
         };
-        Err(Error::invalid(format!("the numbers on an axis of `{}` {problem}", self.table))
-            .advise(BY_KEY_OR_POSITION))
+        Err(Error::invalid(message).advise(BY_KEY_OR_POSITION))
     }
 
     fn candidates(

@@ -131,7 +131,7 @@ impl Suspect {
             return Ok(false);
         };
         let message = if adds_up {
-            format!("`{label}` could be an element, or a figure about the others")
+            format!("`{label}` could be an element, or a summary of the other rows")
         } else {
             format!("`{label}` looks like a total, but is not the sum of the others")
         };

@@ -2,8 +2,6 @@
 //!
 //! Numbers compare by value, the elements of one set by their codes, and texts by their spelling.
 //! Each pair comes down to a gap, which is negative if the left side is the smaller.
-//!
-//! `in` over data: a value and a collection go in, and whether it is one of them comes out.
 
 use super::{Evaluator, Value};
 use crate::base::error::Result;
@@ -42,7 +40,8 @@ impl<'a> Evaluator<'a> {
                     && !label.is_empty()
                     && label.parse::<f64>().is_err() =>
             {
-                Err(self.fault(span, &format!("'{label}' is no element of this set of numbers")))
+                Err(self
+                    .fault(span, &format!("'{label}' is not an element of this set of numbers")))
             }
             (Ok(left), Ok(right)) => self.relates(&left, relation, &right, span),
             (Err(gap), Ok(right)) => self.gap_relates(gap, relation, &right),

@@ -205,7 +205,8 @@ impl<'a> Evaluator<'a> {
             Cause::OutsideItsSet(entry) => (
                 format!("`{entry}` has a subscript outside its set"),
                 format!(
-                    "guard it with a condition, as in `if(i - 1 in i, ...)`; or declare {line}"
+                    "guard it with a condition, as in `if(i + 1 in i, c[i+1], 0)`; or declare \
+                     {line}"
                 ),
             ),
             Cause::NotAtThisSolution => (

@@ -7,9 +7,6 @@
 //! ```
 //!
 //! The [`Evaluator`] holds the tables that are filled so far, and the indices that are bound.
-//!
-//! What can go wrong in an evaluation: a fault in the model, or work past a limit. A message goes
-//! in, and an error or a warning comes out that names the place and the values of the indices.
 
 mod compare;
 mod elements;
@@ -241,7 +238,8 @@ impl<'a> Evaluator<'a> {
         {
             return Ok(rounded);
         }
-        let message = format!("{what} must be a whole number below 9e15, not {}", number(value));
+        let limit = if value.fract() == 0.0 { " below 9e15" } else { "" };
+        let message = format!("{what} must be a whole number{limit}, not {}", number(value));
         Err(self.fault(span, &message))
     }
 }

@@ -1,7 +1,5 @@
-//! Arithmetic, logic and function calls over data: operands go in, and their result comes out.
-//!
-//! Operators with an index list over data: `sum{i} a[i]` or `max{i} a[i]` goes in, and one number
-//! comes out. The body is evaluated at every combination, even where `and` or `or` is decided.
+//! Arithmetic, logic and function calls over data, and the operators with an index list, such as
+//! `sum{i} a[i]`. The body of those is evaluated at every combination, even where `or` is decided.
 
 use num_integer::Integer;
 use smallvec::SmallVec;
@@ -248,7 +246,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn extreme_of_nothing(&self, span: Span) -> Error {
-        self.fault(span, "`min` and `max` have no value over no elements")
+        self.fault(span, "`min` and `max` need at least one element")
     }
 
     fn all_different_over(&mut self, over: &'a Aggregation, span: Span) -> Result<f64> {

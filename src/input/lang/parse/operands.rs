@@ -99,8 +99,8 @@ impl Parser<'_> {
         let next = self.text();
         let message = format!("it is not clear whether `{word}` ends before the `{next}`");
         Err(self.source.error(self.since(start), message).with_hint(format!(
-            "use brackets: `{head} (... {next} ...)` takes that in, and `({whole}) {next} ...` \
-             leaves it out"
+            "write `{head} (... {next} ...)` to do this for each element, or `({whole}) {next} \
+             ...` to do it once"
         )))
     }
 

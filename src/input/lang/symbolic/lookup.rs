@@ -80,8 +80,10 @@ impl<'a> Evaluator<'a> {
 
     fn open_subscript(&mut self, place: usize, axis: &Set, node: &'a Node) -> Result<Open> {
         if axis.named().is_some_and(Labels::are_decimals) {
-            let message =
-                format!("`{}` is whole, and cannot pick a decimal", self.quoted(node.span));
+            let message = format!(
+                "the subscript `{}` is an integer, but the elements of its set are decimals",
+                self.quoted(node.span)
+            );
             return Err(self.fault(node.span, &message).advise(
                 "choose the element with a binary for each, as in `sum{size} price*chosen`",
             ));

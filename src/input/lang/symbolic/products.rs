@@ -199,8 +199,8 @@ impl<'a> Evaluator<'a> {
                  simple fractions; Piecewise can stand in for a square",
             ),
             Flaw::Dividend => self.not_linear(span).advise(
-                "only integer variables with simple fractions can be rounded or leave a remainder; \
-                 else declare an integer n, as in `n <= x`",
+                "rounding and `%` need integer variables; to round a continuous x down, declare \
+                 an integer n with `n <= x`",
             ),
             Flaw::Points => in_its_words().advise("for a jump, use `if`"),
             Flaw::Subscript | Flaw::Divisor | Flaw::Successor | Flaw::Nodes => in_its_words(),

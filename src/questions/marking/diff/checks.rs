@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::search::Search;
+use super::search::DifferenceSearch;
 use super::side::Side;
 use super::{Broken, Check, Counterexample, Enforcement};
 use crate::base::error::Result;
@@ -23,7 +23,7 @@ const MODERATE: f64 = 1e5;
 const CLEARLY: f64 = 1.0;
 
 pub struct Checker<'a> {
-    pub search: &'a Search<'a>,
+    pub search: &'a DifferenceSearch<'a>,
     /// It is to enforce what `outer` says.
     pub inner: &'a Side<'a>,
     pub outer: &'a Side<'a>,

@@ -1,6 +1,4 @@
-//! All that comparing a candidate with a reference comes to, beside the verdict.
-//!
-//! What comparing two models comes to, with the evidence for it.
+//! What comparing a candidate with a reference comes to: the verdict, its evidence, and the review.
 
 use std::fmt;
 

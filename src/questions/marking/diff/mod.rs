@@ -2,8 +2,7 @@
 //! alike.
 //!
 //! `matching` finds the candidate's variables, `pair` reaches the verdict, and `review` adds what a
-//! mark needs. Both ask `search` for counterexamples, which gets them from `containment`, `logical`
-//! or `points`.
+//! mark needs. Both ask `search` for counterexamples.
 
 mod checks;
 mod containment;
@@ -127,7 +126,7 @@ fn ambiguity(matching: &Matching, fits: impl Fn(&Aligned) -> bool) -> Error {
         joined(maps.iter().map(|(ours, theirs)| format!("{theirs} as {ours}")), " and ")
     };
     let message = match matching.plans() {
-        1 => format!("it names its variables otherwise, and nothing confirms {}", spelt(0)),
+        1 => format!("its variables have other names, and nothing confirms {}", spelt(0)),
         _ => {
             format!("its variables can be read in more than one way: {}, or {}", spelt(0), spelt(1))
         }

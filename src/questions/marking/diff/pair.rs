@@ -2,7 +2,7 @@
 
 use super::checks::Checker;
 use super::review::Reviewer;
-use super::search::Search;
+use super::search::DifferenceSearch;
 use super::side::Side;
 use super::{Agreement, Counterexample, Equivalence, Finding};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -93,8 +93,8 @@ impl<'a> Pair<'a> {
         [&self.reference, &self.candidate].into_iter()
     }
 
-    fn search(&self) -> Search<'_> {
-        Search { entries: &self.entries, margin: self.margin() }
+    fn search(&self) -> DifferenceSearch<'_> {
+        DifferenceSearch { entries: &self.entries, margin: self.margin() }
     }
 
     fn margin(&self) -> f64 {
@@ -187,7 +187,7 @@ impl<'a> Pair<'a> {
         }
         if self.blur() > WIDEST_BLUR {
             let message =
-                "no difference was found, but the rows' numbers are too large to rule one out";
+                "no difference was found, but the MIP's numbers are too large to rule one out";
             let error = Error::new(ErrorKind::Unproved, message);
             return Err(error.advise("tighten the bounds, or choose larger units"));
         }

@@ -1,24 +1,23 @@
 //! A verdict in; what a mark needs beside it out: each constraint, the objective, both optima, and
 //! whether what is cut off matters.
 
-use std::time::Duration;
-
 use super::checks::Checker;
-use super::search::Search;
+use super::search::DifferenceSearch;
 use super::side::Side;
 use super::{
     Agreement, Check, Counterexample, CutOff, Enforcement, Equivalence, Optimum, Review, families,
 };
 use crate::base::error::Result;
-use crate::mip::solve_mip;
+use crate::mip::{Aim, solve_mip};
 use crate::model::{Estimate, Formula, Model, Outcome};
 use crate::questions::decide_model;
 
-/// An optimum is only a remark, and gets no more time than this.
-const TIME_FOR_AN_OPTIMUM: Duration = Duration::from_secs(5);
+/// An optimum is only a remark. It gets this many nodes, and this share of a time limit.
+const NODES_FOR_AN_OPTIMUM: u64 = 5_000;
+const SHARE_FOR_AN_OPTIMUM: f64 = 0.25;
 
 pub struct Reviewer<'a> {
-    pub search: &'a Search<'a>,
+    pub search: &'a DifferenceSearch<'a>,
     pub reference: &'a Side<'a>,
     pub candidate: &'a Side<'a>,
 }
@@ -152,8 +151,9 @@ fn written_alike(reference: &Side, candidate: &Side) -> Option<Agreement> {
 }
 
 fn optimum(side: &Side) -> Optimum {
-    let solved = solve_mip(side.model, &side.mip, &side.options.within(Some(TIME_FOR_AN_OPTIMUM)));
-    match solved.map(|solved| solved.verdict.into_outcome()) {
+    let options =
+        side.options.with_share_of_time(SHARE_FOR_AN_OPTIMUM).with_budget(NODES_FOR_AN_OPTIMUM);
+    match solve_mip(side.model, &side.mip, Aim::Formulation, &options).map(|it| it.into_outcome()) {
         Ok(Outcome::Optimal(best)) => Optimum::Value(best.objective),
         Ok(Outcome::Infeasible) => Optimum::Infeasible,
         Ok(Outcome::Unbounded) => Optimum::Unbounded,

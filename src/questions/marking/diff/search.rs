@@ -1,37 +1,35 @@
-//! Looks for a point at which two models differ, by the method that suits them. Whatever is found
-//! is confirmed here on the original models before it is reported.
+//! Looks for a point at which two models differ. Whatever is found is confirmed on the original
+//! models before it is reported. There are three methods:
 //!
-//! Where the compared variables are integers with few points, each point can simply be tried in
-//! both models. That takes a solve for each, however the helpers are linked.
-//!
-//! Asks the CP engine for a point that one model allows and the other does not.
-//!
-//! If the outer model has no helpers, that is one question about the formulas as they are written:
-//! the inner constraints, and not all of the outer ones. It needs no row, no M and no margin.
+//! - If the compared variables are integers with few points, each point is tried in both models.
+//! - If the outer model has no helpers, the CP engine looks for a point that satisfies the inner
+//!   constraints and not all of the outer ones. That needs no M and no margin.
+//! - Otherwise `containment` covers the inner model with regions that the outer one allows.
 
 use super::containment::Containment;
-use super::side::{Side, Verdict, Worth};
+use super::side::{PointStatus, Side, Worth};
 use super::{Agreement, Counterexample, Point, unconfirmed};
 use crate::base::error::Result;
 use crate::base::tolerance::is_whole;
 use crate::mip::simplify::Ranges;
 use crate::model;
 use crate::model::{Entry, Formula, Objective, Outcome};
-use crate::solve::{is_linear, solve_by_cp};
+use crate::solve::by_cp;
+use crate::solve::plan::{Engines, is_linear};
 
 /// So few points are tried at once, if a model has helpers of its own.
 const FEW_POINTS: usize = 256;
 /// Up to this many are tried if the regions have not settled it in half the time.
 const MOST_POINTS: usize = 1 << 14;
 
-pub struct Search<'a> {
+pub struct DifferenceSearch<'a> {
     /// The compared variables, under the reference's names.
     pub entries: &'a [Entry],
     /// How far a point must break a row over continuous variables for the models to differ.
     pub margin: f64,
 }
 
-impl Search<'_> {
+impl DifferenceSearch<'_> {
     pub fn named(&self, point: &[f64]) -> Point {
         Point(self.entries.iter().cloned().zip(point.iter().copied()).collect())
     }
@@ -53,7 +51,8 @@ impl Search<'_> {
                 .transpose()
         };
         let is_outside = |point: &[f64]| {
-            Ok(outer.at(point)? == Verdict::Forbidden && inner.at(point)? != Verdict::Forbidden)
+            Ok(outer.at(point)? == PointStatus::Forbidden
+                && inner.at(point)? != PointStatus::Forbidden)
         };
         let Some(point) = by_either(inner, outer, by_regions, is_outside)? else { return Ok(None) };
         let broken = outer.broken_by(&point)?;
@@ -108,7 +107,9 @@ impl Search<'_> {
         };
         let is_valued_apart = |point: &[f64]| {
             Ok(match (reference.at(point)?, candidate.at(point)?) {
-                (Verdict::Allowed(theirs), Verdict::Allowed(ours)) => !are_equal(theirs, ours),
+                (PointStatus::Allowed(theirs), PointStatus::Allowed(ours)) => {
+                    !are_equal(theirs, ours)
+                }
                 _ => false,
             })
         };
@@ -203,7 +204,7 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
         side.mip.trace.epsilon.is_none()
             && side.compared.iter().all(|&variable| side.model.domains[variable].integer)
     };
-    let applies = inner.options.leaves_the_engine_open()
+    let applies = Engines::allowed(&inner.options.clone().confirm(false), false) == Engines::Either
         && !outer.has_helpers()
         && is_whole(inner)
         && is_whole(outer)
@@ -224,6 +225,5 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
         allowed.extend(domain.upper.is_finite().then(|| var.le(domain.upper)));
     }
     joint.require("outside", !Formula::all(allowed));
-    solve_by_cp(&joint, BUDGET, &inner.options)
-        .map_or(Outcome::Unknown, |solved| solved.verdict.into_outcome())
+    by_cp(&joint, BUDGET, &inner.options).map_or(Outcome::Unknown, |solved| solved.into_outcome())
 }

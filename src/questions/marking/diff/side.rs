@@ -11,15 +11,11 @@ use crate::base::options::Options;
 use crate::base::tolerance::Measured;
 use crate::mip::check::tie;
 use crate::mip::{
-    Mip, Presolve, reformulate, reformulate_with_any_epsilon, solve_briskly, solve_lp, solve_mip,
+    Aim, Mip, Presolve, reformulate, reformulate_with_any_epsilon, solve_lp, solve_mip,
 };
-use crate::model::{Model, Outcome, Point, Solution, Solved};
+use crate::model::{Model, Outcome, Point, Solution};
 use crate::questions::conflict::search::conflict;
 use crate::questions::decide_model;
-
-/// For a point that has been rounded, the solver must go first: exact arithmetic would hold the
-/// rounding against it.
-type Solve = fn(&Model, &Mip, &Options) -> Result<Solved>;
 
 #[derive(Clone)]
 pub struct Side<'a> {
@@ -29,12 +25,12 @@ pub struct Side<'a> {
     pub compared: Vec<usize>,
     pub options: Options,
     /// What is known of single points, by the bits of their values.
-    tried: Rc<RefCell<FxHashMap<Vec<u64>, Verdict>>>,
+    tried: Rc<RefCell<FxHashMap<Vec<u64>, PointStatus>>>,
 }
 
 /// What a model says of one point.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub enum PointStatus {
     Forbidden,
     /// With the best objective value over the helpers, unless that has no limit.
     Allowed(Option<Worth>),
@@ -95,16 +91,16 @@ impl<'a> Side<'a> {
     }
 
     /// For a point of whole numbers.
-    pub fn at(&self, point: &[f64]) -> Result<Verdict> {
+    pub fn at(&self, point: &[f64]) -> Result<PointStatus> {
         self.options.control.check("comparing")?;
         let key: Vec<u64> = point.iter().map(|value| value.to_bits()).collect();
         if let Some(&known) = self.tried.borrow().get(&key) {
             return Ok(known);
         }
         let verdict = if self.broken_domains(point).is_empty() {
-            self.pinned_at(point, solve_briskly)?
+            self.pinned_at(point, Aim::ExactFirst)?
         } else {
-            Verdict::Forbidden
+            PointStatus::Forbidden
         };
         self.tried.borrow_mut().insert(key, verdict);
         Ok(verdict)
@@ -139,7 +135,7 @@ impl<'a> Side<'a> {
         } else {
             let pinned = self.pinned(point).without_objective();
             if !broken.is_empty()
-                || !matches!(self.solve(&pinned, solve_mip)?.0, Outcome::Infeasible)
+                || !matches!(self.solve(&pinned, Aim::Formulation)?.0, Outcome::Infeasible)
             {
                 return Ok(broken);
             }
@@ -164,23 +160,24 @@ impl<'a> Side<'a> {
         matches!(decide_model(pinned, &options), Ok(Outcome::Optimal(_)))
     }
 
-    /// The best objective value over the helpers, unless it is unbounded.
+    /// The best objective value over the helpers, unless it is unbounded. The point has been
+    /// rounded, so the solver goes first: exact arithmetic would hold the rounding against it.
     pub fn worth_of(&self, point: &[f64]) -> Result<Option<Worth>> {
-        match self.pinned_at(point, solve_mip)? {
-            Verdict::Forbidden => Err(unconfirmed()),
-            Verdict::Allowed(worth) => Ok(worth),
+        match self.pinned_at(point, Aim::Formulation)? {
+            PointStatus::Forbidden => Err(unconfirmed()),
+            PointStatus::Allowed(worth) => Ok(worth),
         }
     }
 
-    fn pinned_at(&self, point: &[f64], solve: Solve) -> Result<Verdict> {
-        Ok(match self.solve(&self.pinned(point), solve)? {
-            (Outcome::Infeasible, _) => Verdict::Forbidden,
+    fn pinned_at(&self, point: &[f64], aim: Aim) -> Result<PointStatus> {
+        Ok(match self.solve(&self.pinned(point), aim)? {
+            (Outcome::Infeasible, _) => PointStatus::Forbidden,
             (outcome, mip) => {
                 let worth = |best: &Solution| Worth {
                     value: best.objective,
                     doubt: tie(&mip, &best.values),
                 };
-                Verdict::Allowed(outcome.solution().map(worth))
+                PointStatus::Allowed(outcome.solution().map(worth))
             }
         })
     }
@@ -209,9 +206,9 @@ impl<'a> Side<'a> {
         pinned
     }
 
-    fn solve(&self, model: &Model, solve: Solve) -> Result<(Outcome, Mip)> {
+    fn solve(&self, model: &Model, aim: Aim) -> Result<(Outcome, Mip)> {
         let mip = reformulate(model, &self.options)?;
-        let outcome = solve(model, &mip, &self.options)?.verdict.into_proved()?;
+        let outcome = solve_mip(model, &mip, aim, &self.options)?.into_proved()?;
         Ok((outcome, mip))
     }
 }

@@ -24,7 +24,7 @@ struct Cell {
     crossed: Vec<Key>,
 }
 
-struct Search {
+struct EscapeSearch {
     cells: Vec<Cell>,
     /// For each wall that has been asked about: whether the inner model has a point beyond it.
     crossable: FxHashMap<Key, bool>,
@@ -34,7 +34,8 @@ impl Containment<'_> {
     /// A point of the inner model at which the block cannot be satisfied. The search starts from
     /// `anywhere`, which is any point of the inner model.
     pub(super) fn escape(&self, block: &Block, anywhere: &[f64]) -> Result<Option<Vec<f64>>> {
-        let mut search = Search { cells: vec![Cell::default()], crossable: FxHashMap::default() };
+        let mut search =
+            EscapeSearch { cells: vec![Cell::default()], crossable: FxHashMap::default() };
         while let Some(cell) = search.cells.pop() {
             self.options.control.check("comparing")?;
             let found = if cell.crossed.is_empty() {
@@ -59,7 +60,12 @@ impl Containment<'_> {
     }
 
     /// Adds a cell for each wall: what lies beyond it, and within the walls before it.
-    fn cut_up(&self, mut rest: Cell, walls: &[(Key, Wall)], search: &mut Search) -> Result<()> {
+    fn cut_up(
+        &self,
+        mut rest: Cell,
+        walls: &[(Key, Wall)],
+        search: &mut EscapeSearch,
+    ) -> Result<()> {
         for (key, wall) in walls {
             let [beyond, within] = wall.sides(&self.master, self.margin);
             if walls.len() > MANY_SIDES && !search.crossable.contains_key(key) {

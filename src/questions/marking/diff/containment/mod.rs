@@ -11,15 +11,12 @@
 //! 4 < x < 6        x = 5   none      none, so x = 5 is a counterexample
 //! ```
 //!
-//! The outer rows fall into blocks that share no helper (`block`), and each block is checked alone
+//! The outer rows fall into blocks that share no helper, and each block is checked alone
 //! (`escape`). A master problem proposes a point of the inner model. If the block can be satisfied
 //! there, its helpers are projected away around that witness. That gives a whole region which the
 //! block allows. What lies outside it is cut into cells, one for each side of the region, and each
 //! is searched in turn. There are finitely many regions, so this ends in a counterexample or a
 //! proof.
-//!
-//! Groups the outer model's rows into blocks that share no helper, so that each can be checked
-//! alone.
 
 mod escape;
 mod parts;

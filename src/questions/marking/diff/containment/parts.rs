@@ -198,5 +198,5 @@ impl Containment<'_> {
 }
 
 fn unsuited() -> Error {
-    Error::new(ErrorKind::Unproved, "the objective is no sum of small parts")
+    Error::new(ErrorKind::Unproved, "the objective is not a sum of small parts")
 }

@@ -1,7 +1,5 @@
-//! One of the reference's families and one of the candidate's groups in, the ways in which their
-//! entries can correspond out: with the subscripts in any order, as labels or as positions.
-//!
-//! A candidate's names in, each way to read them as families with subscripts out.
+//! Finds the ways in which a candidate's names can be read as one of the reference's families: with
+//! the subscripts in any order, as labels or as positions.
 //!
 //! A name is taken as its words, so that the spellings of other programs come to the same:
 //!

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
-use crate::internal::random_models::{Generator, Sample, Values, all_points, sample, whole};
+use super::random_models::{Generator, Sample, Values, all_points, sample, whole};
 use crate::mip::Rule;
 use crate::questions::Decided;
 use crate::{

@@ -6,13 +6,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use crate::internal::random_models::{Generator, Values, all_points, whole};
-use crate::mip::problem::Origin;
-use crate::mip::simplify::RowSense;
-use crate::mip::{Linear, reformulate};
-use crate::model::Part;
-use crate::solve::solve_model;
-use crate::{AllOptions, Document, ErrorKind, Expr, Formula, Model, Options, Solver, Status, Var};
+use super::random_models::{Generator, Values, all_points, whole};
+use crate::{AllOptions, Document, Expr, Formula, Model, Options, Solver, Status, Var};
 
 fn by(solver: Solver) -> Options {
     Options::new().solver(solver)
@@ -124,28 +119,6 @@ fn continuous_times_keep_their_optimum_or_are_refused() {
 }
 
 #[test]
-fn confirming_catches_a_wrong_rewrite() {
-    let mut model = Model::new();
-    let x = model.integer("x", 0..=100);
-    model.require("apart", x.le(10) | x.ge(90));
-    model.maximize(x);
-    // As an M that is too small would, these rows lose the far branch, or both.
-    for (most, claim) in [(50.0, "HiGHS proves 10"), (-1.0, "HiGHS proves that there is no")] {
-        let mut wrong = reformulate(&model, &Options::new()).unwrap();
-        let origin = Origin { part: Part::Constraint(0), ..Origin::EXTRA };
-        wrong.add_row(&Linear::column(0).shifted(-most), RowSense::Le, origin);
-        let wrong = Ok(wrong);
-
-        let alone = solve_model(&model, &wrong, &by(Solver::Highs)).unwrap();
-        assert!(alone.attempt.solved.verdict.is_proved());
-        let error = solve_model(&model, &wrong, &Options::new().confirm(true)).err().unwrap();
-        assert_eq!(error.kind(), ErrorKind::Unverified);
-        assert!(error.to_string().contains(claim), "{error}");
-        assert!(error.to_string().contains("the CP engine proves 100"), "{error}");
-    }
-}
-
-#[test]
 fn a_wide_objective_is_reached_in_strides() {
     let mut model = Model::new();
     let x = model.integer("x", 0..=1_000_000_000_000);
@@ -204,10 +177,4 @@ fn a_time_limit_and_a_watcher_each_stop_the_engine() {
         let answer = Document::from(pigeons(25)).solve(&options).unwrap();
         assert!(answer.status() == Status::Unknown && answer.doubt().is_none());
     }
-}
-
-#[test]
-fn a_panic_in_the_engine_is_a_doubt() {
-    let error = super::guarded::<()>(|| std::panic::resume_unwind(Box::new(()))).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unproved);
 }
