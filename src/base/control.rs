@@ -38,9 +38,8 @@ pub struct Control {
     pub watcher: Option<Watcher>,
     pub gap: Option<Gap>,
     pub host: Host,
-    /// The work that is left of each budget, in branch-and-bound nodes or the CP engine's
-    /// conflicts.
-    budgets: Vec<Arc<AtomicU64>>,
+    /// The work that is left, in branch-and-bound nodes or the CP engine's conflicts.
+    budget: Option<Arc<AtomicU64>>,
 }
 
 impl Control {
@@ -51,26 +50,24 @@ impl Control {
         Self { deadline: earliest, ..self.clone() }
     }
 
-    /// The same control, stopping after this much more work at the latest.
-    pub fn with_budget(&self, work: u64) -> Self {
-        let mut control = self.clone();
-        control.budgets.push(Arc::new(work.into()));
-        control
+    /// The same control, with this budget of work in the place of any other.
+    pub fn with_budget(&self, work: Option<u64>) -> Self {
+        Self { budget: work.map(|work| Arc::new(work.into())), ..self.clone() }
     }
 
     pub fn work_left(&self) -> Option<u64> {
-        self.budgets.iter().map(|left| left.load(Ordering::Relaxed)).min()
+        self.budget.as_ref().map(|left| left.load(Ordering::Relaxed))
     }
 
     pub fn spend(&self, work: u64) {
-        for left in &self.budgets {
+        if let Some(left) = &self.budget {
             left.fetch_sub(work.min(left.load(Ordering::Relaxed)), Ordering::Relaxed);
         }
     }
 
     /// For the last steps of a solve, which get a little time even after a stop.
     pub fn with_overtime(&self, stage: &'static str) -> Self {
-        let unbudgeted = Self { budgets: Vec::new(), ..self.clone() };
+        let unbudgeted = self.with_budget(None);
         match unbudgeted.check(stage) {
             Ok(()) => unbudgeted,
             Err(_) => Self { host: self.host, ..Self::default() }.within(Some(OVERTIME)),

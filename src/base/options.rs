@@ -260,9 +260,10 @@ impl Options {
         self.within(self.control.remaining().map(|remaining| remaining.mul_f64(share)))
     }
 
-    /// These options, stopping after this many branch-and-bound nodes or conflicts at the latest.
-    pub(crate) fn with_budget(&self, work: u64) -> Self {
-        Self { control: self.control.with_budget(work), ..self.clone() }
+    /// These options, with a budget of branch-and-bound nodes or conflicts in the place of any
+    /// other.
+    pub(crate) fn with_budget(&self, work: impl Into<Option<u64>>) -> Self {
+        Self { control: self.control.with_budget(work.into()), ..self.clone() }
     }
 
     pub(crate) fn with_overtime(&self, stage: &'static str) -> Self {

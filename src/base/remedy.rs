@@ -76,7 +76,7 @@ impl Wording {
             |words: &str, name: &str, value: &str| format!("{words} {}", self.choice(name, value));
         match remedy {
             Remedy::SetEpsilon => {
-                with("say how far apart counts as different, such as", "epsilon", "0.001")
+                with("give the least difference that counts, such as", "epsilon", "0.001")
             }
             Remedy::RaiseEpsilon(least) => {
                 format!("give {} a value above {}", self.control("epsilon"), significant(*least, 2))

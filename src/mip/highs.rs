@@ -274,6 +274,9 @@ unsafe extern "C" fn listen(
             so_far.values = Some(values.to_vec());
         }
     }
+    if event == kHighsCallbackMipInterrupt {
+        call.count_check();
+    }
     if !has_improved && let Some(input) = input {
         input.user_interrupt = call.is_interrupted().into();
     }

@@ -199,7 +199,7 @@ impl Prover<'_> {
     /// Solves the MIP again, without a look at the solver's answer. That stands unless it is shown
     /// to be wrong.
     fn recheck_exactly(&self, verdict: Verdict, effort: Effort) -> Verdict {
-        let finding = exact::search(self.mip, None, effort, self.options);
+        let finding = exact::search(self.mip, None, effort, &self.options.with_budget(None));
         let has_doubts = finding.has_doubts;
         let mut exact = self.checked(finding, None);
         exact.nodes = verdict.nodes;

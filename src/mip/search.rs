@@ -14,6 +14,8 @@
 //! The LP relaxation is solved first, and sometimes that is the optimum. Presolve is sometimes
 //! wrong, so a doubtful outcome gets a second look without it.
 
+use std::ops::RangeInclusive;
+
 use super::certificate::{has_ray, proves_optimal};
 use super::check::{better, gain, gap, lp_gap, tie, verified};
 use super::lp::has_open_objective;
@@ -169,11 +171,11 @@ impl SolverSearch<'_> {
 }
 
 const MOST_SPLITS: u32 = 500;
-/// A second look at "infeasible" gets as many nodes as the first, or this many. One at "optimal"
-/// gets a tenth of that.
-const SECOND_LOOK: u64 = 5_000;
-/// With more nonzeros, the root alone would take longer than a second look at "optimal" is worth.
-const MOST_LOOKED_AT_AGAIN: usize = 20_000;
+/// A second look at "infeasible" gets as many nodes as the first run took, and one at "optimal" a
+/// tenth of that. A first run counts as at least this many nodes, or fewer where they are costly.
+const LEAST_NODES: RangeInclusive<u64> = 100..=5_000;
+/// Nodes times nonzeros that are not costly.
+const CHEAP_WORK: u64 = 10_000_000;
 
 /// An integer column whose value is not quite whole.
 #[derive(Clone, Copy)]
@@ -194,7 +196,9 @@ impl SolverSearch<'_> {
         if !self.is_doubtful(mip, &first) || (has_solution && !self.rescaled.is_trusted) {
             return Ok(first);
         }
-        let nodes = (self.nodes - nodes_before).max(SECOND_LOOK);
+        let cheap = CHEAP_WORK / mip.size().nonzeros.max(1) as u64;
+        let least = cheap.clamp(*LEAST_NODES.start(), *LEAST_NODES.end());
+        let nodes = (self.nodes - nodes_before).max(least);
         let second = self.second_look(mip, if has_solution { nodes / 10 } else { nodes })?;
         Ok(if self.overturns(mip, &second, &first) { second } else { first })
     }
@@ -208,9 +212,7 @@ impl SolverSearch<'_> {
                     || has_open_objective(mip)
             }
             Outcome::Optimal(_) => {
-                (is_delicate(mip) || self.was_tight)
-                    && !mip.objective.terms.is_empty()
-                    && mip.size().nonzeros <= MOST_LOOKED_AT_AGAIN
+                (is_delicate(mip) || self.was_tight) && !mip.objective.terms.is_empty()
             }
             _ => false,
         }

@@ -4,7 +4,7 @@
 //! The solver gets a thread of its own if there is one, so that the caller can keep a deadline even
 //! while the solver does not listen.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
@@ -22,6 +22,8 @@ use crate::base::options::{Options, Shortcut, Solver};
 const POLL: Duration = Duration::from_millis(20);
 /// How long an interrupted solver gets to return, before it is left behind.
 const GRACE: Duration = Duration::from_millis(150);
+/// HiGHS can dive for ever without counting a node. So this many of its checks count as one.
+const CHECKS_PER_NODE: u64 = 10;
 const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +80,7 @@ pub struct Call {
     pub node_limit: Option<u64>,
     pub control: Control,
     pub interrupt: AtomicBool,
+    checks: AtomicU64,
     /// If the solver runs on the caller's thread: when it last reported its progress.
     last_report: Mutex<Option<Instant>>,
     so_far: Mutex<SolverReply>,
@@ -87,6 +90,14 @@ impl Call {
     /// The incumbent and the bound, copied out while the solver runs.
     pub fn so_far(&self) -> MutexGuard<'_, SolverReply> {
         self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes that the MIP solver has checked its limits, and interrupts it if its budget is spent.
+    pub fn count_check(&self) {
+        let checks = self.checks.fetch_add(1, Ordering::Relaxed) + 1;
+        if self.node_limit.is_some_and(|limit| checks / CHECKS_PER_NODE >= limit) {
+            self.interrupt.store(true, Ordering::Relaxed);
+        }
     }
 
     /// For the solver to ask, now and then.
@@ -99,11 +110,11 @@ impl Call {
         self.interrupt.load(Ordering::Relaxed)
     }
 
-    /// Tells the caller of the progress, and interrupts the solver if it is to stop.
-    fn report(&self) {
-        if self.control.report(&self.progress()).is_err() {
-            self.interrupt.store(true, Ordering::Relaxed);
-        }
+    /// Tells the caller of the progress. If that asks to stop, interrupts the solver and says so.
+    fn report(&self) -> bool {
+        let is_stopped = self.control.report(&self.progress()).is_err();
+        self.interrupt.fetch_or(is_stopped, Ordering::Relaxed);
+        is_stopped
     }
 
     fn progress(&self) -> Progress {
@@ -131,6 +142,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
         node_limit: options.control.work_left(),
         control: options.control.clone(),
         interrupt: AtomicBool::new(false),
+        checks: AtomicU64::new(0),
         last_report: Mutex::default(),
         so_far: Mutex::default(),
     });
@@ -144,7 +156,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
         *call.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         stacker::grow(STACK_BYTES, || solve(&call)).unwrap_or(Claim::Failed.into())
     };
-    options.control.spend(reply.nodes);
+    options.control.spend(reply.nodes.max(call.checks.load(Ordering::Relaxed) / CHECKS_PER_NODE));
     reply
 }
 
@@ -158,9 +170,8 @@ fn wait(receiver: &mpsc::Receiver<Option<SolverReply>>, call: &Call) -> SolverRe
             Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Claim::Failed.into(),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
         }
-        call.report();
-        if call.is_interrupted() {
-            interrupted.get_or_insert_with(Instant::now);
+        if interrupted.is_none() && call.report() {
+            interrupted = Some(Instant::now());
         }
     }
     call.so_far().clone()

@@ -178,9 +178,10 @@ impl Verdict {
             [other.refutes(&self, &beats), self.refutes(&other, &beats)];
         let first = if is_refuted { self.without_proof() } else { self };
         let second = if is_other_refuted { other.without_proof() } else { other };
+        let loss = |value: f64| model.sign() * value;
         let is_second_better = match (first.solution(), second.solution()) {
             _ if first.is_proved() || second.is_proved() => !first.is_proved(),
-            (Some(known), Some(found)) => beats(found, known),
+            (Some(known), Some(found)) => loss(found.objective) < loss(known.objective),
             (_, found) => found.is_some(),
         };
         let doubt = first.doubt.clone();
@@ -192,7 +193,6 @@ impl Verdict {
         if best.is_proved() {
             return best;
         }
-        let loss = |value: f64| model.sign() * value;
         let least = best.solution().map_or(f64::INFINITY, |best| loss(best.objective));
         let sound = best.bound.into_iter().chain(rest.bound).filter(|&bound| loss(bound) <= least);
         let tightest = sound.max_by(|&a, &b| loss(a).total_cmp(&loss(b)));

@@ -89,13 +89,7 @@ pub fn judge<C: Cost>(runs: &[Run<C>], rivals: Rivals) -> Ruling<C> {
         if !contradicts(run, proof) {
             continue;
         }
-        let objection = format!(
-            "{} says {}, but {} says {}",
-            run.name(),
-            run.answer(),
-            proof.name(),
-            proof.answer()
-        );
+        let objection = format!("{}, but {}", claim(run), claim(proof));
         let is_same_model = match rivals {
             Rivals::Methods => run.model.is_none(),
             Rivals::Models => run.formulation == proof.formulation,
@@ -118,6 +112,17 @@ pub fn judge<C: Cost>(runs: &[Run<C>], rivals: Rivals) -> Ruling<C> {
         }
     };
     Ruling { minimum, wrong_model }
+}
+
+fn claim<C: Cost>(run: &Run<C>) -> String {
+    let found = match (run.status, &run.optimum, run.no_plan_within) {
+        (Status::Optimal, Some(optimum), _) => format!("the optimum {}", optimum.brief()),
+        (_, Some(cost), _) => format!("a solution of {}", cost.brief()),
+        (Status::Unbounded, ..) => "that the model is unbounded".to_owned(),
+        (Status::Unknown, _, Some(steps)) => format!("no plan within {steps} steps"),
+        _ => "no solution".to_owned(),
+    };
+    format!("{} finds {found}", run.name())
 }
 
 /// Whether the run has a better solution than the other.

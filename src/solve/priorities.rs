@@ -84,12 +84,10 @@ fn after_stage(before: Verdict, known: Solution, verdict: Verdict, stage: &Model
         Some((first, second)) => verdict.resting_on(weaker(first, second)),
         None => {
             let doubt = before.doubt().or(verdict.doubt()).cloned();
-            let beats =
-                |a: &Solution, b: &Solution| stage.sign() * (b.objective - a.objective) > 0.0;
             let mut known = Verdict::open(Some(known), None);
             known.solver = verdict.solver;
             known.confirmation.clone_from(&verdict.confirmation);
-            verdict.without_proof().combine(known, stage, beats).doubting(doubt)
+            verdict.without_proof().combine(known, stage, |_, _| false).doubting(doubt)
         }
     };
     verdict.nodes += before.nodes;

@@ -154,7 +154,7 @@ pub enum Method {
     /// In a comparison of models: the engine that suits each
     #[cfg_attr(feature = "cli", value(skip))]
     Auto,
-    /// In a comparison of models: the rows, by microlp
+    /// In a comparison of models: the MIP, by microlp
     #[cfg_attr(feature = "cli", value(skip))]
     Microlp,
     /// In a comparison: a program of the user's

@@ -101,8 +101,9 @@ fn the_tree_finds_the_optimum_under_every_rule() {
         let mut generator = Generator::new(seed);
         let best = generator.complete(1).into_iter().map(|point| point.1 as f64).reduce(f64::min);
         let mip = reformulate(&generator.model, &options()).unwrap();
-        let tree =
-            grow(&generator.model, &mip, rules[seed as usize % 3], 100_000, &options()).unwrap();
+        let (branching, order) = rules[seed as usize % 3];
+        let search = crate::TreeOptions::new().branching(branching).order(order).max_nodes(100_000);
+        let tree = grow(&generator.model, &mip, &search, &options()).unwrap();
         let status = if best.is_some() { Status::Optimal } else { Status::Infeasible };
         assert_eq!(tree.status, status, "seed {seed}");
         assert_eq!(tree.best.map(|(_, found)| found.objective), best, "seed {seed}");

@@ -55,8 +55,8 @@ impl Fault {
                 model.missing_bound(part, variable as usize, side == Side::Upper)
             }
             Fault::NeedsEpsilon => {
-                let what = "needs a strict comparison (`<`, `>` or `<>`) of continuous values, \
-                    which a MIP cannot express";
+                let what = "needs a strict comparison (`<`, `>`, `<>`, or a negated `<=`) of \
+                    values that need not be whole, which a MIP cannot express";
                 error(ErrorKind::NeedsEpsilon, what).with_remedy(Remedy::SetEpsilon)
             }
             Fault::EpsilonTooSmall { epsilon, least } => {

@@ -60,9 +60,9 @@ fn the_cross_check_catches_wrong_models() {
     let grid = Source::bundled("coins/grid").unwrap().text;
     let slips = [
         ("Count: sum{r,c} x = #coin;", "", "not 10"),
-        ("maximize Unmoved", "minimize Unmoved", "says 10"),
+        ("maximize Unmoved", "minimize Unmoved", "the optimum 10"),
         ("x[r+a-1, c+b-1]", "x[r+b-1, c+a-1]", "goal's shape"),
-        ("= #coin", "= #coin - 1", "says infeasible"),
+        ("= #coin", "= #coin - 1", "no solution"),
     ];
     for (right, wrong, reason) in slips {
         let model = Source::new("mine", &grid.replace(right, wrong));

@@ -1,8 +1,9 @@
-//! Given one optimum, lists or counts them all: in the CP engine where it can, else on the rows.
+//! Given one optimum, lists or counts them all: in the CP engine where it can, else by the MIP
+//! solver.
 //!
-//! The engine visits thousands of solutions a second, but has no LP to prove that an optimum is the
-//! last. So unless it is named, it gets a budget that grows with each solution. Past that, the two
-//! race.
+//! The CP engine visits thousands of solutions a second, but has no LP to prove that an optimum is
+//! the last. So unless it is named, it gets a budget that grows with each solution. Past that, the
+//! two race.
 
 use std::ops::ControlFlow;
 
@@ -17,7 +18,7 @@ use crate::solve::SolveTask;
 use crate::solve::plan::Engines;
 use crate::solve::side_by_side::{both, race};
 
-/// About what the rows would take in the same time.
+/// About what the MIP solver would take in the same time.
 const ON_TRIAL: Patience = Patience { at_first: 2_000, for_each_solution: 500 };
 const ENDLESS: Patience = Patience { at_first: u64::MAX, for_each_solution: 0 };
 
@@ -138,7 +139,7 @@ impl ListRequest<'_> {
         }
         let mip = self.task.mip(options)?;
         let mut listing = self.on_this_mip(mip, first, options)?;
-        // Where the rows read `<` as `<=`, that is the likely cause of any doubt.
+        // Where the MIP reads `<` as `<=`, that is the likely cause of any doubt.
         listing.doubt = listing.doubt.map(|doubt| mip.trace.closed_for.clone().unwrap_or(doubt));
         Ok(listing)
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::TreeOptions;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::tolerance::{FRACTIONS_PER_UNIT, NEARLY_WHOLE};
@@ -77,7 +78,7 @@ pub struct TreeNode {
     pub incumbent: Option<f64>,
 }
 
-pub struct Tree {
+pub struct GrownTree {
     /// In the order in which they were solved; open ones last.
     pub nodes: Vec<TreeNode>,
     pub status: Status,
@@ -87,16 +88,12 @@ pub struct Tree {
     pub best: Option<(usize, Solution)>,
 }
 
-pub fn grow(
-    model: &Model,
-    mip: &Mip,
-    (branching, order): (Branching, Order),
-    most_nodes: usize,
-    options: &Options,
-) -> Result<Tree> {
-    let mut tree = Tree { nodes: Vec::new(), status: Status::Unknown, doubt: None, best: None };
+pub fn grow(model: &Model, mip: &Mip, rules: &TreeOptions, options: &Options) -> Result<GrownTree> {
+    let TreeOptions { branching, order, max_nodes } = *rules;
+    let mut tree =
+        GrownTree { nodes: Vec::new(), status: Status::Unknown, doubt: None, best: None };
     let mut open = vec![TreeNode::open(None, None, None)];
-    while !open.is_empty() && tree.nodes.len() < most_nodes {
+    while !open.is_empty() && tree.nodes.len() < max_nodes {
         let next = order.next(&open, mip.sense.sign());
         let mut node = open[next].clone();
         let column = match tree.solve(model, mip, &mut node, branching, options) {
@@ -153,7 +150,7 @@ impl TreeNode {
     }
 }
 
-impl Tree {
+impl GrownTree {
     /// Solves the next node and gives it its fate. Returns the column to branch on, if that is its
     /// fate.
     fn solve(

@@ -145,8 +145,7 @@ impl Document {
         let options = options.started();
         let model = self.model();
         let mip = reformulate(model, &options)?;
-        let grown =
-            grow(model, &mip, (search.branching, search.order), search.max_nodes, &options)?;
+        let grown = grow(model, &mip, search, &options)?;
         let region = match grown.nodes[0].point.first_chunk() {
             Some(&root) if model.domains.len() == 2 => region(model, &mip, root, &options).ok(),
             _ => None,

@@ -134,7 +134,12 @@ impl Examiner<'_> {
             rng.choice([Branching::MostFractional, Branching::First, Branching::Last]).unwrap();
         let order = rng.choice([Order::Depth, Order::Breadth, Order::Best]).unwrap();
         let mip = reformulate(model, options)?;
-        let tree = grow(model, &mip, (branching, order), MOST_NODES, options)?;
+        let tree = grow(
+            model,
+            &mip,
+            &crate::TreeOptions::new().branching(branching).order(order).max_nodes(MOST_NODES),
+            options,
+        )?;
         let best = tree.best.as_ref().map(|(_, best)| self.found(best.objective, &best.values));
         Ok(self.judge(tree.status, best.as_ref(), tree.doubt.as_ref()))
     }

@@ -198,7 +198,7 @@ impl Points {
 const BUDGET: u64 = 2_000;
 
 /// An optimum is such a point of the inner model, and `Infeasible` proves that there is none.
-/// Anything else leaves the question to the rows.
+/// Anything else leaves the question to the MIP solver.
 pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
     let is_whole = |side: &Side| {
         side.mip.trace.epsilon.is_none()
