@@ -1,6 +1,6 @@
 //! The one place where the library asks for a thread. All work can also be done without one.
 
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread::{self, JoinHandle, Scope, ScopedJoinHandle};
 
 use rayon::prelude::*;
 
@@ -22,9 +22,13 @@ impl Host {
         self.builder()?.spawn_scoped(scope, work).ok()
     }
 
-    /// Starts work that may outlive the caller. Returns whether there was a thread for it.
-    pub fn spawn(self, stack_bytes: usize, work: impl FnOnce() + Send + 'static) -> bool {
-        self.builder().is_some_and(|thread| thread.stack_size(stack_bytes).spawn(work).is_ok())
+    /// Starts work that may outlive the caller. Returns `None` if there is no thread for it.
+    pub fn spawn(
+        self,
+        stack_bytes: usize,
+        work: impl FnOnce() + Send + 'static,
+    ) -> Option<JoinHandle<()>> {
+        self.builder()?.stack_size(stack_bytes).spawn(work).ok()
     }
 
     /// Maps the items on all cores, and keeps their order. Each thread gets scratch space of its

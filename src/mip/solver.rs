@@ -149,9 +149,11 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
     let solve = if options.mip_solver() == Solver::Microlp { microlp::solve } else { highs::solve };
     let (sender, receiver) = mpsc::channel();
     let shared = Arc::clone(&call);
-    let reply = if options.control.host.spawn(STACK_BYTES, move || _ = sender.send(solve(&shared)))
-    {
-        wait(&receiver, &call)
+    let thread = options.control.host.spawn(STACK_BYTES, move || _ = sender.send(solve(&shared)));
+    let reply = if let Some(thread) = thread {
+        // A thread that is ending must be joined: glibc may crash if it is detached just then.
+        let reply = wait(&receiver, &call).inspect(|_| _ = thread.join());
+        reply.unwrap_or_else(|| call.so_far().clone())
     } else {
         *call.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         stacker::grow(STACK_BYTES, || solve(&call)).unwrap_or(Claim::Failed.into())
@@ -160,21 +162,22 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
     reply
 }
 
-/// Reports progress until the reply comes. A solver that ignores an interrupt yields what it has so
-/// far.
-fn wait(receiver: &mpsc::Receiver<Option<SolverReply>>, call: &Call) -> SolverReply {
+/// Reports progress until the reply comes. Returns `None` if the solver ignores an interrupt.
+fn wait(receiver: &mpsc::Receiver<Option<SolverReply>>, call: &Call) -> Option<SolverReply> {
     let mut interrupted: Option<Instant> = None;
     while interrupted.is_none_or(|since| since.elapsed() < GRACE) {
         match receiver.recv_timeout(POLL) {
-            Ok(Some(reply)) => return reply,
-            Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Claim::Failed.into(),
+            Ok(Some(reply)) => return Some(reply),
+            Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => {
+                return Some(Claim::Failed.into());
+            }
             Err(mpsc::RecvTimeoutError::Timeout) => {}
         }
         if interrupted.is_none() && call.report() {
             interrupted = Some(Instant::now());
         }
     }
-    call.so_far().clone()
+    None
 }
 
 /// Decides what solvers get wrong: empty domains, rows without terms, and problems without columns.

@@ -44,6 +44,7 @@ pub struct Inquiry {
     pub conflict: Option<Conflict>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a command makes only one")]
 pub enum Main {
     Solved(Answer),
     Relaxed(Relaxation),
