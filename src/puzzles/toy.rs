@@ -134,9 +134,9 @@ impl Rules for Frog {
 
 mod tests {
     use super::FROG;
+    use crate::puzzle::CompareOptions;
     use crate::puzzles::game::Turn;
     use crate::puzzles::request::Request;
-    use crate::questions::compare::CompareOptions;
     use crate::solve::Method;
     use crate::{ErrorKind, Options, Source};
 
