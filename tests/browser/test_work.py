@@ -162,7 +162,7 @@ def test_a_pasted_matrix_is_used_or_refused_but_never_ignored(bench):
     bench.click("#paste")
     bench.write(".file textarea", "\tP\tQ\nA\t7\t3\nB\t4\t6\n")
     bench.find(".file textarea").send_keys(Keys.CONTROL, Keys.ENTER)
-    bench.expect("#answer .error", "choose the table that it Fills")
+    bench.expect("#answer .error", "name its table with Fills, under Data")
     bench.write(".file textarea", "i\tP\tQ\nA\t7\t3\nB\t4\t6\n")
     bench.click("#solve")
     bench.expect("#answer .error", "fills the set `i`, but no parameter")
