@@ -89,8 +89,8 @@ pub use questions::tree::grow::{Branching, Order};
 /// JSON.
 pub mod report {
     pub use crate::mip::{Rule, Size};
-    pub use crate::model::Dominance;
     pub use crate::model::Proof;
+    pub use crate::model::{Dominance, Structure, StructureKind};
     pub use crate::questions::Decided;
     pub use crate::questions::compare::Sweep;
     pub use crate::questions::conflict::Conflict;

@@ -38,7 +38,7 @@ pub struct Control {
     pub watcher: Option<Watcher>,
     pub gap: Option<Gap>,
     pub host: Host,
-    /// The work that is left, in branch-and-bound nodes or the CP engine's conflicts.
+    /// The work that is left, in branch-and-bound nodes or the CP engine's units.
     budget: Option<Arc<AtomicU64>>,
 }
 
@@ -53,6 +53,12 @@ impl Control {
     /// The same control, with this budget of work in the place of any other.
     pub fn with_budget(&self, work: Option<u64>) -> Self {
         Self { budget: work.map(|work| Arc::new(work.into())), ..self.clone() }
+    }
+
+    /// For work beside the caller's. It is stopped with that, but its own progress is no news, and
+    /// it takes nothing from the budget.
+    pub fn for_a_helper(&self) -> Self {
+        Self { deadline: self.deadline, host: self.host, ..Self::default() }
     }
 
     pub fn work_left(&self) -> Option<u64> {

@@ -93,6 +93,20 @@ pub enum Shortcut {
     Narrowing,
     /// Choosing HiGHS's methods by the shape of the model.
     Tuning,
+    /// Cutting off the subtours of a `Circuit` in rounds, in the place of a flow.
+    Subtours,
+    /// Giving the CP engine machines, resources, lookups and `alldiff` as global constraints.
+    Propagators,
+    /// Improving the CP engine's best solution by large neighbourhood search.
+    Neighbourhoods,
+    /// Giving the other engine a short turn, so that it can confirm or refute the answer.
+    CrossCheck,
+}
+
+impl Shortcut {
+    pub(crate) fn is_of_the_mip(self) -> bool {
+        !matches!(self, Shortcut::Propagators | Shortcut::Neighbourhoods | Shortcut::CrossCheck)
+    }
 }
 
 /// How a model is loaded and solved: the settings, and a callback for progress.
@@ -126,6 +140,9 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     pub limits: Limits,
     pub strict: bool,
+    /// For the MIP solver's short turn, in which it goes straight for a proof.
+    #[serde(skip)]
+    pub is_brief: bool,
 }
 
 impl Options {

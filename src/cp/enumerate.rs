@@ -18,7 +18,7 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::model::{Model, Solution};
 
-/// The conflicts that the engine may spend.
+/// The units of work that the engine may spend.
 #[derive(Clone, Copy)]
 pub struct Patience {
     pub at_first: u64,
@@ -47,12 +47,15 @@ pub fn enumerate(
         engine.progress.stage = "listing the optima";
         let is_optimal = problem.objective.map_or(Literal::TRUE, |goal| at_most(goal, optimum));
         let mut boxes = vec![(Mark::START, is_optimal)];
-        let mut budget = patience.at_first;
+        let mut budget = patience.at_first.saturating_add(engine.work());
+        if !engine.add_implied_resources()? {
+            return Err(gave_up("refuted the optimum"));
+        }
         while let Some((mark, side)) = boxes.pop() {
             if !engine.go_back(mark)? || !engine.assume(side)? {
                 continue;
             }
-            let point = match engine.search(budget.saturating_sub(engine.conflicts()))? {
+            let point = match engine.search(u64::MAX, budget)? {
                 SearchResult::Found(point) => point,
                 SearchResult::Refuted => continue,
                 SearchResult::OutOfBudget => {

@@ -1,202 +1,137 @@
-//! Finds the optimum by asking for a better solution until there is none.
+//! Runs the CP engine to its verdict.
 //!
-//! Asking for one step less each time could take a billion solutions. So the stride starts at half
-//! the gap, doubles while solutions come easily, and shrinks when they do not. And when a search
-//! takes long, a tenth of the effort goes into refuting low targets, which raises the bound.
+//! The descent starts alone. If it has no proof after its head start, the work goes on in rounds. In
+//! each, the descent and the neighbourhood search do a set amount of work side by side, and then
+//! share their best solution. So a run repeats, however fast each thread is. Only the descent ever
+//! gives a bound or a proof.
 
-use super::aries::{Aries, Mark, SearchResult};
-use super::problem::{CpProblem, Goal, Literal};
+use std::thread;
+
+use super::descent::Descent;
+use super::neighbourhood::NeighbourhoodSearch;
+use super::problem::CpProblem;
 use super::{gave_up, guarded, verified};
+use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::options::{Options, Solver};
+use crate::base::options::{Options, Shortcut, Solver};
 use crate::model::{Model, Outcome, Proof, Solution, Verdict};
 
-/// A solution that took no more conflicts came easily. A longer stride gets no more.
-const EASY: u64 = 30;
-/// The conflicts before the bound is first worked on.
-const FIRST_SPELL: u64 = 5_000;
-/// The number of low targets that are tried between two spells.
-const LOW_TARGETS: u64 = 8;
+/// In units of work. A thousand take about a twentieth of a second.
+const HEAD_START: u64 = 3_000;
+const ROUND: u64 = 2_000;
 
-/// `budget` is in conflicts. What is not proved within it is left open, with a doubt.
-pub fn minimise(model: &Model, problem: &CpProblem, budget: u64, options: &Options) -> Verdict {
-    let mut found = Found::default();
+/// What is not proved within the options' budget of work is left open.
+pub fn minimise(model: &Model, problem: &CpProblem, options: &Options) -> Verdict {
+    let mut run = Run { model, problem, best: None, loss: None, bound: None, decisions: 0 };
     let ending = guarded(|| {
         options.control.check("solving")?;
-        let engine = Aries::load(problem, &options.control)?;
-        let mut descent = Descent { model, engine, budget, found: &mut found };
-        let ending = descent.run(problem.objective);
-        found.decisions = descent.engine.decisions();
-        ending
+        let mut descent = Descent::new(problem, &options.control)?;
+        let ending = descend(&mut descent, problem, options, |descent| run.take_note(descent));
+        run.take_note(&descent).and(ending)?;
+        run.check_optimum()
     });
     let mut verdict = match ending {
         Ok(()) => {
-            Verdict::proved(found.best.map_or(Outcome::Infeasible, Outcome::Optimal), Proof::Solver)
+            Verdict::proved(run.best.map_or(Outcome::Infeasible, Outcome::Optimal), Proof::Solver)
         }
         Err(error) => {
-            Verdict::open(found.best, found.bound).doubting((!error.is_stop()).then_some(error))
+            Verdict::open(run.best, run.bound).doubting((!error.is_stop()).then_some(error))
         }
     };
-    verdict.nodes = found.decisions;
+    verdict.nodes = run.decisions;
     verdict.solver = Some(Solver::Cp);
+    verdict.recognised = problem.structures(model);
     verdict
 }
 
+/// Returns once the descent has its proof.
+fn descend(
+    descent: &mut Descent,
+    problem: &CpProblem,
+    options: &Options,
+    mut after_a_round: impl FnMut(&Descent) -> Result<()>,
+) -> Result<()> {
+    descent.run(HEAD_START)?;
+    let mut neighbourhoods = None;
+    let helper_control = options.control.for_a_helper();
+    while !descent.is_proved() {
+        after_a_round(descent)?;
+        let wanted = problem.objective.is_some() && options.takes(Shortcut::Neighbourhoods);
+        let Some(best) = descent.best.clone().filter(|_| wanted) else {
+            descent.run(ROUND)?;
+            continue;
+        };
+        let search = neighbourhoods.get_or_insert_with(|| NeighbourhoodSearch::new(problem));
+        search.consider(best, descent.least_loss);
+        let ending = side_by_side(descent, search, &helper_control);
+        let adopted = descent.adopt(search.best().to_vec());
+        if !descent.is_proved() {
+            ending.and(adopted)?;
+        }
+    }
+    Ok(())
+}
+
+/// With one thread, the neighbourhoods get less of it the longer they find nothing.
+fn side_by_side(
+    descent: &mut Descent,
+    search: &mut NeighbourhoodSearch,
+    control: &Control,
+) -> Result<()> {
+    let beside = thread::scope(|scope| {
+        let helper = control.host.spawn_in(scope, || search.run(ROUND, control))?;
+        let ending = descent.run(ROUND);
+        Some(ending.and(helper.join().map_err(|_| gave_up("had an internal error"))))
+    });
+    beside.unwrap_or_else(|| {
+        search.run(ROUND / search.barren_runs().clamp(1, 16), control);
+        descent.run(ROUND)
+    })
+}
+
 /// What outlasts the engine, however that ends.
-#[derive(Default)]
-struct Found {
+struct Run<'a> {
+    model: &'a Model,
+    problem: &'a CpProblem,
     best: Option<Solution>,
-    /// The least value of the goal's variable so far.
+    /// Of the last point that was verified.
     loss: Option<i64>,
     bound: Option<f64>,
     decisions: u64,
 }
 
-struct Descent<'a> {
-    model: &'a Model,
-    engine: Aries<'a>,
-    budget: u64,
-    found: &'a mut Found,
-}
-
-/// What came of asking for a loss of at most some target.
-#[derive(PartialEq)]
-enum Probe {
-    Improved,
-    Refuted,
-    Undecided,
-    /// Nothing better is left, at any target.
-    Exhausted,
-}
-
-impl Descent<'_> {
-    /// Returns once the best solution, or that there is none, is proved.
-    fn run(&mut self, goal: Option<Goal>) -> Result<()> {
-        if !self.engine.go_back(Mark::START)? {
+impl Run<'_> {
+    fn take_note(&mut self, descent: &Descent) -> Result<()> {
+        let goal = self.problem.objective;
+        self.decisions = descent.engine.decisions();
+        self.bound = goal.zip(descent.least_loss).map(|(goal, least)| goal.worth(least));
+        let Some(point) = &descent.best else { return Ok(()) };
+        let loss = Some(goal.map_or(0, |goal| point[goal.variable]));
+        if loss == self.loss {
             return Ok(());
         }
-        let Some(goal) = goal else { return self.find_any() };
-        // The first solution may have any loss.
-        let mut stride: i64 = 0;
-        let mut spell = FIRST_SPELL;
-        loop {
-            let (least, most) = self.engine.range(goal.variable);
-            let target = (most - stride).max(least);
-            let is_first = self.found.best.is_none();
-            let before = self.engine.conflicts();
-            match self.probe(goal, target, if target < most { EASY } else { spell })? {
-                Probe::Exhausted => return self.check_optimum(goal),
-                Probe::Improved if is_first => stride = self.half_gap(goal),
-                Probe::Improved if self.engine.conflicts() - before <= EASY => {
-                    stride = (2 * stride + 1).min(self.half_gap(goal));
-                }
-                Probe::Improved => stride = 0,
-                Probe::Refuted | Probe::Undecided if target < most => stride = (most - target) / 2,
-                Probe::Refuted | Probe::Undecided => {
-                    if self.raise_bound(goal, spell / 10 / LOW_TARGETS)? == Probe::Exhausted {
-                        return self.check_optimum(goal);
-                    }
-                    spell = spell.saturating_mul(2);
-                }
-            }
-        }
-    }
-
-    fn half_gap(&self, goal: Goal) -> i64 {
-        let (least, most) = self.engine.range(goal.variable);
-        (most - least) / 2
-    }
-
-    fn find_any(&mut self) -> Result<()> {
-        loop {
-            match self.search(u64::MAX)? {
-                SearchResult::Found(point) => {
-                    self.found.best = Some(verified(self.model, &point)?);
-                    return Ok(());
-                }
-                SearchResult::Refuted => return Ok(()),
-                SearchResult::OutOfBudget => {}
-            }
-        }
-    }
-
-    /// Bisects between the bound and the lowest target that was too hard to refute.
-    fn raise_bound(&mut self, goal: Goal, budget: u64) -> Result<Probe> {
-        let mut too_hard = self.engine.range(goal.variable).1;
-        for _ in 0..LOW_TARGETS {
-            let least = self.engine.range(goal.variable).0;
-            if least >= too_hard {
-                break;
-            }
-            let target = least + (too_hard - least) / 2;
-            match self.probe(goal, target, budget)? {
-                Probe::Refuted => {}
-                Probe::Undecided => too_hard = target,
-                other => return Ok(other),
-            }
-        }
-        Ok(Probe::Undecided)
-    }
-
-    /// What it learns about the loss is added for good.
-    fn probe(&mut self, goal: Goal, target: i64, budget: u64) -> Result<Probe> {
-        self.note_bound(goal);
-        self.engine.check_gap()?;
-        let asked = Literal::AtMost(goal.variable, target);
-        let is_implied = target >= self.engine.range(goal.variable).1;
-        let reply = if is_implied || self.engine.assume(asked)? {
-            self.search(budget)?
-        } else {
-            SearchResult::Refuted
-        };
-        let (probe, learnt) = match reply {
-            SearchResult::Found(point) => {
-                let loss = point[goal.variable];
-                self.keep(&point, loss)?;
-                (Probe::Improved, Literal::AtMost(goal.variable, loss - 1))
-            }
-            SearchResult::Refuted if is_implied => return Ok(Probe::Exhausted),
-            SearchResult::Refuted => (Probe::Refuted, !asked),
-            SearchResult::OutOfBudget => (Probe::Undecided, Literal::TRUE),
-        };
-        Ok(if self.engine.require(learnt)? { probe } else { Probe::Exhausted })
-    }
-
-    fn search(&mut self, budget: u64) -> Result<SearchResult> {
-        match self.budget.checked_sub(self.engine.conflicts()) {
-            Some(left @ 1..) => self.engine.search(budget.min(left)),
-            _ => Err(gave_up("found no proof within its budget")),
-        }
-    }
-
-    fn keep(&mut self, point: &[i64], loss: i64) -> Result<()> {
         let solution = verified(self.model, point)?;
-        self.engine.stay_near(loss);
-        self.engine.progress.incumbent = Some(solution.objective);
-        self.found.loss = Some(loss);
+        self.loss = loss;
         // A helper may overstate the loss, so an earlier solution can be the better one.
         let sense = self.model.sign();
         let is_worse = |best: &Solution| sense * (solution.objective - best.objective) > 0.0;
-        if !self.found.best.as_ref().is_some_and(is_worse) {
-            self.found.best = Some(solution);
+        if !self.best.as_ref().is_some_and(is_worse) {
+            self.best = Some(solution);
         }
         Ok(())
     }
 
-    /// All that is left is better than the best solution, and no better than this.
-    fn note_bound(&mut self, goal: Goal) {
-        self.found.bound = Some(goal.worth(self.engine.range(goal.variable).0));
-        self.engine.progress.bound = self.found.bound;
-    }
-
     /// The proof is about the loss, so the model must give the solution that very value.
-    fn check_optimum(&mut self, goal: Goal) -> Result<()> {
-        let (Some(best), Some(loss)) = (&self.found.best, self.found.loss) else { return Ok(()) };
+    fn check_optimum(&mut self) -> Result<()> {
+        let (Some(goal), Some(best), Some(loss)) = (self.problem.objective, &self.best, self.loss)
+        else {
+            return Ok(());
+        };
         let step = goal.step.abs() as f64 / goal.denominator as f64;
         if (best.objective - goal.worth(loss)).abs() < step / 2.0 {
             return Ok(());
         }
-        self.found.bound = None;
+        self.bound = None;
         Err(gave_up("and the model differ on the objective's value"))
     }
 }

@@ -1,16 +1,21 @@
 //! The CP engine: clause learning over integers, on a [`CpProblem`] and never on rows.
 //!
-//! Its points are verified on the model like any other solver's. Only `aries.rs` knows which engine
-//! it is, with the two parts that it plugs in: `integers` and `watchdog`. Every budget is counted
-//! in conflicts, so that runs repeat.
+//! `translate` makes the problem, and `recognise` finds machines in it. `descent` proves the
+//! optimum, with the help of `neighbourhood`, and `enumerate` lists the optima. Only `aries` knows
+//! which engine does the search. It plugs in the propagators of `propagate`.
+//!
+//! Each point is verified on the model, like any other solver's.
 
 mod aries;
+mod descent;
 mod enumerate;
-mod integers;
+pub mod globals;
 mod minimise;
+mod neighbourhood;
 pub mod problem;
+mod propagate;
+mod recognise;
 mod translate;
-mod watchdog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -1,19 +1,24 @@
-//! What the CP engine takes: integer variables, clauses, and inequalities that a literal switches
-//! on.
+//! What the CP engine takes: integer variables, clauses, inequalities that a literal switches on,
+//! and global constraints.
 
 use std::ops::Not;
 
 use num_integer::Integer;
 
+use super::globals::{Resource, Source, Table, Term};
 use super::translate::sum::Sum;
-use crate::model::Part;
+use crate::model::{Model, Part, Structure, StructureKind};
 
 #[derive(Clone, Debug)]
 pub struct CpProblem {
     /// The model's variables, then the helpers.
     pub ranges: Vec<Range>,
+    /// How many variables the model has.
+    pub declared: usize,
     pub clauses: Vec<Vec<Literal>>,
     pub inequalities: Vec<Inequality>,
+    pub resources: Vec<Resource>,
+    pub tables: Vec<Table>,
     pub objective: Option<Goal>,
     /// What is added now comes from this part of the model.
     pub(super) part: Part,
@@ -44,6 +49,14 @@ pub struct Inequality {
     pub part: Part,
 }
 
+/// from + gap ≤ to
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub gap: i64,
+}
+
 /// A variable to minimise. The model's objective is (constant + step × variable) / denominator.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -57,8 +70,11 @@ impl CpProblem {
     pub(crate) fn new() -> Self {
         Self {
             ranges: Vec::new(),
+            declared: 0,
             clauses: Vec::new(),
             inequalities: Vec::new(),
+            resources: Vec::new(),
+            tables: Vec::new(),
             objective: None,
             part: Part::Objective,
             size: 0,
@@ -91,7 +107,11 @@ impl CpProblem {
             return;
         }
         if range.lower.is_some_and(|least| least > 0) {
-            return self.clause([!guard]);
+            self.clause([!guard]);
+            // That two rectangles can never lie side by side still tells `recognise` their widths.
+            if guard.variable().is_none() || !matches!(sum.terms[..], [(_, a), (_, b)] if a == -b) {
+                return;
+            }
         }
         if let Some(literal) = self.as_literal(sum) {
             return self.clause([!guard, literal]);
@@ -184,6 +204,90 @@ impl CpProblem {
     }
 }
 
+impl CpProblem {
+    /// About the number of literals and terms.
+    pub fn size(&self) -> usize {
+        let in_clauses: usize = self.clauses.iter().map(Vec::len).sum();
+        let in_sums: usize = self.inequalities.iter().map(|each| each.terms.len()).sum();
+        let tasks: usize = self.resources.iter().map(|resource| resource.tasks.len()).sum();
+        let columns = self.tables.iter().flat_map(|table| &table.columns);
+        in_clauses + in_sums + tasks + columns.map(|column| column.values.len()).sum::<usize>()
+    }
+
+    /// The variables that are times in a schedule: the starts of tasks, and both sides of each
+    /// difference that is a matter of choice.
+    pub fn starts(&self) -> Vec<usize> {
+        let mut is_start = vec![false; self.ranges.len()];
+        let is_choice = |each: &&Inequality| each.guard != Literal::TRUE && each.is_difference();
+        let in_choices = self.inequalities.iter().filter(is_choice).flat_map(|each| &each.terms);
+        let timed = self.resources.iter().filter(|each| each.source != Source::AllDifferent);
+        let tasks = timed.flat_map(|resource| &resource.tasks);
+        let of_tasks = tasks.filter_map(|task| task.start.variable());
+        for variable in in_choices.map(|term| term.0).chain(of_tasks) {
+            is_start[variable] = self.ranges[variable].width() > Some(1);
+        }
+        (0..is_start.len()).filter(|&variable| is_start[variable]).collect()
+    }
+
+    pub fn variables_in_globals(&self) -> impl Iterator<Item = usize> {
+        let in_resources = self.resources.iter().flat_map(Resource::variables);
+        in_resources.chain(self.tables.iter().flat_map(Table::variables))
+    }
+
+    /// Those in the constraints, each as often as it stands there.
+    pub(super) fn variables(&self) -> impl Iterator<Item = usize> {
+        let guards = self.inequalities.iter().map(|inequality| &inequality.guard);
+        let literals = self.clauses.iter().flatten().chain(guards);
+        let terms = self.inequalities.iter().flat_map(|inequality| &inequality.terms);
+        let in_literals = literals.filter_map(|literal| literal.variable());
+        in_literals.chain(terms.map(|term| term.0)).chain(self.variables_in_globals())
+    }
+
+    /// Gives the variables in the constraints and the goal new numbers.
+    pub(super) fn renumber(&mut self, new: impl Fn(usize) -> usize) {
+        let change = |literal: &mut Literal| {
+            if let Literal::AtLeast(variable, _) | Literal::AtMost(variable, _) = literal {
+                *variable = new(*variable);
+            }
+        };
+        let change_term = |term: &mut Term| term.variable = term.variable().map_or(0, &new);
+        self.clauses.iter_mut().flatten().for_each(change);
+        for inequality in &mut self.inequalities {
+            change(&mut inequality.guard);
+            for (variable, _) in &mut inequality.terms {
+                *variable = new(*variable);
+            }
+        }
+        for resource in &mut self.resources {
+            change_term(&mut resource.room);
+            for task in &mut resource.tasks {
+                for term in [&mut task.start, &mut task.length, &mut task.usage] {
+                    change_term(term);
+                }
+                change(&mut task.presence);
+            }
+        }
+        for column in self.tables.iter_mut().flat_map(|table| &mut table.columns) {
+            column.variable = new(column.variable);
+            column.equals.iter_mut().flatten().for_each(change);
+        }
+        if let Some(goal) = &mut self.objective {
+            goal.variable = new(goal.variable);
+        }
+    }
+
+    /// What was recognised, for the user to read.
+    pub fn structures(&self, model: &Model) -> Vec<Structure> {
+        let mut structures: Vec<Structure> = Vec::new();
+        for resource in self.resources.iter().filter(|resource| resource.is_implied()) {
+            let is_machine = resource.source == Source::Machine;
+            let kind = if is_machine { StructureKind::Machine } else { StructureKind::Rectangles };
+            Structure::count_in(&mut structures, kind, model, resource.part, resource.tasks.len());
+        }
+        structures
+    }
+}
+
 impl Range {
     pub const fn between(lower: i128, upper: i128) -> Self {
         Self { lower: Some(lower), upper: Some(upper) }
@@ -218,6 +322,14 @@ impl Literal {
         }
     }
 
+    pub fn holds_at(self, point: &[i64]) -> bool {
+        match self {
+            Literal::Constant(truth) => truth,
+            Literal::AtLeast(variable, bound) => point[variable] >= bound,
+            Literal::AtMost(variable, bound) => point[variable] <= bound,
+        }
+    }
+
     /// This literal, or its negation if `positive` is false.
     pub fn signed(self, positive: bool) -> Self {
         if positive { self } else { !self }
@@ -237,6 +349,11 @@ impl Not for Literal {
 }
 
 impl Inequality {
+    pub fn as_edge(&self) -> Option<Edge> {
+        let ([(from, 1), (to, -1)] | [(to, -1), (from, 1)]) = self.terms[..] else { return None };
+        Some(Edge { from, to, gap: -self.limit as i64 })
+    }
+
     /// x − y ≤ c, which the engine decides by shortest paths, however wide the ranges are.
     pub fn is_difference(&self) -> bool {
         matches!(self.terms[..], [(_, a), (_, b)] if a == -b)

@@ -141,6 +141,9 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
         // In a search over big-M disjunctions, cuts below the root cost more time than they save.
         set(model, "mip_allow_cut_separation_at_nodes", mip.trace.big_ms.is_empty())?;
     }
+    if call.is_brief {
+        go_straight_for_a_proof(model)?;
+    }
     if let Some(limit) = call.time_limit {
         set(model, "time_limit", limit.as_secs_f64())?;
     }
@@ -161,6 +164,23 @@ fn configure(model: &mut Model, call: &Call) -> Option<()> {
         set(model, "dual_feasibility_tolerance", TIGHT_DUAL)?;
     }
     Some(())
+}
+
+fn go_straight_for_a_proof(model: &mut Model) -> Option<()> {
+    for extra in [
+        "mip_heuristic_run_feasibility_jump",
+        "mip_heuristic_run_rins",
+        "mip_heuristic_run_rens",
+        "mip_heuristic_run_root_reduced_cost",
+        "mip_allow_cut_separation_at_nodes",
+        "mip_allow_restart",
+        "mip_detect_symmetry",
+    ] {
+        set(model, extra, false)?;
+    }
+    set(model, "mip_heuristic_effort", 0.0)?;
+    set(model, "mip_pscost_minreliable", 0)?;
+    set(model, "mip_pool_soft_limit", 1)
 }
 
 /// HiGHS's default suits most LPs, and is several times slower than need be on three common shapes.

@@ -21,6 +21,7 @@ mod scaling;
 mod search;
 pub mod simplify;
 mod solver;
+mod subtours;
 
 pub use lp::{Lp, Presolve, solve_lp};
 pub use problem::{Mip, Rule, Size};

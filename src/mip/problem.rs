@@ -254,6 +254,18 @@ impl Mip {
         reduced
     }
 
+    /// The relaxation in which the marked columns are 0, and the rows that had them say nothing.
+    /// Rows keep their numbers.
+    pub fn without_rows_of(&self, is_marked: &[bool]) -> Mip {
+        let mut relaxed = Mip { rows: Arc::default(), ..self.with_zeros(is_marked) };
+        for row in self.rows() {
+            let is_dropped = row.columns.iter().any(|&column| is_marked[column as usize]);
+            let difference = if is_dropped { Linear::default() } else { row.difference() };
+            relaxed.add_row(&difference, row.sense, row.origin);
+        }
+        relaxed
+    }
+
     pub fn without_objective(&self) -> Mip {
         Mip { objective: Linear::default(), ..self.clone() }
     }

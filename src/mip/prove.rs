@@ -18,7 +18,7 @@ use super::narrow::{RescaledMip, boxed, implied_bounds, narrow};
 use super::range::{is_delicate, is_in_range, unproved};
 use super::scaling::check_range;
 use super::search::search;
-use super::{Lp, Mip, Presolve};
+use super::{Lp, Mip, Presolve, subtours};
 use crate::base::error::Result;
 use crate::base::options::{Exact, Options, Shortcut};
 use crate::model::{Domain, Model, Outcome, Proof, Solution, Status, Verdict};
@@ -45,6 +45,10 @@ pub fn solve_mip(model: &Model, mip: &Mip, aim: Aim, options: &Options) -> Resul
     check_range(model, mip)?;
     let prover = Prover { model, mip, options };
     let early = match aim {
+        _ if exact::have_no_whole_solution(mip, options) => {
+            Some(Verdict::proved(Outcome::Infeasible, Proof::Exact))
+        }
+        Aim::Optimum if subtours::suit(mip, options) => Some(subtours::solve(model, mip, options)?),
         Aim::Optimum => solve_by_dominance(model, mip, options)?,
         Aim::Formulation => None,
         Aim::ExactFirst => Some(prover.exactly(Effort::BRIEF, None)).filter(Verdict::is_proved),

@@ -98,10 +98,27 @@ pub fn is_in_range(mip: &Mip) -> bool {
     excess(mip).is_none()
 }
 
+/// Why a stopped run might not have ended in a proof with more time either.
+pub fn stopped_beyond_range(model: &Model, mip: &Mip) -> Option<Error> {
+    let (cause, advice) = cause_and_advice(model, mip);
+    let message = format!("the run was stopped, and {cause}");
+    (!is_in_range(mip)).then(|| Error::new(ErrorKind::Stopped, message).advise(advice))
+}
+
 /// Why a question about this MIP is left open, and what would help.
 pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
+    let (cause, advice) = cause_and_advice(model, mip);
+    let (exact, remedy) = match options.settings.exact {
+        Exact::Auto => (", and exact arithmetic did not settle it", Some(Remedy::InsistOnExact)),
+        Exact::Never => ("", Some(Remedy::AllowExact)),
+        Exact::Always => ("", None),
+    };
+    Error::new(ErrorKind::Unproved, cause + exact).advise(advice).with_remedy(remedy)
+}
+
+fn cause_and_advice(model: &Model, mip: &Mip) -> (String, &'static str) {
     let beyond = "which is too large for the solver to be reliable";
-    let (cause, advice) = match excess(mip) {
+    match excess(mip) {
         Some(Excess::Bound(column, bound)) => {
             let name = mip.column_name(model, column);
             let cause = format!("`{name}` has the bound {}, {beyond}", number(bound));
@@ -124,11 +141,5 @@ pub fn unproved(model: &Model, mip: &Mip, options: &Options) -> Error {
             "the solver's answers did not pass the checks".to_owned(),
             "tighten the bounds, or choose units that bring the numbers closer in size",
         ),
-    };
-    let (exact, remedy) = match options.settings.exact {
-        Exact::Auto => (", and exact arithmetic did not settle it", Some(Remedy::InsistOnExact)),
-        Exact::Never => ("", Some(Remedy::AllowExact)),
-        Exact::Always => ("", None),
-    };
-    Error::new(ErrorKind::Unproved, cause + exact).advise(advice).with_remedy(remedy)
+    }
 }

@@ -193,7 +193,8 @@ impl SolverSearch<'_> {
         let nodes_before = self.nodes;
         let first = self.attempt(mip, Presolve::On, self.options)?;
         let has_solution = first.solution().is_some();
-        if !self.is_doubtful(mip, &first) || (has_solution && !self.rescaled.is_trusted) {
+        let is_moot = self.options.settings.is_brief || (has_solution && !self.rescaled.is_trusted);
+        if is_moot || !self.is_doubtful(mip, &first) {
             return Ok(first);
         }
         let cheap = CHEAP_WORK / mip.size().nonzeros.max(1) as u64;

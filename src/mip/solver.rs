@@ -74,6 +74,8 @@ pub struct Call {
     pub tuning: Tuning,
     /// Whether methods are chosen by the shape of the problem.
     pub by_shape: bool,
+    /// Whether it does without heuristics and most cuts, which a tiny MIP does not need.
+    pub is_brief: bool,
     pub threads: u16,
     pub seed: u16,
     pub time_limit: Option<Duration>,
@@ -94,10 +96,15 @@ impl Call {
 
     /// Notes that the MIP solver has checked its limits, and interrupts it if its budget is spent.
     pub fn count_check(&self) {
-        let checks = self.checks.fetch_add(1, Ordering::Relaxed) + 1;
-        if self.node_limit.is_some_and(|limit| checks / CHECKS_PER_NODE >= limit) {
+        self.checks.fetch_add(1, Ordering::Relaxed);
+        if self.node_limit.is_some_and(|limit| self.checks_as_nodes() >= limit) {
             self.interrupt.store(true, Ordering::Relaxed);
         }
+    }
+
+    /// In a brief call, the rounds of cuts take most of the time, and each has its check.
+    fn checks_as_nodes(&self) -> u64 {
+        self.checks.load(Ordering::Relaxed) / if self.is_brief { 1 } else { CHECKS_PER_NODE }
     }
 
     /// For the solver to ask, now and then.
@@ -136,6 +143,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
         problem: Scaled::new(mip),
         tuning,
         by_shape: options.takes(Shortcut::Tuning),
+        is_brief: options.settings.is_brief,
         threads: options.settings.threads.max(1),
         seed: options.settings.seed,
         time_limit: options.control.remaining(),
@@ -158,7 +166,7 @@ pub fn run(mip: &Mip, tuning: Tuning, options: &Options) -> SolverReply {
         *call.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         stacker::grow(STACK_BYTES, || solve(&call)).unwrap_or(Claim::Failed.into())
     };
-    options.control.spend(reply.nodes.max(call.checks.load(Ordering::Relaxed) / CHECKS_PER_NODE));
+    options.control.spend(reply.nodes.max(call.checks_as_nodes()));
     reply
 }
 

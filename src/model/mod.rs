@@ -18,6 +18,7 @@ pub mod propagate;
 mod range;
 mod shared;
 mod solution;
+mod structure;
 mod subset;
 mod values;
 mod verdict;
@@ -26,7 +27,7 @@ mod whole;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, picks};
+pub use constructs::{Curve, Flaw, Global, Key, Operation, Rounding, Task, picks};
 pub use entry::{Entry, Index, Label};
 pub use estimate::Estimate;
 pub use evaluate::Point;
@@ -39,6 +40,7 @@ pub use operand::{Operand, Visited};
 pub use range::{Candidates, Ranges};
 pub use shared::Shared;
 pub use solution::{Engine, Outcome, Solution, Status};
+pub use structure::{Structure, StructureKind};
 pub use values::Values;
 pub use verdict::{Dominance, Proof, Verdict};
 

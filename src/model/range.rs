@@ -67,6 +67,11 @@ impl Candidates {
         ((self.range.width() / self.stride).floor() + 1.0).max(0.0)
     }
 
+    /// The range must have both ends.
+    pub fn each(self) -> impl Iterator<Item = i64> {
+        (self.range.lower as i64..=self.range.upper as i64).step_by(self.stride as usize)
+    }
+
     pub fn contains(self, value: i64) -> bool {
         let Range { lower, upper } = self.range;
         let value = value as f64;

@@ -79,6 +79,12 @@ pub enum Engine {
     Cp,
 }
 
+impl Engine {
+    pub fn other(self) -> Self {
+        if self == Engine::Mip { Engine::Cp } else { Engine::Mip }
+    }
+}
+
 impl Solution {
     /// The verifier: evaluates every constraint of the model at the point, logic and all. Returns
     /// `None` unless they all hold. This is the only way to make a solution.

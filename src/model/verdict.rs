@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Model, Outcome, Solution, Status};
+use super::{Model, Outcome, Solution, Status, Structure};
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
 
@@ -48,7 +48,9 @@ pub struct Verdict {
     /// The optimum of the LP relaxation.
     pub relaxation: Option<f64>,
     pub dominance: Option<Dominance>,
-    /// If both engines were asked for a proof: why there are not two, unless there are.
+    pub recognised: Vec<Structure>,
+    /// Whether both engines have proved it. An error says why not, if they were asked to or if one
+    /// refuted the other.
     pub confirmation: Option<Result<()>>,
     /// Of a model with several objectives: the model for the last one, with the others held.
     pub last_stage: Option<Arc<Model>>,
@@ -75,6 +77,7 @@ impl Verdict {
             nodes: 0,
             relaxation: None,
             dominance: None,
+            recognised: Vec::new(),
             confirmation: None,
             last_stage: None,
         };
@@ -153,6 +156,14 @@ impl Verdict {
     /// Says what a proved verdict rests on. An open one is left as it is.
     pub fn resting_on(self, proof: Proof) -> Self {
         Self { proof: self.proof.and(Some(proof)), ..self }
+    }
+
+    /// A verdict that rests on another answer too is confirmed only if that is.
+    pub fn confirm_also(&mut self, other: Option<Result<()>>) {
+        self.confirmation = match (other, self.confirmation.take()) {
+            (_, Some(Err(why))) | (Some(Err(why)), _) => Some(Err(why)),
+            (first, second) => first.and(second),
+        };
     }
 
     /// Whether this verdict shows the other's proof to be wrong. `beats` says whether one solution

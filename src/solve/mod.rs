@@ -1,9 +1,11 @@
 //! The pipeline: a model goes in, and a verified verdict comes out. Models, puzzles, sweeps and the
 //! questions all go through [`solve`].
 //!
-//! `plan` chooses the engines, `race` runs two at once, and `priorities` goes on to later
-//! objectives. `judge` compares the runs of several methods on one problem.
+//! `plan` chooses the engines, `race` runs two at once, `cross_check` has one check the other, and
+//! `priorities` goes on to later objectives. `judge` compares the runs of several methods on one
+//! problem.
 
+pub mod cross_check;
 mod judge;
 pub mod plan;
 mod priorities;
@@ -11,7 +13,7 @@ mod race;
 mod run;
 pub mod side_by_side;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::sync::OnceLock;
 
@@ -21,10 +23,11 @@ pub use run::{Cost, Evidence, Method, Run};
 
 use crate::base::control::Gap;
 use crate::base::error::{Error, Result};
-use crate::base::options::{Options, Solver};
+use crate::base::options::{Exact, Options, Solver};
 use crate::cp::{minimise, translate};
+use crate::mip::range::stopped_beyond_range;
 use crate::mip::{Aim, Mip, reformulate_or_close, solve_mip};
-use crate::model::{Model, Outcome, Status, Verdict};
+use crate::model::{Engine, Model, Outcome, Status, Verdict};
 
 /// A model to be solved, and its MIP once somebody has needed that.
 pub struct SolveTask<'m> {
@@ -46,6 +49,14 @@ impl<'m> SolveTask<'m> {
         Ok(self.mip.get_or_init(|| mip))
     }
 
+    /// An answer tells the size of the MIP, whichever engine gives it. But the MIP of a `Cumulative`
+    /// can take far longer to build than the CP engine takes to answer.
+    pub fn build_mip_for_its_size(&self, options: &Options) {
+        if !plan::has_cumulative(self.model) {
+            _ = self.mip(options);
+        }
+    }
+
     pub fn mip_if_built(&self) -> Option<&Mip> {
         self.mip.get()
     }
@@ -53,17 +64,38 @@ impl<'m> SolveTask<'m> {
 
 pub fn solve(task: &SolveTask, options: &Options) -> Result<Verdict> {
     let verdict = solve_to_the_gap(task, options)?;
-    priorities::solve_later_objectives(task.model, verdict, options)
+    let verdict = priorities::solve_later_objectives(task.model, verdict, options)?;
+    let is_by_solver =
+        verdict.solver != Some(Solver::Cp) && options.settings.exact != Exact::Always;
+    let is_stopped = verdict.doubt().is_none() && options.control.check("solving").is_err();
+    Ok(match task.mip_if_built().filter(|_| is_by_solver && is_stopped) {
+        Some(mip) => verdict.doubting(stopped_beyond_range(task.model, mip)),
+        None => verdict,
+    })
 }
 
 /// Solves for the first objective, by the engines that the plan names.
 fn solve_as_planned(task: &SolveTask, options: &Options) -> Result<Verdict> {
-    match Plan::of(task, options)? {
+    let plan = Plan::of(task, options)?;
+    let answer = |options: &Options| match &plan {
         Plan::Mip => by_mip(task, options),
-        Plan::Cp => by_cp(task.model, u64::MAX, options),
+        Plan::Cp => by_cp(task.model, options),
+        Plan::Linear => race::linear(task, options),
         Plan::MipFirst => race::mip_first(task, options),
-        Plan::CpFirst { problem, conflicts } => race::cp_first(task, &problem, conflicts, options),
-        Plan::Both => race::confirm(task, options),
+        Plan::CpFirst(problem) => race::cp_first(task, problem, options),
+        Plan::Schedule(problem) => race::cp_alone(task, problem, options),
+        Plan::Both => cross_check::confirm(task, options),
+    };
+    match plan.favourite().filter(|_| task.aim == Aim::Optimum) {
+        Some(favourite) => cross_check::checked(task, favourite, &answer, options),
+        None => answer(options),
+    }
+}
+
+fn by_engine(engine: Engine, task: &SolveTask, options: &Options) -> Result<Verdict> {
+    match engine {
+        Engine::Mip => by_mip(task, options),
+        Engine::Cp => by_cp(task.model, options),
     }
 }
 
@@ -78,9 +110,9 @@ fn by_mip(task: &SolveTask, options: &Options) -> Result<Verdict> {
     }
 }
 
-/// What the CP engine proves within a number of conflicts. It is an error if it refuses the model.
-pub fn by_cp(model: &Model, conflicts: u64, options: &Options) -> Result<Verdict> {
-    Ok(minimise(model, &translate(model, &[], options)?, conflicts, options))
+/// It is an error if the CP engine refuses the model.
+pub fn by_cp(model: &Model, options: &Options) -> Result<Verdict> {
+    Ok(minimise(model, &translate(model, &[], options)?, options))
 }
 
 /// Stops early if the options allow a gap between the incumbent and the bound.

@@ -2,23 +2,22 @@
 //!
 //! | the model | who answers |
 //! | --- | --- |
-//! | Is linear, or the CP engine refuses it | The MIP solver |
-//! | Shares a resource over time | A race, the CP engine first |
-//! | Has a long objective | A race, the MIP solver first |
-//! | Chooses between differences, as a schedule does | A race, the CP engine first |
-//! | Has a long weighted sum | A race, the MIP solver first |
-//! | Any other | The CP engine within a budget, and then a race with the MIP solver first |
+//! | Is linear | The MIP solver. The CP engine joins if it finds a machine |
+//! | Has a `Circuit`, or the CP engine refuses it | A race, the MIP solver first |
+//! | Has a long objective, and no resource or lookup by two variables | The same |
+//! | Has machines or resources, and no long weighted sum | The CP engine, on both cores |
+//! | Has machines, resources or such lookups, or no long weighted sum | A race, the CP engine first |
+//! | Any other | A race, the MIP solver first |
 
 use super::SolveTask;
 use crate::base::error::Result;
 use crate::base::options::{Exact, Logic, Options, Settings, Solver};
-use crate::cp::problem::{CpProblem, Inequality, Literal};
+use crate::cp::globals::Source;
+use crate::cp::problem::{CpProblem, Inequality};
 use crate::cp::translate;
 use crate::mip::Aim;
-use crate::model::{Compound, Global, Model, Visited};
+use crate::model::{Compound, Engine, Formula, Function, Global, Model, Node, Operation, Visited};
 
-/// The conflicts that the CP engine gets where it may well not be the better one.
-const FIRST_CHANCE: u64 = 5_000;
 /// An objective or a weighted sum of more terms is what an LP is good at.
 const SHORT: usize = 3;
 
@@ -38,7 +37,8 @@ impl Engines {
     /// Whoever chooses how the MIP is made or solved wants the MIP to answer.
     pub fn allowed(options: &Options, rests_on_epsilon: bool) -> Self {
         let Settings { solver, logic, exact, without, confirm, .. } = &options.settings;
-        let is_default = (*logic, *exact) == (Logic::Auto, Exact::Auto) && without.is_empty();
+        let is_default = (*logic, *exact) == (Logic::Auto, Exact::Auto)
+            && !without.iter().any(|shortcut| shortcut.is_of_the_mip());
         match solver {
             _ if *confirm => Engines::Both,
             Solver::Cp => Engines::Cp,
@@ -51,16 +51,19 @@ impl Engines {
 pub enum Plan {
     Mip,
     Cp,
+    Linear,
     MipFirst,
-    CpFirst { problem: CpProblem, conflicts: u64 },
+    CpFirst(CpProblem),
+    Schedule(CpProblem),
     Both,
 }
 
 impl Plan {
     pub fn of(task: &SolveTask, options: &Options) -> Result<Self> {
-        // A user's model must get the same errors whichever engine wins a race. So unless the CP
-        // engine is named, its MIP is built now.
-        let needs_mip = task.aim == Aim::Optimum || options.settings.epsilon.is_some();
+        // A user's model must get the same errors whichever engine wins a race, so its MIP is built
+        // now. That of a `Cumulative` is large, and has no error if the CP engine takes the model.
+        let needs_mip = options.settings.epsilon.is_some()
+            || (task.aim == Aim::Optimum && !has_cumulative(task.model));
         let rests_on_epsilon = needs_mip
             && options.settings.solver != Solver::Cp
             && task.mip(options)?.trace.epsilon.is_some();
@@ -68,25 +71,43 @@ impl Plan {
             Engines::Mip => Plan::Mip,
             Engines::Cp => Plan::Cp,
             Engines::Both => Plan::Both,
+            Engines::Either if is_linear(task.model) && task.aim != Aim::Optimum => Plan::Mip,
             Engines::Either => Plan::by_structure(task.model, options),
         })
     }
 
+    /// None if each engine works to its end.
+    pub fn favourite(&self) -> Option<Engine> {
+        match self {
+            Plan::Mip | Plan::Linear | Plan::MipFirst => Some(Engine::Mip),
+            Plan::Cp | Plan::CpFirst(_) | Plan::Schedule(_) => Some(Engine::Cp),
+            Plan::Both => None,
+        }
+    }
+
     fn by_structure(model: &Model, options: &Options) -> Self {
         if is_linear(model) {
-            return Plan::Mip;
+            return if model.domains.iter().any(|each| each.integer) {
+                Plan::Linear
+            } else {
+                Plan::Mip
+            };
         }
-        let has_resource = has_cumulative(model);
-        if !has_resource && model.objective.as_ref().is_some_and(|goal| goal.expr.len() > SHORT) {
+        let has_long_objective =
+            model.objective.as_ref().is_some_and(|goal| goal.expr.len() > SHORT);
+        let suits_cp = has_cumulative(model) || has_lookup_by_two_variables(model);
+        if has_long_objective && (has_circuit(model) || (!suits_cp && !has_choice_of_order(model)))
+        {
             return Plan::MipFirst;
         }
         let Ok(problem) = translate(model, &[], options) else { return Plan::Mip };
-        if has_resource || is_schedule(&problem) {
-            Plan::CpFirst { problem, conflicts: u64::MAX }
-        } else if problem.inequalities.iter().any(is_long_and_weighted) {
-            Plan::MipFirst
-        } else {
-            Plan::CpFirst { problem, conflicts: FIRST_CHANCE }
+        let has_resource = problem.resources.iter().any(|each| each.source != Source::AllDifferent);
+        let has_long_sum =
+            has_long_objective || problem.inequalities.iter().any(is_long_and_weighted);
+        match (has_resource, has_long_sum) {
+            (true, false) => Plan::Schedule(problem),
+            (false, true) if !suits_cp => Plan::MipFirst,
+            _ => Plan::CpFirst(problem),
         }
     }
 }
@@ -95,21 +116,54 @@ pub fn is_linear(model: &Model) -> bool {
     model.first_not_linear().is_none()
 }
 
-fn has_cumulative(model: &Model) -> bool {
+fn has_construct(model: &Model, is_wanted: impl Fn(Visited) -> bool) -> bool {
     let mut is_found = false;
     for operand in model.operands() {
-        operand.visit_constructs(&mut |node| {
-            is_found |= matches!(node, Visited::Compound(Compound::Global(Global::Cumulative, _)));
-        });
+        operand.visit_constructs(&mut |node| is_found |= is_wanted(node));
     }
     is_found
 }
 
-fn is_schedule(CpProblem { inequalities, .. }: &CpProblem) -> bool {
-    inequalities.iter().all(Inequality::is_difference)
-        && inequalities.iter().any(|inequality| inequality.guard != Literal::TRUE)
+pub fn has_cumulative(model: &Model) -> bool {
+    has_construct(model, |node| {
+        matches!(node, Visited::Compound(Compound::Global(Global::Cumulative, _)))
+    })
 }
 
+fn has_circuit(model: &Model) -> bool {
+    has_construct(model, |node| {
+        matches!(node, Visited::Compound(Compound::Global(Global::Circuit(_), _)))
+    })
+}
+
+/// The LP relaxation of such a lookup says next to nothing.
+fn has_lookup_by_two_variables(model: &Model) -> bool {
+    has_construct(model, |node| match node {
+        Visited::Function(Function::Applied(Operation::Lookup(keys), arguments)) => {
+            arguments.len() - keys.len() > 1
+        }
+        _ => false,
+    })
+}
+
+/// Whether some constraint is an `or` with a comparison of two variables in it, so that the model
+/// may be worth a search for machines.
+fn has_choice_of_order(model: &Model) -> bool {
+    fn compares_two(formula: &Formula, depth: usize) -> bool {
+        let Node::Compound(node, _) = &formula.0 else { return false };
+        match &**node {
+            Compound::Compare(comparison) => depth > 0 && comparison.left.terms.len() > 1,
+            Compound::Any(items) | Compound::All(items) => {
+                depth < 3 && items.iter().any(|item| compares_two(item, depth + 1))
+            }
+            _ => false,
+        }
+    }
+    model.constraints.iter().any(|constraint| compares_two(constraint, 0))
+}
+
+/// Longer than the choice of a step's length among a few machines.
 fn is_long_and_weighted(inequality: &Inequality) -> bool {
-    inequality.terms.len() > SHORT + 1 && inequality.terms.iter().any(|term| term.1.abs() != 1)
+    let has_weights = inequality.terms.iter().any(|term| term.1.abs() != 1);
+    inequality.terms.len() > SHORT + 1 && has_weights
 }

@@ -33,7 +33,7 @@ pub fn solve_later_objectives(
             }
             Err(error) if error.is_undecided() => {
                 so_far = so_far.without_proof().doubting((!error.is_stop()).then_some(error));
-                so_far.confirmation = so_far.confirmation.map(|_| Err(Error::stopped()));
+                so_far.confirmation = options.settings.confirm.then(|| Err(Error::stopped()));
                 break;
             }
             Err(error) => return Err(error),
@@ -79,22 +79,21 @@ fn holding(stage: &Model, value: f64, slack: f64) -> Model {
 }
 
 /// A stage's verdict is proved only if those before it are. `known` is a solution of that stage.
-fn after_stage(before: Verdict, known: Solution, verdict: Verdict, stage: &Model) -> Verdict {
+fn after_stage(before: Verdict, known: Solution, mut verdict: Verdict, stage: &Model) -> Verdict {
     let mut verdict = match before.proof().zip(verdict.proof()) {
         Some((first, second)) => verdict.resting_on(weaker(first, second)),
         None => {
             let doubt = before.doubt().or(verdict.doubt()).cloned();
             let mut known = Verdict::open(Some(known), None);
             known.solver = verdict.solver;
+            verdict.confirmation = verdict.confirmation.filter(Result::is_err);
             known.confirmation.clone_from(&verdict.confirmation);
             verdict.without_proof().combine(known, stage, |_, _| false).doubting(doubt)
         }
     };
     verdict.nodes += before.nodes;
     verdict.dominance = verdict.dominance.or(before.dominance);
-    if let Some(Err(why)) = before.confirmation {
-        verdict.confirmation = Some(Err(why));
-    }
+    verdict.confirm_also(before.confirmation);
     verdict
 }
 

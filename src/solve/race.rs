@@ -1,117 +1,80 @@
-//! Has both engines work on one model: in a race, or each to its own proof. Neither sees the
-//! other's solution or bound, and it is an error if they contradict each other.
+//! Has both engines race on one model. Neither sees the other's solution or bound.
 
-use super::side_by_side::{Runner, both, hearing_the_best, race};
+use super::cross_check::reconcile;
+use super::side_by_side::{Runner, race};
 use super::{SolveTask, by_cp, by_mip};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::base::options::{Options, Solver};
-use crate::base::text::number;
-use crate::base::tolerance::{ENGINES_AGREE, ROUNDING, SOLVER_GAP};
+use crate::base::options::Options;
 use crate::cp::problem::CpProblem;
 use crate::cp::{minimise, translate};
-use crate::model::{Model, Outcome, Solution, Verdict};
+use crate::model::Verdict;
 
-/// The conflicts that the CP engine gets where the MIP solver has left a doubt.
-const SECOND_CHANCE: u64 = 20_000;
+/// The work that the CP engine gets where the MIP solver has left a doubt.
+const SECOND_CHANCE: u64 = 40_000;
 /// A model with more terms is not held twice in memory for the sake of a race.
 const MOST_RACED: u64 = 2_000_000;
+/// A linear model with more terms is not searched for machines.
+const MOST_SEARCHED: u64 = 500_000;
 
-/// If the CP engine gives up after these conflicts, the MIP solver becomes the favourite.
-pub fn cp_first(
-    task: &SolveTask,
-    problem: &CpProblem,
-    conflicts: u64,
-    options: &Options,
-) -> Result<Verdict> {
-    let cp = |options: &Options| Ok(minimise(task.model, problem, conflicts, options));
-    let verdict = first_proof(task.model, [&cp, &|options| by_mip(task, options)], options)?;
-    if verdict.doubt().is_some() {
-        return agreed(task.model, mip_first(task, options)?, verdict);
+/// The CP engine has both cores. If it gives up, the MIP solver takes over.
+pub fn cp_alone(task: &SolveTask, problem: &CpProblem, options: &Options) -> Result<Verdict> {
+    mip_if_in_doubt(task, minimise(task.model, problem, options), options)
+}
+
+pub fn cp_first(task: &SolveTask, problem: &CpProblem, options: &Options) -> Result<Verdict> {
+    let cp = |options: &Options| Ok(minimise(task.model, problem, &on_one_core(options)));
+    let verdict = first_proof(task, [&cp, &|options| by_mip(task, options)], options)?;
+    mip_if_in_doubt(task, verdict, options)
+}
+
+fn mip_if_in_doubt(task: &SolveTask, verdict: Verdict, options: &Options) -> Result<Verdict> {
+    if verdict.doubt().is_none() {
+        return Ok(verdict);
     }
-    Ok(verdict)
+    reconcile(task, by_mip(task, options)?, verdict, options)
 }
 
 pub fn mip_first(task: &SolveTask, options: &Options) -> Result<Verdict> {
-    let cp = |conflicts: u64, options: &Options| {
-        let most = options.settings.limits.get(Limit::Nonzeros).min(MOST_RACED);
-        by_cp(task.model, conflicts, &options.clone().limit(Limit::Nonzeros, most))
-    };
-    let mip = |options: &Options| by_mip(task, options);
-    let verdict = first_proof(task.model, [&mip, &|options| cp(u64::MAX, options)], options)?;
+    let cp = |options: &Options| by_cp(task.model, &limited(options, MOST_RACED));
+    let verdict = first_proof(task, [&|options| by_mip(task, options), &cp], options)?;
     if verdict.doubt().is_some()
-        && let Ok(second) = cp(SECOND_CHANCE, options)
+        && let Ok(second) = cp(&options.with_budget(SECOND_CHANCE))
     {
-        return agreed(task.model, verdict, second);
+        return reconcile(task, verdict, second, options);
     }
     Ok(verdict)
 }
 
-fn first_proof(model: &Model, runners: [Runner<Verdict>; 2], options: &Options) -> Result<Verdict> {
-    let (first, mut others) = race(model, runners, &Verdict::is_proved, options);
-    let first = first.or_else(|error| others.pop().filter(|_| error.is_stop()).ok_or(error))?;
-    others.into_iter().try_fold(first, |first, second| agreed(model, first, second))
-}
-
-/// The solution is the MIP's, unless only the CP engine has a proof or it is named.
-pub fn confirm(task: &SolveTask, options: &Options) -> Result<Verdict> {
-    let prefers_cp = options.settings.solver == Solver::Cp;
-    let has_epsilon = task.mip_if_built().is_some_and(|mip| mip.trace.epsilon.is_some());
-    let problem = if has_epsilon && !prefers_cp {
-        Err(Error::invalid("the CP engine has no epsilon"))
-    } else {
-        translate(task.model, &[], options)
-    };
-    if let (true, Err(refusal)) = (prefers_cp, &problem) {
-        return Err(refusal.clone());
-    }
+/// On a linear model the CP engine joins only if it finds a machine, written with big-M rows.
+pub fn linear(task: &SolveTask, options: &Options) -> Result<Verdict> {
     let cp = |options: &Options| {
-        Ok(minimise(task.model, problem.as_ref().map_err(Error::clone)?, u64::MAX, options))
+        let options = limited(options, MOST_SEARCHED);
+        let problem = translate(task.model, &[], &options)?;
+        if problem.resources.is_empty() {
+            return Err(Error::stopped());
+        }
+        Ok(minimise(task.model, &problem, &options))
     };
-    let [mip, cp] =
-        both([&|options| by_mip(task, options), &cp], &hearing_the_best(task.model, options));
-    let confirmation = check_is_proved(&mip).and(check_is_proved(&cp));
-    let (favourite, other) = if prefers_cp { (cp?, mip) } else { (mip?, cp) };
-    let mut verdict = other.into_iter().try_fold(favourite, |a, b| agreed(task.model, a, b))?;
-    verdict.confirmation = Some(problem.and(confirmation));
-    Ok(verdict)
+    first_proof(task, [&|options| by_mip(task, options), &cp], options)
 }
 
-fn check_is_proved(verdict: &Result<Verdict>) -> Result<()> {
-    let verdict = verdict.as_ref().map_err(Error::clone)?;
-    if verdict.is_proved() {
-        return Ok(());
-    }
-    let message = format!("{} was stopped before it had a proof", name(verdict));
-    Err(verdict.doubt().cloned().unwrap_or_else(|| Error::new(ErrorKind::Stopped, message)))
+/// The other core is the MIP solver's.
+fn on_one_core(options: &Options) -> Options {
+    options.clone().single_thread(true)
 }
 
-/// Combines the verdicts of two engines, unless they contradict each other.
-fn agreed(model: &Model, first: Verdict, second: Verdict) -> Result<Verdict> {
-    let beats = |found: &Solution, known: &Solution| {
-        // Where both have whole values only, there is no noise to allow for.
-        let is_exact = found.is_whole() && known.is_whole();
-        let (drift, noise) = if is_exact { (0.0, ROUNDING) } else { (SOLVER_GAP, ENGINES_AGREE) };
-        model.sign() * (known.objective - found.objective) > drift + noise * known.objective.abs()
-    };
-    if first.refutes(&second, beats) || second.refutes(&first, beats) {
-        let message = format!("the engines disagree: {}, but {}", claim(&first), claim(&second));
-        return Err(Error::new(ErrorKind::Unverified, message));
-    }
-    Ok(first.combine(second, model, beats))
+fn limited(options: &Options, terms: u64) -> Options {
+    let most = options.settings.limits.get(Limit::Nonzeros).min(terms);
+    on_one_core(options).limit(Limit::Nonzeros, most)
 }
 
-fn name(verdict: &Verdict) -> &'static str {
-    verdict.solver.unwrap_or_default().name()
-}
-
-fn claim(verdict: &Verdict) -> String {
-    let name = name(verdict);
-    match verdict.outcome() {
-        Outcome::Optimal(best) => format!("{name} proves {}", number(best.objective)),
-        Outcome::Feasible(best) => format!("{name} has a solution of {}", number(best.objective)),
-        Outcome::Infeasible => format!("{name} proves that there is no solution"),
-        Outcome::Unbounded => format!("{name} proves the model unbounded"),
-        Outcome::Unknown => format!("{name} has no answer"),
-    }
+fn first_proof(
+    task: &SolveTask,
+    runners: [Runner<Verdict>; 2],
+    options: &Options,
+) -> Result<Verdict> {
+    let (first, mut others) = race(task.model, runners, &Verdict::is_proved, options);
+    let first = first.or_else(|error| others.pop().filter(|_| error.is_stop()).ok_or(error))?;
+    others.into_iter().try_fold(first, |first, second| reconcile(task, first, second, options))
 }

@@ -13,8 +13,8 @@ use crate::base::options::Options;
 use crate::model::Model;
 
 /// What the favourite finishes within this time does not depend on the clock.
-const HEAD_START: Duration = Duration::from_millis(1500);
-/// The nodes or conflicts of the first turn. Each later turn starts afresh, with four times as
+const HEAD_START: Duration = Duration::from_millis(300);
+/// The work of the first turn. Each later turn starts afresh, with four times as
 /// many.
 const FIRST_TURN: u64 = 2_000;
 

@@ -6,14 +6,14 @@ use std::thread;
 use super::race::cp_first;
 use super::{SolveTask, solve};
 use crate::base::error::ErrorKind;
-use crate::base::options::{Options, Solver};
+use crate::base::options::{Options, Shortcut, Solver};
 use crate::cp::translate;
 use crate::mip::problem::Origin;
 use crate::mip::simplify::RowSense;
 use crate::mip::{Aim, Linear, reformulate};
 use crate::model::{Expr, Formula, Model, Part, Solution, Status};
 
-fn apart() -> Model {
+pub fn apart() -> Model {
     let mut model = Model::new();
     let x = model.integer("x", 0..=100);
     model.require("apart", x.le(10) | x.ge(90));
@@ -21,21 +21,34 @@ fn apart() -> Model {
     model
 }
 
-#[test]
-fn confirming_catches_a_wrong_rewrite() {
-    let model = apart();
-    // As an M that is too small would, this row loses the far branch, or both.
-    for (most, claim) in [(50.0, "HiGHS proves 10"), (-1.0, "HiGHS proves that there is no")] {
-        let mut wrong = reformulate(&model, &Options::new()).unwrap();
-        let origin = Origin { part: Part::Constraint(0), ..Origin::EXTRA };
-        wrong.add_row(&Linear::column(0).shifted(-most), RowSense::Le, origin);
-        let task = SolveTask { mip: wrong.into(), ..SolveTask::new(&model, Aim::Optimum) };
+/// The task, with a row added to its MIP that loses solutions, as an M that is too small would.
+pub fn with_a_wrong_row(model: &Model, most: f64) -> SolveTask<'_> {
+    let mut wrong = reformulate(model, &Options::new()).unwrap();
+    let origin = Origin { part: Part::Constraint(0), ..Origin::EXTRA };
+    wrong.add_row(&Linear::column(0).shifted(-most), RowSense::Le, origin);
+    SolveTask { mip: wrong.into(), ..SolveTask::new(model, Aim::Optimum) }
+}
 
-        assert!(solve(&task, &Options::new().solver(Solver::Highs)).unwrap().is_proved());
-        let error = solve(&task, &Options::new().confirm(true)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unverified);
-        assert!(error.to_string().contains(claim), "{error}");
-        assert!(error.to_string().contains("the CP engine proves 100"), "{error}");
+#[test]
+fn a_verified_solution_overturns_a_wrong_proof() {
+    let model = apart();
+    let by_highs = Options::new().solver(Solver::Highs);
+    for (most, claim) in [(50.0, "HiGHS proves 10"), (-1.0, "HiGHS proves that there is no")] {
+        let task = with_a_wrong_row(&model, most);
+        let unchecked = solve(&task, &by_highs.clone().without(Shortcut::CrossCheck)).unwrap();
+        assert!(unchecked.is_proved() && unchecked.bound() != Some(100.0));
+
+        let alone = by_highs.clone().single_thread(true);
+        for options in [by_highs.clone(), alone, Options::new().confirm(true)] {
+            let verdict = solve(&task, &options).unwrap();
+            assert_eq!((verdict.status(), verdict.bound()), (Status::Optimal, Some(100.0)));
+            let why = verdict.confirmation.unwrap().unwrap_err();
+            assert_eq!(why.kind(), ErrorKind::Unverified);
+            assert!(why.to_string().contains(claim), "{why}");
+        }
+        // A wrong check does not harm a right answer.
+        let verdict = solve(&task, &Options::new().solver(Solver::Cp)).unwrap();
+        assert_eq!((verdict.bound(), verdict.confirmation.is_none()), (Some(100.0), true));
     }
 }
 
@@ -43,7 +56,8 @@ fn confirming_catches_a_wrong_rewrite() {
 fn the_cp_engine_needs_no_mip() {
     let model = apart();
     let task = SolveTask::new(&model, Aim::Optimum);
-    assert_eq!(solve(&task, &Options::new().solver(Solver::Cp)).unwrap().bound(), Some(100.0));
+    let options = Options::new().solver(Solver::Cp).without(Shortcut::CrossCheck);
+    assert_eq!(solve(&task, &options).unwrap().bound(), Some(100.0));
     assert!(task.mip_if_built().is_none());
 }
 
@@ -68,8 +82,7 @@ fn on_one_thread_the_engines_take_turns_and_runs_repeat() {
         ControlFlow::Continue(())
     });
     let problem = translate(&model, &[], &options).unwrap();
-    let run =
-        || cp_first(&SolveTask::new(&model, Aim::Optimum), &problem, u64::MAX, &options).unwrap();
+    let run = || cp_first(&SolveTask::new(&model, Aim::Optimum), &problem, &options).unwrap();
     let [first, again] = [run(), run()];
     assert_eq!((first.status(), first.bound()), (Status::Optimal, Some(optimum)));
     assert_eq!([first.solver, again.solver], [Some(Solver::Highs); 2]);

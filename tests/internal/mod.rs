@@ -5,3 +5,5 @@ mod cp_engine;
 mod oracle;
 mod questions;
 pub mod random_models;
+pub mod schedules;
+mod stalls;

@@ -148,8 +148,8 @@ impl Command {
     fn fields(&self) -> Vec<&'static str> {
         let names = match self {
             Self::Solve(_) => {
-                "objectives variables proof solver size nodes seconds epsilon dominance output \
-                 reason hint"
+                "objectives variables proof solver size nodes seconds epsilon dominance recognised \
+                 output reason hint confirmed why_unconfirmed"
             }
             Self::Explain(_) => "rows relaxation sizes oversized",
             Self::Tree(_) => "variables nodes",

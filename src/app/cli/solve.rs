@@ -161,10 +161,9 @@ impl Args {
 
     /// The fields of the JSON that these flags add.
     pub fn further_fields(&self) -> Vec<&'static str> {
-        let by_flag: [(bool, &[&str]); 7] = [
+        let by_flag: [(bool, &[&str]); 6] = [
             (self.duals, &["duals", "reduced_costs", "ranges", "without_dual"]),
             (self.duals, &["integers_fixed", "duals_checked"]),
-            (self.confirm, &["confirmed", "why_unconfirmed"]),
             (self.all, &["solutions", "outputs"]),
             (self.count, &["count"]),
             (self.all || self.count, &["complete"]),

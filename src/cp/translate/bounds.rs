@@ -104,7 +104,8 @@ fn cap(problem: &mut CpProblem, kept: &[usize], direction: i128) {
         }
     }
     let minimised = problem.objective.filter(|_| direction < 0).map(|goal| goal.variable);
-    for variable in kept.iter().copied().chain(minimised) {
+    // A global constraint may push its variables either way.
+    for variable in kept.iter().copied().chain(minimised).chain(problem.variables_in_globals()) {
         push(variable, None);
     }
     for (range, enough) in problem.ranges.iter_mut().zip(enough) {

@@ -10,6 +10,7 @@
 //! between the engines worth something.
 
 mod bounds;
+mod globals;
 mod refusal;
 pub mod sum;
 mod translator;
@@ -18,8 +19,9 @@ mod values;
 use translator::Translator;
 
 use super::problem::CpProblem;
+use super::recognise::recognise;
 use crate::base::error::Result;
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::model::decompose::{Decomposed, Style, decompose};
 use crate::model::{Model, Part};
 
@@ -28,6 +30,7 @@ use crate::model::{Model, Part};
 ///
 /// The error says which variable or constraint the engine cannot take.
 pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<CpProblem> {
+    let declared = model.domains.len();
     let Decomposed { model, definitions, .. } = decompose(model, Style::Clauses, options)?;
     let model = &*model;
     let mut translator = Translator::new(model, options).map_err(|why| why.worded(None, model))?;
@@ -41,5 +44,9 @@ pub fn translate(model: &Model, kept: &[usize], options: &Options) -> Result<CpP
     let mut problem = translator.finish();
     let closed = bounds::close(&mut problem, model.domains.len(), kept);
     closed.map_err(|why| why.worded(None, model))?;
+    problem.declared = declared;
+    if options.takes(Shortcut::Propagators) {
+        recognise(&mut problem, &options.control)?;
+    }
     Ok(problem)
 }

@@ -20,25 +20,28 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds;
+use super::globals::TableName;
 use super::refusal::{Refusal, Result};
 use super::sum::{LARGEST, Ratio, Sum, align};
 use super::values::{ValueLiterals, has_few_values};
 use crate::base::deep;
 use crate::base::limits::Limit;
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::is_whole;
 use crate::cp::problem::{CpProblem, Goal, Literal, Range};
 use crate::model::{
-    Comparison, Compound, Domain, Estimate, Expr, Formula, Function, Model, Node, Objective, Part,
-    Relation, Shared, Var,
+    Comparison, Compound, Domain, Estimate, Expr, Formula, Function, Global, Model, Node,
+    Objective, Operation, Part, Relation, Shared, Var,
 };
 
 const STEPS_BETWEEN_CHECKS: usize = 1 << 12;
+/// An `or` within an `or` becomes part of one clause, up to this length.
+const MOST_FLATTENED: usize = 8;
 
 pub struct Translator<'a> {
     model: &'a Model,
     options: &'a Options,
-    problem: CpProblem,
+    pub(super) problem: CpProblem,
     /// Each continuous variable or helper, and the model's variable that makes it so.
     continuous: FxHashMap<usize, usize>,
     /// A formula's literal implies it, or its negation implies the negation, or both: as needed.
@@ -46,7 +49,9 @@ pub struct Translator<'a> {
     /// Each guard, formula and polarity that is stated.
     stated: FxHashSet<(Literal, Shared<Compound>, bool)>,
     functions: FxHashMap<(Shared<Function>, Estimate), Sum>,
-    values: ValueLiterals,
+    pub(super) values: ValueLiterals,
+    /// Where each table is among the problem's.
+    pub(super) tables: FxHashMap<TableName, usize>,
     steps: usize,
 }
 
@@ -72,6 +77,7 @@ impl<'a> Translator<'a> {
             stated: FxHashSet::default(),
             functions: FxHashMap::default(),
             values: ValueLiterals::default(),
+            tables: FxHashMap::default(),
             steps: 0,
         })
     }
@@ -181,28 +187,27 @@ impl Translator<'_> {
             }
             (Compound::AllDifferent(items), true) => self.all_different(guard, items),
             (Compound::AllDifferent(items), false) => self.some_equal(guard, items),
+            (Compound::Global(Global::Cumulative, tasks), true) => self.cumulative(guard, tasks),
             (Compound::Global(..), _) => Err(Refusal::Meaningless),
         })
     }
 
     /// guard → one of the items, or one of their negations.
     fn any(&mut self, guard: Literal, items: &[Formula], positive: bool) -> Result<()> {
+        let items = branches(items, positive);
         // One literal chooses between two branches, which halves the search.
-        if let (Literal::TRUE, [first, second]) = (guard, items) {
+        if let (Literal::TRUE, [first, second]) = (guard, &items[..]) {
             let is_literal = |formula: &Formula| matches!(formula.0, Node::Literal(..));
             let (first, second) =
                 if is_literal(second) { (second, first) } else { (first, second) };
-            let choice = if is_literal(first) {
-                self.literal(first, positive)?
-            } else {
-                self.problem.boolean()
-            };
-            self.require(choice, first, positive)?;
-            return self.require(!choice, second, positive);
+            let choice =
+                if is_literal(first) { self.literal(first, true)? } else { self.problem.boolean() };
+            self.require(choice, first, true)?;
+            return self.require(!choice, second, true);
         }
         let mut clause = vec![!guard];
-        for item in items {
-            clause.push(self.literal(item, positive)?);
+        for item in &items {
+            clause.push(self.literal(item, true)?);
         }
         self.problem.clause(clause);
         Ok(())
@@ -311,11 +316,20 @@ impl Translator<'_> {
 
     fn all_different(&mut self, guard: Literal, items: &[Expr]) -> Result<()> {
         let mut items = self.sums(items, Estimate::Exact)?;
-        let is_tabled =
-            |item: &Sum| has_few_values(item, &self.problem) && self.continuous_in(item).is_none();
-        if items.iter().all(is_tabled) {
-            align(&mut items)?;
-            return self.values.all_different(guard, &items, &mut self.problem);
+        if items.iter().all(|item| self.continuous_in(item).is_none()) {
+            let is_tabled = items.iter().all(|item| has_few_values(item, &self.problem));
+            let has_bounds = |item: &Sum| self.problem.range_of(item).width().is_some();
+            let is_whole =
+                self.options.takes(Shortcut::Propagators) && items.iter().all(has_bounds);
+            if is_tabled || is_whole {
+                align(&mut items)?;
+            }
+            if is_tabled {
+                return self.values.all_different(guard, &items, &mut self.problem);
+            }
+            if is_whole {
+                return self.distinct(guard, &items);
+            }
         }
         for (first, second) in pairs(&items) {
             self.step()?;
@@ -336,6 +350,24 @@ impl Translator<'_> {
         self.problem.clause(clause);
         Ok(())
     }
+}
+
+/// The items or their negations, with each that is itself a short `or` replaced by its branches.
+fn branches(items: &[Formula], positive: bool) -> Vec<Formula> {
+    let mut pending: Vec<_> =
+        items.iter().rev().map(|item| item.clone().signed(positive)).collect();
+    let mut branches = Vec::new();
+    while let Some(item) = pending.pop() {
+        if let Node::Compound(node, sign) = &item.0
+            && let (Compound::Any(inner), true) | (Compound::All(inner), false) = (&**node, *sign)
+            && branches.len() + pending.len() + inner.len() <= MOST_FLATTENED
+        {
+            pending.extend(inner.iter().rev().map(|each| each.clone().signed(*sign)));
+        } else {
+            branches.push(item);
+        }
+    }
+    branches
 }
 
 fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
@@ -382,6 +414,7 @@ impl Translator<'_> {
             }
             Function::Max(pieces) => self.max(pieces, side),
             Function::If(condition, branches) => self.choice(condition, &**branches, side),
+            Function::Applied(Operation::Lookup(keys), arguments) => self.lookup(keys, arguments),
             Function::Applied(..) | Function::Flawed(_) => Err(Refusal::Meaningless),
         })?;
         self.functions.insert((function.clone(), side), sum.clone());
@@ -426,7 +459,7 @@ impl Translator<'_> {
     }
 
     /// A helper that can take the value of any of the pieces.
-    fn one_of(&mut self, pieces: &[Sum]) -> Result<Sum> {
+    pub(super) fn one_of(&mut self, pieces: &[Sum]) -> Result<Sum> {
         let mut pieces = pieces.to_vec();
         let denominator = align(&mut pieces)?;
         let ranges = pieces.iter().map(|piece| self.problem.range_of(piece));

@@ -37,7 +37,7 @@ impl ValueLiterals {
         self.equals(variable, (-constant / a) as i64, problem)
     }
 
-    fn equals(&mut self, variable: usize, value: i64, problem: &mut CpProblem) -> Literal {
+    pub fn equals(&mut self, variable: usize, value: i64, problem: &mut CpProblem) -> Literal {
         let range = problem.ranges[variable];
         let at_least = Literal::AtLeast(variable, value);
         let at_most = Literal::AtMost(variable, value);

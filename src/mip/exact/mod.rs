@@ -1,12 +1,14 @@
 //! A MIP solver in exact fractions: right at any size of number, and fit for small models only.
 //!
-//! `problem` reads the MIP, `simplex` solves LPs, and `search` branches. The work is
-//! counted and not timed, so a model gets the same answer on every machine.
+//! `problem` reads the MIP, `simplex` solves LPs, and `search` branches. `equations` finds
+//! what branching cannot. The work is counted and not timed, so a model gets the same answer on every machine.
 
+mod equations;
 mod problem;
 mod search;
 mod simplex;
 
+pub use equations::have_no_whole_solution;
 pub use problem::{ExactMip, Interval};
 pub use search::{Finding, search};
 
@@ -41,6 +43,8 @@ impl Effort {
 
 /// The caller is asked whether to stop once in this much work.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
+/// What that work costs of a budget in the solver's nodes.
+const NODES_BETWEEN_CHECKS: u64 = 10;
 
 /// The effort is spent, or the caller has asked to stop.
 struct Exhausted;
@@ -55,6 +59,7 @@ impl Budget<'_> {
         let before = self.left;
         self.left = before.checked_sub(work as u64).ok_or(Exhausted)?;
         if before / WORK_BETWEEN_CHECKS != self.left / WORK_BETWEEN_CHECKS {
+            self.control.spend(NODES_BETWEEN_CHECKS);
             self.control.check("proving in exact arithmetic").map_err(|_| Exhausted)?;
         }
         Ok(())

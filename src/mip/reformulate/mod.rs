@@ -17,7 +17,7 @@ mod writer;
 
 use std::sync::Arc;
 
-pub use trace::{BigM, Branch, ColumnBound, Disjunction, Trace, Unmerged};
+pub use trace::{BigM, Branch, ColumnBound, Disjunction, Tour, Trace, Unmerged};
 use writer::Writer;
 
 use super::problem::Origin;
@@ -55,7 +55,7 @@ pub fn reformulate_or_close(model: &Model, options: &Options) -> Result<Mip> {
 }
 
 fn rows(model: &Model, strictness: Strictness, options: &Options) -> Result<Mip> {
-    let Decomposed { model, definitions, methods, enumerated } =
+    let Decomposed { model, definitions, methods, enumerated, tours } =
         decompose(model, Style::Rows, options)?;
     let model = &*model;
     let declared = Arc::new(Variables::declared(model)?);
@@ -83,8 +83,14 @@ fn rows(model: &Model, strictness: Strictness, options: &Options) -> Result<Mip>
     if let Some(goal) = goal {
         steps.objective(goal).map_err(|fault| fault.blamed_on(Part::Objective, model))?;
     }
+    let tours = tours.into_iter().map(|tour| {
+        let part = tour.part;
+        tour.try_map(|arc| steps.simplifier.truth_value(&arc)).map_err(|x| x.blamed_on(part, model))
+    });
+    let tours = tours.collect::<Result<_>>()?;
     let mut mip = steps.finish();
-    Arc::make_mut(&mut mip.trace).methods = methods;
+    let trace = Arc::make_mut(&mut mip.trace);
+    (trace.methods, trace.tours) = (methods, tours);
     options.settings.limits.check(Limit::Variables, mip.columns.len())?;
     Ok(mip)
 }

@@ -3,7 +3,7 @@
 
 use crate::base::error::Error;
 use crate::mip::simplify::{Linear, Ranges, Side, Steps};
-use crate::model::decompose::Method;
+use crate::model::decompose::{self, Method};
 use crate::model::{Domain, Part};
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,11 @@ pub struct Trace {
     pub closed_for: Option<Error>,
     /// How the constructs were stated.
     pub methods: Vec<Method>,
+    pub tours: Vec<Tour>,
 }
+
+/// A `Circuit` that must always hold, with each arc as 0 or 1.
+pub type Tour = decompose::Tour<Linear>;
 
 /// `value` is the most that `excess` can be within the [`Ranges`].
 #[derive(Clone, Debug)]

@@ -31,7 +31,7 @@ pub fn condition(
     difference: Difference,
     relation: Relation,
     variables: &Variables,
-    tightener: &mut Tightener,
+    tightener: &mut Tightener<'_>,
 ) -> Result<Condition, Fault> {
     let weak = |sign| at_most_zero(difference.side(sign, -difference.lost), variables);
     let mut strict = |sign| tightener.below_zero(difference.side(sign, difference.lost), variables);

@@ -19,6 +19,7 @@ mod condition;
 mod different;
 mod equivalence;
 mod fault;
+mod holes;
 mod indicators;
 mod linear;
 mod max;

@@ -35,7 +35,7 @@ pub struct Simplifier<'a> {
     /// The integers whose comparisons with a value go through [`Indicators`].
     enumerated: FxHashSet<Var>,
     indicators: FxHashMap<u32, Indicators>,
-    tightener: Tightener,
+    tightener: Tightener<'a>,
     statements: Vec<Statement>,
     meter: Meter<'a>,
 }
@@ -55,7 +55,7 @@ impl<'a> Simplifier<'a> {
             helpers: FxHashMap::default(),
             enumerated: enumerated.iter().copied().collect(),
             indicators: FxHashMap::default(),
-            tightener: Tightener::new(strictness),
+            tightener: Tightener::new(strictness, model),
             statements: Vec::new(),
             meter: Meter::new(options),
         }
@@ -97,6 +97,11 @@ impl<'a> Simplifier<'a> {
     /// A linear objective with the same optimum. Each of its functions must have been stated.
     pub fn objective(&mut self, goal: &Objective) -> Result<Linear> {
         self.linearize(&goal.expr, estimate_for(goal.sense))
+    }
+
+    /// A formula as 0 or 1. It must already have stood in an equation.
+    pub fn truth_value(&mut self, formula: &Formula) -> Result<Linear> {
+        self.linearize(&formula.into(), Estimate::Exact)
     }
 
     pub fn spend(&mut self, work: usize) -> Result<()> {

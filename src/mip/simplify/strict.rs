@@ -6,11 +6,16 @@
 //! ```
 //!
 //! If the terms of `e` move in steps, then e < 0 exactly when e is at most the last step below
-//! zero. Otherwise it takes the user's epsilon, or is left weak.
+//! zero. A variable that skips some values does the same. Otherwise it takes the user's epsilon, or
+//! is left weak.
+
+use std::cell::OnceCell;
 
 use super::compare::at_most_zero;
-use super::{Condition, Fault, Linear, Variables};
+use super::holes::Holes;
+use super::{Condition, Fault, Linear, Side, Variables};
 use crate::base::tolerance::{ABSOLUTE, ROUNDING, snapped};
+use crate::model::Model;
 
 /// What becomes of a strict comparison whose terms have no steps.
 #[derive(Clone, Copy)]
@@ -21,14 +26,16 @@ pub enum Strictness {
     Closed,
 }
 
-pub struct Tightener {
+pub struct Tightener<'a> {
     strictness: Strictness,
     used_epsilon: Option<f64>,
+    model: &'a Model,
+    holes: OnceCell<Holes<'a>>,
 }
 
-impl Tightener {
-    pub fn new(strictness: Strictness) -> Self {
-        Self { strictness, used_epsilon: None }
+impl<'a> Tightener<'a> {
+    pub fn new(strictness: Strictness, model: &'a Model) -> Self {
+        Self { strictness, used_epsilon: None, model, holes: OnceCell::new() }
     }
 
     pub fn used_epsilon(&self) -> Option<f64> {
@@ -51,6 +58,10 @@ impl Tightener {
         if variables.ranges.most(&linear) < -borderline {
             return Ok(Condition::constant(true));
         }
+        if let Some(jump) = self.jump(&linear, variables).filter(|&jump| jump > 100.0 * borderline)
+        {
+            return Ok(at_most_zero(linear.shifted(jump), variables));
+        }
         let epsilon = match self.strictness {
             Strictness::Refused => return Err(Fault::NeedsEpsilon),
             Strictness::Closed => return Ok(at_most_zero(linear, variables)),
@@ -61,6 +72,28 @@ impl Tightener {
         }
         self.used_epsilon = Some(epsilon);
         Ok(at_most_zero(linear.shifted(epsilon), variables))
+    }
+
+    /// How far below zero the expression is at least, if it is below at all. A sum of several terms
+    /// must be zero where each is at its largest, as `-x - y` is for amounts.
+    fn jump(&self, linear: &Linear, variables: &Variables) -> Option<f64> {
+        let holes = self.holes.get_or_init(|| Holes::of(self.model));
+        let of_term = |(variable, a): (u32, f64), from: f64| {
+            let next = holes.next_value(variable as usize, from, -a.signum())?;
+            Some((a * (next - from)).abs())
+        };
+        if let [(variable, a)] = linear.terms[..] {
+            return of_term((variable, a), -linear.constant / a);
+        }
+        if variables.ranges.most(linear) != 0.0 {
+            return None;
+        }
+        let jumps = linear.terms.iter().map(|&(variable, a)| {
+            let from = variables.ranges.bound(variable, Side::maximizing(a));
+            let step = variables.step(variable).filter(|step| from % step == 0.0);
+            step.map(|step| a.abs() * step).or_else(|| of_term((variable, a), from))
+        });
+        jumps.collect::<Option<Vec<f64>>>()?.into_iter().reduce(f64::min)
     }
 }
 

@@ -8,18 +8,45 @@
 //!
 //! There is no round trip exactly if some nodes, but not all, have no arc to the others.
 
+use std::ops;
+
 use super::Style;
 use super::helpers::{Argument, Helpers};
 use crate::base::error::Result;
-use crate::model::Var;
 use crate::model::expr::Expr;
 use crate::model::formula::Formula;
 use crate::model::range::Range;
+use crate::model::{Part, Var};
 
-struct Arc {
-    from: usize,
-    to: usize,
-    is_taken: Formula,
+/// A circuit with its arcs, for a solver that can do without the flow.
+#[derive(Clone, Debug)]
+pub struct Tour<T> {
+    pub part: Part,
+    pub nodes: usize,
+    pub arcs: Vec<Arc<T>>,
+    /// The numbers of the flow's variables.
+    pub flows: ops::Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arc<T = Formula> {
+    pub from: usize,
+    pub to: usize,
+    pub is_taken: T,
+}
+
+impl<T> Tour<T> {
+    pub fn try_map<U, E>(self, mut change: impl FnMut(T) -> Result<U, E>) -> Result<Tour<U>, E> {
+        let Tour { part, nodes, arcs, flows } = self;
+        let changed =
+            |Arc { from, to, is_taken }| Ok(Arc { from, to, is_taken: change(is_taken)? });
+        Ok(Tour {
+            part,
+            nodes,
+            arcs: arcs.into_iter().map(changed).collect::<Result<_, E>>()?,
+            flows,
+        })
+    }
 }
 
 pub fn is_one(nodes: &[i64], successors: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
@@ -33,11 +60,14 @@ pub fn is_one(nodes: &[i64], successors: &[Argument], helpers: &mut Helpers) -> 
     let degrees = Formula::all(leaving.into_iter().chain(entering).map(|arcs| arcs.equals(1)));
     helpers
         .note("circuit: one arc in and out of each node, and a flow from the first to all others");
-    Ok(degrees
-        & match helpers.style {
-            Style::Rows => flow(nodes.len(), &arcs, helpers),
-            Style::Clauses => ranks(nodes.len(), &arcs, helpers),
-        })
+    if helpers.style == Style::Clauses {
+        return Ok(degrees & ranks(nodes.len(), &arcs, helpers));
+    }
+    let first_flow = helpers.domains.len();
+    let flow = flow(nodes.len(), &arcs, helpers);
+    let flows = first_flow..helpers.domains.len();
+    helpers.tours.push(Tour { part: helpers.part, nodes: nodes.len(), arcs, flows });
+    Ok(degrees & flow)
 }
 
 pub fn is_none(nodes: &[i64], successors: &[Argument], helpers: &mut Helpers) -> Result<Formula> {

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! The first holds for any numbers, and suits clauses. The second has the tighter LP. The third
-//! has no strict comparison, and so serves continuous times.
+//! has no strict comparison, and so serves continuous times. An engine with a propagator for the
+//! resource gets it whole.
 
 use std::collections::BTreeMap;
 
@@ -25,10 +26,16 @@ type Task<'a> = crate::model::constructs::Task<'a, Argument>;
 const MOST_TIMED_TERMS: f64 = 200_000.0;
 /// And a task may have this many starts.
 const MOST_STARTS: f64 = 500.0;
+/// A machine with more tasks is left to the propagator, and gets no `or` for each pair.
+const MOST_PAIRED: usize = 200;
 
 pub fn has_room(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
-    let (room, tasks) = relevant(arguments, helpers)?;
+    let (room, tasks) = relevant(arguments);
     let only_uses = tasks.iter().all(|task| task.usage.range().lower >= 0.0);
+    if only_uses && helpers.has_propagators() && tasks.iter().all(suits_a_propagator) {
+        return Ok(whole(room, &tasks));
+    }
+    helpers.spend(tasks.len().saturating_pow(2).saturating_mul(3))?;
     let is_stepped = |task: &Task| task.start.denominator.and(task.length.denominator).is_some();
     let fits = if only_uses && helpers.style == Style::Rows && suits_time(&tasks) {
         helpers
@@ -45,20 +52,55 @@ pub fn has_room(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula
 }
 
 pub fn overflows(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
-    let (room, tasks) = relevant(arguments, helpers)?;
+    let (room, tasks) = relevant(arguments);
+    helpers.spend(tasks.len().saturating_pow(2).saturating_mul(3))?;
     helpers.note("not cumulative: at some task's start, the tasks that are running do not fit");
     Ok(!(by_task(room, &tasks, false) & room.expr.clone().ge(0)))
 }
 
 /// The room, and the tasks that can use any of it.
-fn relevant<'a>(
-    arguments: &'a [Argument],
-    helpers: &mut Helpers,
-) -> Result<(&'a Argument, Vec<Task<'a>>)> {
+fn relevant(arguments: &[Argument]) -> (&Argument, Vec<Task<'_>>) {
     let (room, mut tasks) = Task::all(arguments);
     tasks.retain(|task| task.length.range().upper > 0.0 && task.usage.range() != Range::only(0.0));
-    helpers.spend(tasks.len().saturating_pow(2).saturating_mul(3))?;
-    Ok((room, tasks))
+    (room, tasks)
+}
+
+/// A start may be a continuous variable. With whole lengths, the orders between the tasks of any
+/// schedule are differences with whole constants, and so they have a whole solution too.
+fn suits_a_propagator(task: &Task) -> bool {
+    let start = &task.start.expr;
+    let is_plain = matches!(start.terms[..], [(_, 1.0)])
+        && start.functions.is_empty()
+        && start.constant.fract() == 0.0;
+    let has_bounds = |argument: &Argument| argument.range().width().is_finite();
+    (is_plain || task.start.is_whole())
+        && task.length.is_whole()
+        && task.usage.denominator.is_some()
+        && [task.start, task.length, task.usage].into_iter().all(has_bounds)
+}
+
+/// A resource on which no two tasks fit together is a machine, which the engine finds in its `or`s.
+fn whole(room: &Argument, tasks: &[Task]) -> Formula {
+    let pairs = || (0..tasks.len()).flat_map(|x| tasks[..x].iter().map(move |y| (y, &tasks[x])));
+    let is_machine = tasks.len() <= MOST_PAIRED
+        && tasks.iter().all(|task| task.usage.range().upper <= room.range().lower)
+        && pairs().all(|(a, b)| clash(a, b, room));
+    if is_machine {
+        return Formula::all(pairs().map(|(a, b)| apart(a, b))) & room.expr.clone().ge(0);
+    }
+    let parts =
+        |task: &Task| (task.start.expr.clone(), task.length.expr.clone(), task.usage.expr.clone());
+    Formula::cumulative(tasks.iter().map(parts), room.expr.clone())
+}
+
+/// Whether two tasks never fit together, if no task gives anything back.
+fn clash(a: &Task, b: &Task, room: &Argument) -> bool {
+    let both = a.usage.range().lower + b.usage.range().lower;
+    takes_time(a) && takes_time(b) && difference(both, room.range().upper) > 0.0
+}
+
+fn apart(a: &Task, b: &Task) -> Formula {
+    end(a).le(&b.start.expr) | end(b).le(&a.start.expr)
 }
 
 fn end(task: &Task) -> Expr {
@@ -69,16 +111,13 @@ fn takes_time(task: &Task) -> bool {
     task.length.range().lower > 0.0
 }
 
-/// If no task gives anything back, two that never fit together are kept `apart` by a plain `or`.
-fn by_task(room: &Argument, tasks: &[Task], apart: bool) -> Formula {
-    let clash = |a: &Task, b: &Task| {
-        let both = a.usage.range().lower + b.usage.range().lower;
-        apart && takes_time(a) && takes_time(b) && difference(both, room.range().upper) > 0.0
-    };
+/// If the tasks only use the resource, two that never fit together are kept apart by a plain `or`.
+fn by_task(room: &Argument, tasks: &[Task], only_uses: bool) -> Formula {
+    let clash = |a: &Task, b: &Task| only_uses && clash(a, b, room);
     let mut conditions = Vec::new();
     for (position, task) in tasks.iter().enumerate() {
         for earlier in tasks[..position].iter().filter(|earlier| clash(task, earlier)) {
-            conditions.push(end(earlier).le(&task.start.expr) | end(task).le(&earlier.start.expr));
+            conditions.push(apart(earlier, task));
         }
         // The load rises where a task starts to use some, or ends to give some.
         let Range { lower, upper } = task.usage.range();

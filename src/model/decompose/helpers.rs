@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Construct, Definition, Method, Style};
+use super::{Construct, Definition, Method, Style, Tour};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::SOLVER_INFINITY;
 use crate::model::expr::Expr;
 use crate::model::formula::Formula;
@@ -42,6 +42,7 @@ pub struct Helpers<'a> {
     pub definitions: Vec<Definition>,
     pub methods: Vec<Method>,
     pub enumerated: Vec<Var>,
+    pub tours: Vec<Tour<Formula>>,
     /// The binary digits of an integer's distance from its lower bound.
     pub digits: FxHashMap<Var, Vec<Var>>,
     options: &'a Options,
@@ -69,6 +70,7 @@ impl<'a> Helpers<'a> {
             definitions: Vec::new(),
             methods: Vec::new(),
             enumerated: Vec::new(),
+            tours: Vec::new(),
             digits: FxHashMap::default(),
             options,
             terms: 0,
@@ -100,6 +102,12 @@ impl<'a> Helpers<'a> {
                 formula,
             });
         }
+    }
+
+    /// Whether the engine has propagators for `Cumulative` and for tables of numbers, so that
+    /// these stay whole.
+    pub fn has_propagators(&self) -> bool {
+        self.style == Style::Clauses && self.options.takes(Shortcut::Propagators)
     }
 
     /// Says which way was taken.

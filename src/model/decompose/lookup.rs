@@ -11,14 +11,16 @@ use super::Style;
 use super::helpers::{Argument, Helpers};
 use crate::base::error::Result;
 use crate::base::tolerance::sum;
-use crate::model::constructs::{Key, picks};
+use crate::model::constructs::{Key, Operation, picks};
 use crate::model::estimate::Estimate;
-use crate::model::expr::Expr;
+use crate::model::expr::{Expr, Function};
 use crate::model::formula::Formula;
 use crate::model::range::{Candidates, Range};
 
 /// A helper counts in fractions up to this fine, and is continuous beyond.
 const FINEST_UNIT: f64 = 1e4;
+/// A table stays whole if its subscripts can spell at most this many keys for each that it has.
+const KEYS_PER_ENTRY: f64 = 4.0;
 
 pub fn decompose(
     keys: &[Key],
@@ -29,9 +31,14 @@ pub fn decompose(
     let (subscripts, entries) = arguments.split_at(arguments.len() - keys.len());
     let values: Vec<Candidates> = subscripts.iter().map(|subscript| subscript.values).collect();
     let (reached, is_complete) = Candidates::reach(&values, keys);
-    helpers.spend(reached.len() * subscripts.len())?;
     let keys: Vec<&Key> = reached.iter().map(|&position| &keys[position]).collect();
     let entries: Vec<&Argument> = reached.iter().map(|&position| &entries[position]).collect();
+    if helpers.has_propagators()
+        && let Some(whole) = with_every_key(subscripts, &keys, &entries)
+    {
+        return Ok(whole);
+    }
+    helpers.spend(reached.len() * subscripts.len())?;
 
     let subscripts: Vec<Expr> =
         subscripts.iter().map(|subscript| helpers.enumerated(subscript, keys.len())).collect();
@@ -49,6 +56,31 @@ pub fn decompose(
     helpers.note("lookup: each entry times the binary that picks it");
     let cases = cases.into_iter().zip(numbers).chain(otherwise.map(|case| (case, 0.0)));
     Ok(number_by_case(cases.collect(), estimate, helpers.style))
+}
+
+/// A table of numbers as it is, with a 0 for each key that it lacks. None if it lacks too many.
+fn with_every_key(subscripts: &[Argument], keys: &[&Key], entries: &[&Argument]) -> Option<Expr> {
+    let count: f64 = subscripts.iter().map(|subscript| subscript.values.count()).product();
+    let has_numbers = entries.iter().all(|entry| entry.expr.as_constant().is_some());
+    if !has_numbers || keys.is_empty() || count > KEYS_PER_ENTRY * keys.len() as f64 {
+        return None;
+    }
+    let mut all = vec![Key::new()];
+    for subscript in subscripts {
+        let longer = |key: &Key| {
+            subscript
+                .values
+                .each()
+                .map(|value| key.iter().copied().chain([value]).collect())
+                .collect::<Vec<Key>>()
+        };
+        all = all.iter().flat_map(longer).collect();
+    }
+    let entry =
+        |key: &Key| keys.binary_search(&key).map_or(0.into(), |at| entries[at].expr.clone());
+    let subscripts = subscripts.iter().map(|subscript| subscript.expr.clone());
+    let arguments = subscripts.chain(all.iter().map(entry)).collect();
+    Some(Expr::of(Function::Applied(Operation::Lookup(all), arguments)))
 }
 
 /// A binary for each key. Those of a row or a column add up to that subscript's own binary, or to

@@ -23,6 +23,7 @@ mod rewriter;
 
 use std::borrow::Cow;
 
+pub use circuit::Tour;
 use rewriter::Rewriter;
 
 use super::{Formula, Model, Operand, Part, Var};
@@ -74,6 +75,8 @@ pub struct Decomposed<'a> {
     pub methods: Vec<Method>,
     /// Integers that are compared with most of their values, and so deserve a binary for each.
     pub enumerated: Vec<Var>,
+    /// The circuits that must always hold, and that were stated by a flow.
+    pub tours: Vec<Tour<Formula>>,
 }
 
 pub fn decompose<'a>(model: &'a Model, style: Style, options: &Options) -> Result<Decomposed<'a>> {
@@ -83,6 +86,7 @@ pub fn decompose<'a>(model: &'a Model, style: Style, options: &Options) -> Resul
             definitions: Vec::new(),
             methods: Vec::new(),
             enumerated: Vec::new(),
+            tours: Vec::new(),
         });
     }
     Rewriter::new(model, style, options).run()

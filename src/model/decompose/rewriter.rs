@@ -61,7 +61,7 @@ impl<'a> Rewriter<'a> {
                 self.require(&requirement)?;
             }
         }
-        let Helpers { mut model, domains, style, definitions, methods, enumerated, .. } =
+        let Helpers { mut model, domains, style, definitions, methods, enumerated, tours, .. } =
             self.helpers;
         // Rows find such bounds for themselves. Clauses need them before the first helper is sized.
         for (declared, narrowed) in model.domains.iter_mut().zip(domains) {
@@ -69,7 +69,7 @@ impl<'a> Rewriter<'a> {
                 *declared = narrowed;
             }
         }
-        Ok(Decomposed { model: Cow::Owned(model), definitions, methods, enumerated })
+        Ok(Decomposed { model: Cow::Owned(model), definitions, methods, enumerated, tours })
     }
 
     fn require(&mut self, requirement: &Formula) -> Result<()> {
@@ -136,12 +136,14 @@ impl<'a> Rewriter<'a> {
             Compound::Global(global, arguments) => {
                 let arguments = self.arguments(arguments)?;
                 let truth = self.helpers.binary();
+                let sure_tours = self.helpers.tours.len();
                 for (holds, is_free) in [(true, Estimate::Over), (false, Estimate::Under)] {
                     if estimate != is_free {
                         let stated = self.global(global, &arguments, holds)?;
                         self.helpers.define(Formula::from(truth).signed(holds).implies(stated));
                     }
                 }
+                self.helpers.tours.truncate(sure_tours);
                 truth.into()
             }
         })

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::race::{Contender, Here, race};
 use super::{Findings, Program, Setting, Subject, Trial, TrialRunner};
 use crate::base::error::{Error, Result};
+use crate::base::options::Shortcut;
 use crate::base::options::{Logic, Options, Solver};
 use crate::base::source::Source;
 use crate::input::lang::Data;
 use crate::mip::{Aim, Presolve, solve_lp};
 use crate::model::{Sense, Solution};
 use crate::questions::document::Document;
+use crate::solve::cross_check::checked_afterwards;
 use crate::solve::{Method, Rivals, Run, SolveTask, solve};
 
 /// What a [`Sweep`] runs, and what it holds to the optimum.
@@ -201,7 +203,7 @@ impl Trial for ModelTrial {
     const RIVALS: Rivals = Rivals::Models;
     type Cost = f64;
 
-    /// The time is that of loading and solving. The LP bound is found afterwards.
+    /// The time is that of loading and solving. The cross-check and the LP bound come afterwards.
     fn run(&self, value: &str, options: &Options) -> Result<Run<f64>> {
         let started = Instant::now();
         let data = self.data.clone().set(&self.parameter, value);
@@ -212,11 +214,13 @@ impl Trial for ModelTrial {
         }
         let model = document.model();
         let task = SolveTask::new(model, Aim::Optimum);
-        let verdict = solve(&task, options)?;
+        let verdict = solve(&task, &options.clone().without(Shortcut::CrossCheck))?;
+        let seconds = started.elapsed().as_secs_f64();
+        let verdict = checked_afterwards(&task, verdict, options)?;
         let mut run = Run {
             status: verdict.status(),
             optimum: verdict.solution().map(Solution::objective),
-            seconds: started.elapsed().as_secs_f64(),
+            seconds,
             nodes: Some(verdict.nodes),
             dominance: verdict.dominance.clone(),
             note: verdict.doubt().map(|doubt| format!("not proved: {doubt}")),
@@ -229,7 +233,7 @@ impl Trial for ModelTrial {
                 .collect(),
             ..self.blank(options)
         };
-        if let (Some(mip), Some(_)) = (task.mip_if_built(), run.logic) {
+        if let Some(mip) = run.logic.and_then(|_| task.mip(options).ok()) {
             run.size = Some(mip.size());
             let relaxed = || solve_lp(model, mip, Presolve::On, options).ok()?.objective();
             run.relaxation = verdict.relaxation.or_else(relaxed);

@@ -26,13 +26,15 @@ use crate::mip::problem::Origin;
 use crate::mip::range::is_in_range;
 use crate::mip::simplify::{Ranges, RowSense};
 use crate::mip::{Linear, Mip};
-use crate::model::{Domain, Model, Solution};
+use crate::model::{Domain, Engine, Model, Solution};
 use crate::questions::decide;
 
 /// An implied bound is kept if it is this close to the known solution.
 const NEAR: f64 = 1e3;
 /// The row that limits the objective has room for this many of the LP's gaps.
 const SPARE_GAPS: f64 = 10.0;
+/// What a box costs of a budget of work, even if it takes no branching.
+const NODES_PER_BOX: u64 = 10;
 
 /// Starts from the optimum `first`.
 pub fn optima(
@@ -52,7 +54,8 @@ pub fn optima(
         solutions: search.solutions,
         complete,
         doubt,
-        unconfirmed: None,
+        engine: Some(Engine::Mip),
+        confirmation: None,
     })
 }
 
@@ -109,6 +112,7 @@ impl<'a> OptimaSearch<'a> {
         self.hold_soft_rows()?;
         while let Some(Region { mut mip, known }) = self.boxes.pop() {
             self.options.control.check("listing the optima")?;
+            self.options.control.spend(NODES_PER_BOX);
             let found = match known {
                 None => self.optimum_in(&mip)?,
                 Some(known) => self.second_optimum(&mut mip, known)?,

@@ -96,7 +96,7 @@ impl Document {
         }
         let task = SolveTask::new(self.model(), Aim::Optimum);
         if questions.size {
-            _ = task.mip(options);
+            task.build_mip_for_its_size(options);
         }
         let lists = questions.all || questions.count;
         let request = lists.then(|| questions.which.request(&task, questions.all)).transpose()?;
@@ -122,8 +122,8 @@ impl Document {
         let Main::Solved(answer) = &mut inquiry.main else { return Ok(inquiry) };
         if let Some(request) = request {
             let listing = answer.listing(&request, options)?;
-            if let Some(why) = listing.unconfirmed.clone().filter(|_| answer.is_confirmed()) {
-                answer.verdict.confirmation = Some(Err(why));
+            if answer.optimal().is_some() {
+                answer.verdict.confirm_also(listing.confirmation.clone());
             }
             inquiry.optima_were_cut_short = !listing.complete && listing.count != request.most;
             inquiry.tally = questions.count.then(|| Tally::of(&listing));

@@ -52,8 +52,7 @@ impl Document {
         let options = options.started();
         let mut answer = if self.asks_to_solve() {
             let task = SolveTask::new(self.model(), Aim::Optimum);
-            // The answer tells the size of the MIP, whichever engine gives it.
-            _ = task.mip(&options);
+            task.build_mip_for_its_size(&options);
             match self.answer_to(&task, &options) {
                 Ok(answer) => answer,
                 Err(error) if error.is_stop() => self.answer(Verdict::open(None, None)),
@@ -81,6 +80,7 @@ impl Document {
             Workings::of(task.mip_if_built(), verdict.solver.unwrap_or_default(), options);
         workings.nodes = verdict.nodes;
         workings.dominance.clone_from(&verdict.dominance);
+        workings.recognised.clone_from(&verdict.recognised);
         let doubt = verdict.doubt().cloned().map(worded);
         Ok(Answer { workings, ..self.answer(verdict.doubting(doubt)) })
     }
@@ -144,17 +144,18 @@ impl Answer {
         if self.was_solved { self.verdict.proof() } else { None }
     }
 
-    /// Why there is no proof and what would help, unless time simply ran out.
+    /// Why there is no proof and what would help, unless more time is all that it takes.
     pub fn doubt(&self) -> Option<&Error> {
         self.verdict.doubt()
     }
 
-    /// Whether two engines each proved this answer, as [`Options::confirm`] asks them to.
+    /// Whether two engines each proved this answer. For a small model they often do unasked, and
+    /// [`Options::confirm`] insists on it.
     pub fn is_confirmed(&self) -> bool {
         matches!(self.verdict.confirmation, Some(Ok(())))
     }
 
-    /// Why they did not, if they were asked to.
+    /// Why they did not, if they were asked to or if one refuted the other.
     pub fn why_unconfirmed(&self) -> Option<&Error> {
         self.verdict.confirmation.as_ref()?.as_ref().err()
     }
@@ -199,10 +200,10 @@ impl Answer {
             workings: &self.workings,
             output: &self.output,
             doubt: Doubt::of(self.doubt()),
-            confirmation: self.verdict.confirmation.as_ref().map(|_| ConfirmationJson {
+            confirmation: ConfirmationJson {
                 confirmed: self.is_confirmed(),
                 why_unconfirmed: self.why_unconfirmed().map(Error::to_string),
-            }),
+            },
         }
     }
 }
@@ -218,10 +219,10 @@ pub(super) struct SolveJson<'a> {
     #[serde(flatten)]
     pub doubt: Doubt<'a>,
     #[serde(flatten)]
-    pub confirmation: Option<ConfirmationJson>,
+    pub confirmation: ConfirmationJson,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct ConfirmationJson {
     confirmed: bool,
     why_unconfirmed: Option<String>,

@@ -1,12 +1,12 @@
 //! What comes with an answer: the work that was done, and the model's own output.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::{Exact, Options, Solver};
 use crate::mip::{Mip, Size};
-use crate::model::{Dominance, Solution};
+use crate::model::{Dominance, Solution, Structure};
 use crate::questions::document::Document;
 
 /// How an answer came about.
@@ -15,7 +15,9 @@ use crate::questions::document::Document;
 pub struct Workings {
     /// The engine that gave the answer, if one was asked.
     pub solver: Option<Solver>,
-    /// Of the rows that the model became, whichever engine answered.
+    /// Of the MIP that the model became, whichever engine answered. It is all 0 if none was built,
+    /// as for a large `Cumulative` that the CP engine answered.
+    #[serde(serialize_with = "if_built")]
     pub size: Size,
     /// Of branch and bound, or the CP engine's decisions.
     pub nodes: u64,
@@ -25,6 +27,12 @@ pub struct Workings {
     pub epsilon: Option<f64>,
     /// What [`Shortcut::Dominance`](crate::Shortcut::Dominance) dropped, if anything.
     pub dominance: Option<Dominance>,
+    /// The structures for which the engine used a method of its own.
+    pub recognised: Vec<Structure>,
+}
+
+fn if_built<S: Serializer>(size: &Size, serializer: S) -> Result<S::Ok, S::Error> {
+    Some(size).filter(|&&size| size != Size::default()).serialize(serializer)
 }
 
 impl Workings {

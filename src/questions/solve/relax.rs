@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::{Serialize, Serializer};
 
 use super::output::{Output, Workings};
-use super::{Claim, SolveJson};
+use super::{Claim, ConfirmationJson, SolveJson};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::mip::{Lp, Mip, Presolve, reformulate_or_close, solve_lp};
@@ -101,7 +101,7 @@ impl Relaxation {
             workings: &self.workings,
             output: Output::none(),
             doubt: Doubt::of(None),
-            confirmation: None,
+            confirmation: ConfirmationJson::default(),
         }
     }
 }

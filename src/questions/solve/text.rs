@@ -8,7 +8,9 @@ use super::relax::{LpPoint, Relaxation};
 use crate::base::options::Solver;
 use crate::base::remedy::Wording;
 use crate::base::text::{counted, number};
-use crate::model::{Dominance, Model, Outcome, Part, Proof, Solution, Values};
+use crate::model::{
+    Dominance, Model, Outcome, Part, Proof, Solution, Structure, StructureKind, Values,
+};
 use crate::questions::decided::Decided;
 use crate::questions::optima::Optima;
 use crate::render::report::{display_as_text, doubt_lines, listing};
@@ -124,7 +126,7 @@ impl Answer {
                 later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
             format!("{}{later} (solution verified)", value(model, best.objective))
         };
-        let is_stopped = self.doubt().is_none();
+        let is_stopped = self.doubt().is_none_or(|doubt| doubt.is_stop());
         let found = match self.verdict.outcome() {
             Outcome::Optimal(best) => return format!("Optimal: {}", verified(best)),
             Outcome::Infeasible if has_conflict => return INFEASIBLE.to_owned(),
@@ -199,9 +201,11 @@ pub(crate) fn written(output: &Output) -> Option<String> {
 }
 
 fn work(workings: &Workings, wording: Wording) -> String {
-    let Workings { solver, size, nodes, seconds, dominance, .. } = workings;
+    let Workings { solver, size, nodes, seconds, dominance, recognised, .. } = workings;
+    let recognised: String = recognised.iter().map(|found| found.notice() + "\n").collect();
     if *solver == Some(Solver::Cp) {
-        return format!("\n{}, {seconds:.3} s, by the CP engine\n", counted(nodes, "decision"));
+        let decisions = counted(nodes, "decision");
+        return format!("\n{decisions}, {seconds:.3} s, by the CP engine\n{recognised}");
     }
     let by = solver.map(|solver| format!(", by {}", solver.name())).unwrap_or_default();
     let mut text = format!(
@@ -214,7 +218,26 @@ fn work(workings: &Workings, wording: Wording) -> String {
     if let Some(dominance) = dominance {
         text += &(dominance.notice(wording) + "\n");
     }
-    text
+    text + &recognised
+}
+
+impl Structure {
+    fn notice(&self) -> String {
+        let Structure { kind, source, sizes } = self;
+        let [least, most] =
+            [sizes.iter().min(), sizes.iter().max()].map(|x| x.copied().unwrap_or(0));
+        let size = if least == most { most.to_string() } else { format!("{least} to {most}") };
+        let found = match kind {
+            StructureKind::Machine => {
+                format!("{} of {size} tasks", counted(sizes.len(), "machine"))
+            }
+            StructureKind::Rectangles => format!("{size} rectangles that must not overlap"),
+            StructureKind::Circuit => {
+                return format!("The subtours of {source} were cut off in rounds.");
+            }
+        };
+        format!("Recognised in {source}: {found}.")
+    }
 }
 
 impl Dominance {

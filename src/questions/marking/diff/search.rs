@@ -194,8 +194,8 @@ impl Points {
     }
 }
 
-/// In conflicts. What takes more is likely to need an LP.
-const BUDGET: u64 = 2_000;
+/// In the CP engine's units of work. What takes more is likely to need an LP.
+const BUDGET: u64 = 4_000;
 
 /// An optimum is such a point of the inner model, and `Infeasible` proves that there is none.
 /// Anything else leaves the question to the MIP solver.
@@ -225,5 +225,6 @@ pub fn point_outside(inner: &Side, outer: &Side) -> Outcome {
         allowed.extend(domain.upper.is_finite().then(|| var.le(domain.upper)));
     }
     joint.require("outside", !Formula::all(allowed));
-    by_cp(&joint, BUDGET, &inner.options).map_or(Outcome::Unknown, |solved| solved.into_outcome())
+    by_cp(&joint, &inner.options.with_budget(BUDGET))
+        .map_or(Outcome::Unknown, |solved| solved.into_outcome())
 }

@@ -14,10 +14,11 @@ use aries_solver::reasoners::cp::{
     DynPropagator, Propagator, PropagatorId, UserPropagator, Watches,
 };
 
-use super::gave_up;
-use super::problem::CpProblem;
+use super::var;
 use crate::base::control::{Control, Progress};
 use crate::base::error::{Error, Result};
+use crate::cp::gave_up;
+use crate::cp::problem::CpProblem;
 
 /// Of propagation, without a decision or a conflict between them.
 const MOST_ROUNDS: u32 = 20_000;
@@ -41,14 +42,11 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn new(problem: &CpProblem, variables: &[Var], control: &Control) -> Self {
-        let ranges = variables.iter().zip(&problem.ranges);
+    pub fn new(problem: &CpProblem, control: &Control) -> Self {
+        let is_wide = |variable: &usize| problem.ranges[*variable].width() > Some(1);
         Self {
-            watched: ranges
-                .filter(|(_, range)| range.width() > Some(1))
-                .map(|wide| *wide.0)
-                .collect(),
-            most_changes: MOST_CHANGES + 10 * variables.len(),
+            watched: (0..problem.ranges.len()).filter(is_wide).map(var).collect(),
+            most_changes: MOST_CHANGES + 10 * problem.ranges.len(),
             control: control.clone(),
             progress: Arc::new(Mutex::new(Progress { stage: "solving", ..Progress::default() })),
             last: (DecLvl::ROOT, 0),
