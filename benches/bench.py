@@ -1,5 +1,6 @@
 """Runs puzzlemip and its peers in turn on the same work, and prints Markdown tables: `bench.py [SECTION...]`."""
 
+import itertools
 import json
 import statistics
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 import instances
+import textbook as problems
 from instances import Data
 from measure import HERE, Result, check_agreement, geometric_mean, medians, ours, peer, process, ratio, scratch
 
@@ -23,6 +25,8 @@ FAMILIES: dict[str, tuple[str, Callable[[int, int, int], Data], tuple[int, int]]
     "fixed_charge": (str(MODELS / "fixed-charge.lpl"), instances.fixed_charge, (13, 18)),
 }
 long_job_shop = partial(instances.job_shop, longest=99)
+# The seconds that a textbook model gets. A run without a proof counts as twice as many.
+PATIENCE = 10
 REACH = (
     "coins 12 --method mip --formulation grid",
     "coins 32 --method mip --formulation placement",
@@ -80,6 +84,60 @@ def mean_of_rounds(rounds: list[list[Result]]) -> list[Result]:
     return [geometric_mean(list(column)) for column in zip(*rounds, strict=True)]
 
 
+def against_cpsat(model: str, work: str, data: Data, seconds: float = PATIENCE) -> list[Result]:
+    own = ours("solve", model, "--data", scratch("data.json", json.dumps(data)), "--time-limit", seconds)
+    theirs = peer("cpsat", work, data | {"time_limit": seconds})
+    check_agreement(result for result in (own, theirs) if is_proved(result))
+    return [own, theirs]
+
+
+def is_proved(result: Result) -> bool:
+    return result.report.get("status") == "optimal"
+
+
+def textbook() -> None:
+    def charged(results: tuple[Result, ...]) -> float:
+        return statistics.geometric_mean(each.seconds if is_proved(each) else 2 * PATIENCE for each in results)
+
+    header("model", "puzzlemip", "proved", "CP-SAT", "proved", "puzzlemip / CP-SAT", "its worst instance")
+    ratios = []
+    for problem in problems.PROBLEMS:
+        rounds = [against_cpsat(problem.model(), problem.work, problem.instance(seed)) for seed in range(5)]
+        own, theirs = zip(*rounds, strict=True)
+        ratios.append(charged(own) / charged(theirs))
+        worst = max(charged((mine,)) / charged((other,)) for mine, other in rounds)
+        sides = ((f"{charged(side):.2g} s", sum(map(is_proved, side))) for side in (own, theirs))
+        row(problem.title, *itertools.chain(*sides), f"{ratios[-1]:.2g}", f"{worst:.2g}")
+    row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.2g}", "")
+
+
+def large() -> None:
+    def outcome(result: Result) -> str:
+        if is_proved(result):
+            return f"{result.answer:.0f}, proved in {result}"
+        best, bound = result.report["objective"], result.report["bound"]
+        return "no solution" if best is None else f"{best:.0f}, {best / bound - 1:.1%} above {bound:.0f}"
+
+    header("work", "seed", "puzzlemip", "memory", "CP-SAT")
+    for name, work, instance, seconds in (
+        ("job shop, 50 by 15", "job_shop", partial(long_job_shop, jobs=50, machines=15), PATIENCE),
+        ("job shop, 100 by 20", "job_shop", partial(long_job_shop, jobs=100, machines=20), PATIENCE),
+        ("project, 120 tasks", "project", partial(instances.loose_project, tasks=120), PATIENCE),
+        ("project, 300 tasks, in 1 s", "project", partial(instances.loose_project, tasks=300), 1),
+    ):
+        for seed in SEEDS:
+            own, theirs = against_cpsat(f"classic/{work.replace('_', '-')}", work, instance(seed), seconds)
+            row(name, seed, outcome(own), f"{own.megabytes:.0f} MB", outcome(theirs))
+
+
+def cross_check() -> None:
+    header("model", "default", "without the cross-check", "confirmed")
+    for name in ("knapsack", "lot-sizing", "job-shop", "strip-packing", "sudoku", "project"):
+        solve = partial(ours, "solve", f"classic/{name}")
+        checked, plain = medians(solve, partial(solve, "--without=cross-check"))
+        row(f"`classic/{name}`", checked, plain, "yes" if checked.report["confirmed"] else "no")
+
+
 def scheduling() -> None:
     header("work", "puzzlemip", "its slowest", "CP-SAT", "its slowest", "CP-SAT / ours")
     for name, work, model, instance, size in (
@@ -95,7 +153,7 @@ def scheduling() -> None:
         own_slowest, their_slowest = (max(side, key=lambda run: run.seconds) for side in zip(*rounds, strict=True))
         row(name, own.with_memory(), own_slowest, cpsat, their_slowest, ratio(cpsat, own))
     counting = partial(ours, "solve", MODELS / "queens.lpl", "--count")
-    own, cpsat = medians(counting, partial(peer, "cpsat", "queens", {"n": 10}))
+    own, cpsat = medians(counting, partial(peer, "cpsat", "count_queens", {"n": 10}))
     row("counting ten queens", own.with_memory(), "", cpsat, "", ratio(cpsat, own))
 
 
@@ -199,17 +257,6 @@ def growth() -> None:
     for name, work, small, large in works:
         before, after = (medians(partial(work, each))[0] for each in (small, large))
         row(name, small, large, after.with_memory(), ratio(after, before))
-    for family, instance, size, larger in (
-        ("job_shop", long_job_shop, (10, 10), (30, 10)),
-        ("strip_packing", instances.strip_packing, (10, 10), (31, 10)),
-        ("fixed_charge", instances.fixed_charge, (13, 18), (41, 57)),
-    ):
-        before, after = (family_model(family, instance(0, *each), "--time-limit", 20) for each in (size, larger))
-        gap = f"{after.answer}, gap {1 - after.report['bound'] / after.answer:.0%}" if after.answer else "no solution"
-        if family != "fixed_charge":
-            gap += f"; CP-SAT: {peer('cpsat', family, instance(0, *larger))}"
-        name = f"{family.replace('_', ' ')} (size: disjunctions)"
-        row(name, size, larger, f"{after.with_memory()}, {gap}", ratio(after, before))
 
 
 def reach() -> None:
@@ -261,7 +308,21 @@ def python() -> None:
 
 SECTIONS = {
     each.__name__: each
-    for each in (coins, scheduling, choice, disjunctive, build, searches, growth, reach, marking, python)
+    for each in (
+        textbook,
+        large,
+        cross_check,
+        coins,
+        scheduling,
+        choice,
+        disjunctive,
+        build,
+        searches,
+        growth,
+        reach,
+        marking,
+        python,
+    )
 }
 
 if __name__ == "__main__":

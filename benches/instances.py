@@ -35,6 +35,13 @@ def project(seed: int, tasks: int, resources: int) -> Data:
     }
 
 
+def loose_project(seed: int, tasks: int) -> Data:
+    """Each task waits for one or two of any before it. So the resources decide, and not the longest chain."""
+    rng = random.Random(seed)
+    before = {(rng.randint(1, k - 1), k) for k in range(6, tasks + 1) for _ in range(rng.randint(1, 2))}
+    return project(seed, tasks, 4) | {"before": sorted(before), "room": [rng.randint(18, 30) for _ in range(4)]}
+
+
 def strip_packing(seed: int, rectangles: int, width: int) -> Data:
     rng = random.Random(seed)
     return {

@@ -83,7 +83,10 @@ def peer(name: str, work: str, data: Data, seed: int = 0) -> Result:
     result, output = process(command, waits_for_ready=True)
     if result.finished:
         report = json.loads(output.splitlines()[-1])
-        result.seconds, result.answer = report["seconds"], report["answer"]
+        result.seconds, answer = report["seconds"], report["answer"]
+        # A peer that its time limit stopped gives its incumbent and its bound.
+        result.report = answer if isinstance(answer, dict) else {"status": "optimal"}
+        result.answer = None if isinstance(answer, dict) else answer
     return result
 
 

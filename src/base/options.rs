@@ -95,6 +95,10 @@ pub enum Shortcut {
     Tuning,
     /// Cutting off the subtours of a `Circuit` in rounds, in the place of a flow.
     Subtours,
+    /// Fixing the first items where bins or colours are all alike.
+    Symmetry,
+    /// Reading `x > 0` as `x >= 20` where the constraints allow nothing between.
+    SkippedValues,
     /// Giving the CP engine machines, resources, lookups and `alldiff` as global constraints.
     Propagators,
     /// Improving the CP engine's best solution by large neighbourhood search.
@@ -104,8 +108,10 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
+    /// Whether somebody who switches it off wants to see the MIP solver at work.
     pub(crate) fn is_of_the_mip(self) -> bool {
-        !matches!(self, Shortcut::Propagators | Shortcut::Neighbourhoods | Shortcut::CrossCheck)
+        use Shortcut::{CrossCheck, Neighbourhoods, Propagators, SkippedValues};
+        !matches!(self, Propagators | Neighbourhoods | CrossCheck | SkippedValues)
     }
 }
 
@@ -248,11 +254,12 @@ impl Options {
         self
     }
 
-    /// A second opinion must not share the one reduction that verification cannot see.
+    /// A second opinion must not share the reductions that verification cannot see.
     pub(crate) fn takes(&self, shortcut: Shortcut) -> bool {
         let Settings { solver, exact, without, .. } = &self.settings;
         let is_second_opinion = *solver == Solver::Microlp || *exact == Exact::Always;
-        !(without.contains(&shortcut) || (shortcut == Shortcut::Dominance && is_second_opinion))
+        let loses_solutions = matches!(shortcut, Shortcut::Dominance | Shortcut::Symmetry);
+        !(without.contains(&shortcut) || (loses_solutions && is_second_opinion))
     }
 
     pub(crate) fn mip_solver(&self) -> Solver {

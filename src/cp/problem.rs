@@ -251,7 +251,9 @@ impl CpProblem {
             }
         };
         let change_term = |term: &mut Term| term.variable = term.variable().map_or(0, &new);
-        self.clauses.iter_mut().flatten().for_each(change);
+        for literal in self.clauses.iter_mut().flatten() {
+            change(literal);
+        }
         for inequality in &mut self.inequalities {
             change(&mut inequality.guard);
             for (variable, _) in &mut inequality.terms {
@@ -269,7 +271,9 @@ impl CpProblem {
         }
         for column in self.tables.iter_mut().flat_map(|table| &mut table.columns) {
             column.variable = new(column.variable);
-            column.equals.iter_mut().flatten().for_each(change);
+            for literal in column.equals.iter_mut().flatten() {
+                change(literal);
+            }
         }
         if let Some(goal) = &mut self.objective {
             goal.variable = new(goal.variable);

@@ -22,6 +22,7 @@ mod search;
 pub mod simplify;
 mod solver;
 mod subtours;
+mod symmetry;
 
 pub use lp::{Lp, Presolve, solve_lp};
 pub use problem::{Mip, Rule, Size};

@@ -18,10 +18,13 @@ use super::narrow::{RescaledMip, boxed, implied_bounds, narrow};
 use super::range::{is_delicate, is_in_range, unproved};
 use super::scaling::check_range;
 use super::search::search;
+use super::symmetry::{self, Symmetry};
 use super::{Lp, Mip, Presolve, subtours};
 use crate::base::error::Result;
 use crate::base::options::{Exact, Options, Shortcut};
-use crate::model::{Domain, Model, Outcome, Proof, Solution, Status, Verdict};
+use crate::model::{
+    Domain, Model, Outcome, Proof, Solution, Status, Structure, StructureKind, Verdict,
+};
 
 /// A first solution is looked for this close to the bounds nearest to zero, where an M is small.
 const BOX_WIDTH: f64 = 1e5;
@@ -33,7 +36,7 @@ const SLOW_TO_NARROW: usize = 100_000;
 /// What a solve is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// Any one optimum, as fast as may be. Dominance may drop solutions on the way.
+    /// Any one optimum, as fast as may be. Dominance and symmetry may drop solutions on the way.
     Optimum,
     /// The same, but of the MIP as it stands, so that its LP bound and its nodes mean something.
     Formulation,
@@ -49,13 +52,26 @@ pub fn solve_mip(model: &Model, mip: &Mip, aim: Aim, options: &Options) -> Resul
             Some(Verdict::proved(Outcome::Infeasible, Proof::Exact))
         }
         Aim::Optimum if subtours::suit(mip, options) => Some(subtours::solve(model, mip, options)?),
-        Aim::Optimum => solve_by_dominance(model, mip, options)?,
+        Aim::Optimum => match solve_by_dominance(model, mip, options)? {
+            None => solve_without_symmetry(model, mip, options)?,
+            verdict => verdict,
+        },
         Aim::Formulation => None,
         Aim::ExactFirst => Some(prover.exactly(Effort::BRIEF, None)).filter(Verdict::is_proved),
     };
     let mut verdict = early.map_or_else(|| prover.answer(), Ok)?;
     verdict.solver = Some(options.mip_solver());
     Ok(verdict)
+}
+
+fn solve_without_symmetry(model: &Model, mip: &Mip, options: &Options) -> Result<Option<Verdict>> {
+    let found = options.takes(Shortcut::Symmetry).then(|| symmetry::find(mip)).flatten();
+    let Some(Symmetry { broken, bins, part }) = found else { return Ok(None) };
+    let mut verdict = Prover { model, mip: &broken, options }.answer()?;
+    verdict.relaxation = None;
+    Structure::count_in(&mut verdict.recognised, StructureKind::Bins, model, part, bins);
+    // The certificate and the exact proof are about another MIP.
+    Ok(Some(verdict.resting_on(Proof::Solver)))
 }
 
 struct Prover<'a> {

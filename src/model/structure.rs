@@ -12,7 +12,7 @@ pub struct Structure {
     pub kind: StructureKind,
     /// The name of the constraints, without an index.
     pub source: String,
-    /// For each of them, the number of its tasks, rectangles or nodes.
+    /// For each of them, the number of its tasks, rectangles, nodes or bins.
     pub sizes: Vec<usize>,
 }
 
@@ -27,6 +27,8 @@ pub enum StructureKind {
     Rectangles,
     /// A round trip whose subtours were cut off in rounds.
     Circuit,
+    /// Bins, colours or machines that are all alike, and whose symmetry was broken.
+    Bins,
 }
 
 impl Structure {

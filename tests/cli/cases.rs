@@ -146,6 +146,7 @@ topics!(
     verdicts,
     data,
     defaults,
+    stalls,
     formats,
     puzzles,
     shapes,

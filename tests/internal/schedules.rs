@@ -120,8 +120,8 @@ fn by_enumeration(model: &Model) -> Option<(f64, usize)> {
             break;
         };
         point[place] += 1.0;
-        for earlier in 0..place {
-            point[earlier] = model.domains[earlier].lower;
+        for (value, domain) in point[..place].iter_mut().zip(&model.domains) {
+            *value = domain.lower;
         }
     }
     let best =

@@ -1,4 +1,5 @@
-//! The MIP's own remedies for stalls: subtours, equations in whole numbers, and skipped values.
+//! The MIP's own remedies for stalls: subtours, equations in whole numbers, skipped values and
+//! symmetry.
 
 use fastrand::Rng;
 
@@ -116,4 +117,53 @@ fn an_amount_that_is_used_is_at_least_its_minimum_in_any_spelling() {
         model.minimize(x);
         assert_eq!(model.solve().unwrap_err().kind(), crate::ErrorKind::NeedsEpsilon);
     }
+}
+
+/// Items in bins, or with `is_graph` nodes in colours. With `odd`, that bin differs in some way.
+fn packing(rng: &mut Rng, is_graph: bool, odd: Option<usize>) -> Model {
+    let mut model = Model::new();
+    let used: Vec<Var> = (0..6).map(|_| model.binary("used")).collect();
+    let mut row = |_| used.iter().map(|_| model.binary("put")).collect::<Vec<_>>();
+    let put: Vec<Vec<Var>> = (0..7).map(&mut row).collect();
+    let sizes: Vec<i32> = put.iter().map(|_| rng.i32(3..=8)).collect();
+    let [may_repeat, is_roomier] = [rng.bool(), rng.bool()];
+    for row in &put {
+        let bins: Expr = row.iter().copied().sum();
+        model.require("once", if may_repeat { bins.ge(1) } else { bins.equals(1) });
+    }
+    let edges: Vec<_> =
+        (0..49).map(|x| (x / 7, x % 7)).filter(|(a, b)| a < b && rng.bool()).collect();
+    let mut cost = Expr::from(0);
+    for (bin, &used) in used.iter().enumerate() {
+        let is_odd = odd == Some(bin);
+        let room = if is_graph { 99 } else { 10 } + 9 * i32::from(is_odd && is_roomier);
+        let load: Expr = put.iter().zip(&sizes).map(|(row, &size)| size * row[bin]).sum();
+        model.require("fits", load.le(room * used));
+        for &(a, b) in edges.iter().filter(|_| is_graph) {
+            model.require("apart", (put[a][bin] + put[b][bin]).le(used));
+        }
+        cost += if is_odd && !is_roomier { 1 } else { 3 } * used;
+    }
+    model.minimize(cost);
+    model
+}
+
+#[test]
+fn breaking_the_symmetry_of_bins_keeps_the_optimum() {
+    let mut broken = 0;
+    for seed in 0..60 {
+        let odd = (seed % 3 == 0).then_some(seed as usize / 3 % 6);
+        let document = Document::from(packing(&mut Rng::with_seed(seed), seed % 2 == 0, odd));
+        let [with, without] = [by_highs(), by_highs().without(Shortcut::Symmetry)]
+            .map(|options| document.solve(&options).unwrap());
+        assert_eq!(
+            (with.status(), with.bound()),
+            (without.status(), without.bound()),
+            "seed {seed}"
+        );
+        let is_broken = !with.workings().recognised.is_empty();
+        assert!(!(is_broken && odd.is_some()) && without.workings().recognised.is_empty());
+        broken += usize::from(is_broken);
+    }
+    assert!(broken > 20, "{broken}");
 }

@@ -58,10 +58,10 @@ impl<'a> Precedences<'a> {
 
     /// Whether the precedence can put its later variable after `start`.
     pub fn follows(&self, precedence: Precedence, start: usize) -> bool {
-        let is_after =
-            |first: &Precedence| first.later != precedence.later && precedence.has(first.later);
-        precedence.later != start
-            && (precedence.has(start) || self.ends_of(start).any(|first| is_after(&first)))
+        if precedence.has(start) {
+            return precedence.inequality.as_edge().is_none_or(|edge| edge.gap > 0);
+        }
+        precedence.later != start && self.ends_of(start).any(|end| precedence.has(end.later))
     }
 
     /// How far the precedence puts its later variable after `start`, if the presence holds.

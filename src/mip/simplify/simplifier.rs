@@ -16,7 +16,7 @@ use super::{
 };
 use crate::base::deep;
 use crate::base::limits::Limit;
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::{lost_in_sum, snapped, sum};
 use crate::model::{
     Comparison, Compound, Estimate, Expr, Formula, Function, Model, Node, Objective, Relation,
@@ -55,7 +55,10 @@ impl<'a> Simplifier<'a> {
             helpers: FxHashMap::default(),
             enumerated: enumerated.iter().copied().collect(),
             indicators: FxHashMap::default(),
-            tightener: Tightener::new(strictness, model),
+            tightener: Tightener::new(
+                strictness,
+                options.takes(Shortcut::SkippedValues).then_some(model),
+            ),
             statements: Vec::new(),
             meter: Meter::new(options),
         }

@@ -29,12 +29,13 @@ pub enum Strictness {
 pub struct Tightener<'a> {
     strictness: Strictness,
     used_epsilon: Option<f64>,
-    model: &'a Model,
+    /// None if no use is to be made of the values that a variable skips.
+    model: Option<&'a Model>,
     holes: OnceCell<Holes<'a>>,
 }
 
 impl<'a> Tightener<'a> {
-    pub fn new(strictness: Strictness, model: &'a Model) -> Self {
+    pub fn new(strictness: Strictness, model: Option<&'a Model>) -> Self {
         Self { strictness, used_epsilon: None, model, holes: OnceCell::new() }
     }
 
@@ -77,7 +78,8 @@ impl<'a> Tightener<'a> {
     /// How far below zero the expression is at least, if it is below at all. A sum of several terms
     /// must be zero where each is at its largest, as `-x - y` is for amounts.
     fn jump(&self, linear: &Linear, variables: &Variables) -> Option<f64> {
-        let holes = self.holes.get_or_init(|| Holes::of(self.model));
+        let model = self.model?;
+        let holes = self.holes.get_or_init(|| Holes::of(model));
         let of_term = |(variable, a): (u32, f64), from: f64| {
             let next = holes.next_value(variable as usize, from, -a.signum())?;
             Some((a * (next - from)).abs())

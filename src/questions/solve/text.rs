@@ -232,6 +232,7 @@ impl Structure {
                 format!("{} of {size} tasks", counted(sizes.len(), "machine"))
             }
             StructureKind::Rectangles => format!("{size} rectangles that must not overlap"),
+            StructureKind::Bins => format!("a choice among {size} bins that are all alike"),
             StructureKind::Circuit => {
                 return format!("The subtours of {source} were cut off in rounds.");
             }

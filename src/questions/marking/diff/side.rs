@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Broken, unconfirmed};
 use crate::base::error::Result;
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::Measured;
 use crate::mip::check::tie;
 use crate::mip::{
@@ -45,7 +45,9 @@ pub struct Worth {
 
 impl<'a> Side<'a> {
     pub fn new(model: &'a Model, compared: Vec<usize>, options: &Options) -> Result<Self> {
-        let (mip, options) = reformulate_with_any_epsilon(model, options)?;
+        // With an epsilon the regions are wider, and far fewer of them cover a model.
+        let options = options.clone().without(Shortcut::SkippedValues);
+        let (mip, options) = reformulate_with_any_epsilon(model, &options)?;
         Ok(Self { model, mip, compared, options, tried: Rc::default() })
     }
 
