@@ -1,7 +1,7 @@
 //! Runs the CP engine to its verdict.
 //!
-//! The descent starts alone. If it has no proof after its head start, the work goes on in rounds. In
-//! each, the descent and the neighbourhood search do a set amount of work side by side, and then
+//! The descent starts alone. If it has no proof after its head start, the work goes on in rounds.
+//! In each, the descent and the neighbourhood search do a set amount of work side by side, and then
 //! share their best solution. So a run repeats, however fast each thread is. Only the descent ever
 //! gives a bound or a proof.
 

@@ -1,7 +1,8 @@
 //! Has the other engine check an answer. It sees nothing of the first engine's work.
 //!
 //! Unasked, it gets a short turn, if the model is not large. The turn is counted in work, so that
-//! the result does not depend on the machine. If confirmation is asked for, the turn has no limit.
+//! the result does not depend on the machine. The clock only ends a turn in which HiGHS has stopped
+//! counting. If confirmation is asked for, the turn has no limit.
 //!
 //! | the other engine | the answer |
 //! | --- | --- |
@@ -9,6 +10,9 @@
 //! | Has a verified solution that refutes the proof | Is withdrawn, and that engine goes on |
 //! | Anything else | Stands as it is |
 
+use std::time::Duration;
+
+use super::plan::has_cumulative;
 use super::side_by_side::{Runner, both, hearing_the_best};
 use super::{SolveTask, by_engine, by_mip};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -18,7 +22,7 @@ use crate::base::text::number;
 use crate::base::tolerance::{ENGINES_AGREE, ROUNDING, SOLVER_GAP};
 use crate::cp::{minimise, translate};
 use crate::mip::Mip;
-use crate::model::{Engine, Model, Outcome, Solution, Status, Verdict};
+use crate::model::{Domain, Engine, Model, Outcome, Solution, Status, Verdict};
 
 /// The CP engine gets a turn at a MIP with at most this many nonzeros, and this much work.
 const LARGEST_FOR_CP: usize = 20_000;
@@ -31,6 +35,11 @@ const TINY: (usize, u64) = (300, 500);
 const MIP_TURN: u64 = 8_000;
 /// A MIP is not built for a turn past this limit, which counts generously.
 const MOST_BUILT: u64 = 30_000;
+/// In the rows of a `Cumulative`, HiGHS may move a bound by 1 at a time, and count none of that. So
+/// it gets no turn if a start has a wider range.
+const WIDEST_START: f64 = 5_000.0;
+/// About ten times what the work of a turn takes.
+const LONGEST_MIP_TURN: Duration = Duration::from_millis(600);
 
 /// Gets the answer from `answer`, in which `first` is the favourite, and checks it.
 pub fn checked(
@@ -40,7 +49,7 @@ pub fn checked(
     options: &Options,
 ) -> Result<Verdict> {
     let Some(turn) = turn_of(first.other(), task, options) else { return answer(options) };
-    let check = |_: &Options| by_engine(first.other(), task, &turn);
+    let check = |_: &Options| take_turn(first.other(), task, &turn);
     let [verdict, check] = both([answer, &check], options);
     after_the_turn(task, verdict?, check, options)
 }
@@ -53,7 +62,7 @@ pub fn checked_afterwards(
 ) -> Result<Verdict> {
     let other = engine_of(&verdict).other();
     match turn_of(other, task, options).filter(|_| task.model.later_objectives.is_empty()) {
-        Some(turn) => after_the_turn(task, verdict, by_engine(other, task, &turn), options),
+        Some(turn) => after_the_turn(task, verdict, take_turn(other, task, &turn), options),
         None => Ok(verdict),
     }
 }
@@ -64,12 +73,16 @@ pub fn turn_of(engine: Engine, task: &SolveTask, options: &Options) -> Option<Op
         return None;
     }
     let mut turn = Options { control: options.control.for_a_helper(), ..options.clone() };
-    turn = turn.single_thread(true).without(Shortcut::Neighbourhoods);
+    turn = turn.without(Shortcut::Neighbourhoods);
     // The CP engine reads `<` exactly, which is another question than the one with an epsilon.
     let size = |mip: &Mip| mip.trace.epsilon.is_none().then(|| mip.size().nonzeros);
     if engine == Engine::Cp {
         let is_small = size(task.mip(options).ok()?)? <= LARGEST_FOR_CP;
-        return is_small.then(|| turn.with_budget(CP_TURN));
+        return is_small.then(|| turn.single_thread(true).with_budget(CP_TURN));
+    }
+    let is_wide = |domain: &Domain| domain.upper - domain.lower > WIDEST_START;
+    if has_cumulative(task.model) && task.model.domains.iter().any(is_wide) {
+        return None;
     }
     let most = options.settings.limits.get(Limit::Nonzeros).min(MOST_BUILT);
     let work = match size(task.mip(&options.clone().limit(Limit::Nonzeros, most)).ok()?)? {
@@ -82,6 +95,16 @@ pub fn turn_of(engine: Engine, task: &SolveTask, options: &Options) -> Option<Op
         turn.settings.exact = Exact::Auto;
     }
     Some(turn.without(Shortcut::Subtours).with_budget(work))
+}
+
+/// The options for a turn that begins now.
+pub fn begun(engine: Engine, turn: &Options) -> Options {
+    let limit = (engine == Engine::Mip).then_some(LONGEST_MIP_TURN);
+    Options { control: turn.control.within(limit), ..turn.clone() }
+}
+
+fn take_turn(engine: Engine, task: &SolveTask, turn: &Options) -> Result<Verdict> {
+    by_engine(engine, task, &begun(engine, turn))
 }
 
 /// A turn skips the safeguards of a full run, so its verdict never becomes the answer.

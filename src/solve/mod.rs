@@ -49,8 +49,8 @@ impl<'m> SolveTask<'m> {
         Ok(self.mip.get_or_init(|| mip))
     }
 
-    /// An answer tells the size of the MIP, whichever engine gives it. But the MIP of a `Cumulative`
-    /// can take far longer to build than the CP engine takes to answer.
+    /// An answer tells the size of the MIP, whichever engine gives it. But the MIP of a
+    /// `Cumulative` can take far longer to build than the CP engine takes to answer.
     pub fn build_mip_for_its_size(&self, options: &Options) {
         if !plan::has_cumulative(self.model) {
             _ = self.mip(options);

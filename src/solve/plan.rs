@@ -6,7 +6,7 @@
 //! | Has a `Circuit`, or the CP engine refuses it | A race, the MIP solver first |
 //! | Has a long objective, and no resource or lookup by two variables | The same |
 //! | Has machines or resources, and no long weighted sum | The CP engine, on both cores |
-//! | Has machines, resources or such lookups, or no long weighted sum | A race, the CP engine first |
+//! | Has machines, resources or such lookups, or no such sum | A race, the CP engine first |
 //! | Any other | A race, the MIP solver first |
 
 use super::SolveTask;

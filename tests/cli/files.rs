@@ -121,11 +121,10 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_the_best_solution_of_either_engine() {
-    // Thirty tasks on one machine: any order is optimal, and neither engine can prove it.
-    let tasks = "model m; set i, j := 1..30; variable start{i} [0..999]; span [0..999];
-        constraint Done{i}: start + i <= span;
-                   Apart{i, j | i < j}: start[i] + i <= start[j] or start[j] + j <= start[i];
-        minimize Span: span; end";
+    // Neither engine can prove which order of thirty tasks has the least weighted wait.
+    let tasks = "model m; set i, j := 1..30; variable start{i} [0..999];
+        constraint Apart{i, j | i < j}: start[i] + i <= start[j] or start[j] + j <= start[i];
+        minimize Wait: sum{i} (1 + 7*i % 11)*start; end";
     let folder = Folder::new();
     folder.write("m.lpl", tasks);
     for flags in ["--solver cp", "", "--confirm"] {

@@ -29,7 +29,8 @@ impl Paths {
                 let Some(&first) = nearest else { break };
                 kept.push(first);
                 reached[first.to] = (from, first.gap);
-                // Only steps that go forward in time count, so that no two edges replace each other.
+                // Only steps that go forward in time count, so that no two edges replace each
+                // other.
                 let is_forward = |edge: &Edge| point[edge.from] < point[edge.to];
                 for next in
                     leaving.from(first.to).iter().filter(|x| is_forward(&first) && is_forward(x))

@@ -62,8 +62,8 @@ fn all_points(bounds: &Bounds) -> Vec<Vec<i64>> {
     })
 }
 
-/// Narrows random bounds until all variables are fixed, again and again. Returns how many inferences
-/// were made before that.
+/// Narrows random bounds until all variables are fixed, again and again. Returns how many
+/// inferences were made before that.
 fn audit(
     mut propagator: impl Propagator,
     widest: &Bounds,

@@ -5,8 +5,8 @@
 //! x + 3 ≤ y or y + 2 ≤ x or not a or not b     joins (x if a) with (y if b)
 //! ```
 //!
-//! One clause cannot tell whether `a` belongs to x or to y. So the graph gets each reading, and only
-//! the right one will be part of a large clique.
+//! One clause cannot tell whether `a` belongs to x or to y. So the graph gets each reading, and
+//! only the right one will be part of a large clique.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};

@@ -1,4 +1,5 @@
-//! States `Cumulative`, lookups and `alldiff` as the global constraints that the engine takes whole.
+//! States `Cumulative`, lookups and `alldiff` as the global constraints that the engine takes
+//! whole.
 //!
 //! ```text
 //! before   alldiff(y - x, z - x)       price[k]

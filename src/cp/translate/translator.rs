@@ -29,6 +29,7 @@ use crate::base::limits::Limit;
 use crate::base::options::{Options, Shortcut};
 use crate::base::tolerance::is_whole;
 use crate::cp::problem::{CpProblem, Goal, Literal, Range};
+use crate::model::decompose::needs_orders;
 use crate::model::{
     Comparison, Compound, Domain, Estimate, Expr, Formula, Function, Global, Model, Node,
     Objective, Operation, Part, Relation, Shared, Var,
@@ -318,9 +319,11 @@ impl Translator<'_> {
         let mut items = self.sums(items, Estimate::Exact)?;
         if items.iter().all(|item| self.continuous_in(item).is_none()) {
             let is_tabled = items.iter().all(|item| has_few_values(item, &self.problem));
-            let has_bounds = |item: &Sum| self.problem.range_of(item).width().is_some();
-            let is_whole =
-                self.options.takes(Shortcut::Propagators) && items.iter().all(has_bounds);
+            let suits = |item: &Sum| {
+                let width = self.problem.range_of(item).width();
+                width.is_some_and(|width| !needs_orders(items.len(), width as f64))
+            };
+            let is_whole = self.options.takes(Shortcut::Propagators) && items.iter().all(suits);
             if is_tabled || is_whole {
                 align(&mut items)?;
             }

@@ -5,8 +5,8 @@
 //! it follows  12 dozens − 18 trays = 3, and 3 is no multiple of 6
 //! ```
 //!
-//! Branch and bound never ends on this, since each LP has a solution further out. Here the equations
-//! are solved one by one, with Euclid's algorithm on their coefficients.
+//! Branch and bound never ends on this, since each LP has a solution further out. Here the
+//! equations are solved one by one, with Euclid's algorithm on their coefficients.
 
 use std::collections::BTreeMap;
 
@@ -85,7 +85,8 @@ fn eliminate(
         let Some((&pivot, unit)) = smallest else { return Ok(equation.right.is_zero()) };
         let is_last_step = !integer[pivot] || equation.terms.len() == 1;
         let quotient = |a: &RBig| if is_last_step { a / unit } else { (a / unit).floor().into() };
-        // The pivot is replaced by `shift` − Σ q x, plus a new integer unless this is the last step.
+        // The pivot is replaced by `shift` − Σ q x, plus a new integer unless this is the last
+        // step.
         let others = equation.terms.iter().filter(|term| *term.0 != pivot);
         let quotients: Terms = others.map(|(&x, a)| (x, quotient(a))).collect();
         let shift = quotient(&equation.right);

@@ -1,7 +1,8 @@
 //! A MIP solver in exact fractions: right at any size of number, and fit for small models only.
 //!
 //! `problem` reads the MIP, `simplex` solves LPs, and `search` branches. `equations` finds
-//! what branching cannot. The work is counted and not timed, so a model gets the same answer on every machine.
+//! what branching cannot. The work is counted and not timed, so a model gets the same answer on
+//! every machine.
 
 mod equations;
 mod problem;

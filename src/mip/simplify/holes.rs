@@ -5,9 +5,9 @@
 //! then     x > 0 means x >= 20, wherever it stands
 //! ```
 //!
-//! The numbers that x is compared with cut its range into pieces, in each of which those comparisons
-//! keep their truth. A piece is a hole if the constraints fail at its middle, whatever the other
-//! variables are.
+//! The numbers that x is compared with cut its range into pieces, in each of which those
+//! comparisons keep their truth. A piece is a hole if the constraints fail at its middle, whatever
+//! the other variables are.
 
 use rustc_hash::FxHashMap;
 

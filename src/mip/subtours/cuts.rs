@@ -1,5 +1,5 @@
-//! Finds sets of nodes that a fractional tour leaves less than once, by the minimum cut algorithm of
-//! Stoer and Wagner.
+//! Finds sets of nodes that a fractional tour leaves less than once, by the minimum cut algorithm
+//! of Stoer and Wagner.
 
 use crate::mip::reformulate::Tour;
 

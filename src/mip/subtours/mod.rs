@@ -6,9 +6,9 @@
 //! the new row        at most one of the arcs 1 → 2 and 2 → 1
 //! ```
 //!
-//! The MIP without its flow is a relaxation, and its LP is much faster. The LP's subtours are cut off
-//! first, and then those of whole solutions. Each whole solution is also patched into one tour, so
-//! that a stopped run has an incumbent. If the rounds do not end, the flow comes back.
+//! The MIP without its flow is a relaxation, and its LP is much faster. The LP's subtours are cut
+//! off first, and then those of whole solutions. Each whole solution is also patched into one tour,
+//! so that a stopped run has an incumbent. If the rounds do not end, the flow comes back.
 
 mod cuts;
 mod patch;
@@ -148,8 +148,8 @@ impl<'a> Rounds<'a> {
         self.relaxed.size().rows > rows
     }
 
-    /// Joins the point's subtours, and solves the whole MIP for the rest. Other constraints may rule
-    /// that tour out.
+    /// Joins the point's subtours, and solves the whole MIP for the rest. Other constraints may
+    /// rule that tour out.
     fn patch(&mut self, values: &[f64], options: &Options) -> Result<()> {
         let mut fixed = self.with_flow.clone();
         for tour in self.tours {

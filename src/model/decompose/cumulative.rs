@@ -28,6 +28,8 @@ const MOST_TIMED_TERMS: f64 = 200_000.0;
 const MOST_STARTS: f64 = 500.0;
 /// A machine with more tasks is left to the propagator, and gets no `or` for each pair.
 const MOST_PAIRED: usize = 200;
+const FEW_TASKS: usize = 12;
+const MANY_PLACES: f64 = 2_000.0;
 
 pub fn has_room(arguments: &[Argument], helpers: &mut Helpers) -> Result<Formula> {
     let (room, tasks) = relevant(arguments);
@@ -88,9 +90,21 @@ fn whole(room: &Argument, tasks: &[Task]) -> Formula {
     if is_machine {
         return Formula::all(pairs().map(|(a, b)| apart(a, b))) & room.expr.clone().ge(0);
     }
+    let places = |task: &Task| task.start.range().width() / task.length.range().lower.max(1.0);
+    if tasks.iter().all(|task| task.start.is_whole())
+        && tasks.iter().any(|task| needs_orders(tasks.len(), places(task)))
+    {
+        return by_task(room, tasks, true) & room.expr.clone().ge(0);
+    }
     let parts =
         |task: &Task| (task.start.expr.clone(), task.length.expr.clone(), task.usage.expr.clone());
     Formula::cumulative(tasks.iter().map(parts), room.expr.clone())
+}
+
+/// A propagator refutes tasks that are tied together at one place after another. A few tasks with
+/// many places are better served by literals for their order, which refute them everywhere at once.
+pub fn needs_orders(tasks: usize, places: f64) -> bool {
+    tasks <= FEW_TASKS && places > MANY_PLACES
 }
 
 /// Whether two tasks never fit together, if no task gives anything back.

@@ -24,6 +24,7 @@ mod rewriter;
 use std::borrow::Cow;
 
 pub use circuit::Tour;
+pub use cumulative::needs_orders;
 use rewriter::Rewriter;
 
 use super::{Formula, Model, Operand, Part, Var};

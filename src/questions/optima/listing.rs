@@ -16,7 +16,7 @@ use crate::cp::{Ending, Patience, enumerate, translate};
 use crate::mip::{Aim, Mip, solve_mip};
 use crate::model::{Engine, Solution};
 use crate::solve::SolveTask;
-use crate::solve::cross_check::turn_of;
+use crate::solve::cross_check::{begun, turn_of};
 use crate::solve::plan::Engines;
 use crate::solve::side_by_side::{both, race};
 
@@ -75,7 +75,7 @@ impl ListRequest<'_> {
         }
         let most = listing.count + 1;
         let counting = ListRequest { on: self.on.clone(), most, keeps_solutions: false, ..*self };
-        match counting.by_engine(checker, first, &turn) {
+        match counting.by_engine(checker, first, &begun(checker, &turn)) {
             Ok(check) if check.count > listing.count => {
                 Ok(refuting(self.by_engine(checker, first, options)?, &listing, check.count))
             }
