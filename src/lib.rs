@@ -31,6 +31,7 @@
 //! | Build a model in Rust | [`Model`] |
 //! | Load a model file with its data | [`Document`], [`Data`] |
 //! | Get duals, all optima, a conflict, a tree, a diff or an LP file | [`Document`], [`report`] |
+//! | Follow the simplex method, write the dual, or derive cuts | [`Document::simplex`], [`Document::dual`], [`Document::cutting_planes`] |
 //! | Read values by name and index | [`Values`] |
 //! | Set limits, or follow progress | [`Options`] |
 //! | Show an error at its line | [`Error`] |
@@ -67,6 +68,7 @@ mod solve;
 pub use app::cli::{Allocator, run_command_line};
 pub use base::control::Progress;
 pub use base::error::{Error, ErrorKind};
+pub use base::fraction::Fraction;
 pub use base::limits::Limit;
 pub use base::options::{Exact, Logic, Options, Shortcut, Solver};
 pub use base::remedy::Remedy;
@@ -78,10 +80,14 @@ pub use model::{
 };
 pub use questions::Document;
 pub use questions::compare::SweepOptions;
+pub use questions::cutting_planes::{CutKind, CutOptions};
 pub use questions::marking::DiffOptions;
 pub use questions::optima::AllOptions;
+pub use questions::simplex::method::PivotRule;
+pub use questions::simplex::{SimplexOptions, StepForm};
 pub use questions::tree::TreeOptions;
-pub use questions::tree::grow::{Branching, Order};
+pub use questions::tree::grow::Order;
+pub use questions::tree::rules::Branching;
 
 /// What a [`Document`]'s questions return.
 ///
@@ -94,7 +100,11 @@ pub mod report {
     pub use crate::questions::Decided;
     pub use crate::questions::compare::Sweep;
     pub use crate::questions::conflict::Conflict;
+    pub use crate::questions::cut::dimension::Dimensions;
     pub use crate::questions::cut::{Cut, Separation, Validity};
+    pub use crate::questions::cutting_planes::{CuttingPlanes, DerivedCut};
+    pub use crate::questions::dual::{Complement, Dual};
+    pub use crate::questions::duals::ray::Ray;
     pub use crate::questions::duals::{Duals, Price};
     pub use crate::questions::explain::{ExplainedRow, Explanation, Linearisation, Oversized};
     pub use crate::questions::export::Export;
@@ -103,6 +113,7 @@ pub mod report {
         Broken, Check, Counterexample, Enforcement, Equivalence, Guess, Point,
     };
     pub use crate::questions::optima::{Optima, Tally};
+    pub use crate::questions::simplex::{Pivot, Simplex, SimplexTableau};
     pub use crate::questions::solve::Answer;
     pub use crate::questions::solve::output::{Output, Workings};
     pub use crate::questions::solve::relax::{LpPoint, Relaxation};

@@ -2,7 +2,8 @@
 
 import sys
 
-from ._commands import coins, compare, diff, explain, hanoi, slide, solve, tree
+from ._commands import coins, compare, cut, cutting_planes, diff, dual, explain, hanoi, simplex, slide, solve, tree
+from ._course import Cut, CuttingPlanes, Dual, Simplex
 from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 from ._magic import load_ipython_extension
 from ._options import Logic, Method, Solver
@@ -13,6 +14,9 @@ __all__ = [
     "Answer",
     "CheckFailed",
     "Comparison",
+    "Cut",
+    "CuttingPlanes",
+    "Dual",
     "Error",
     "Explanation",
     "Interrupted",
@@ -23,16 +27,21 @@ __all__ = [
     "ModelWarning",
     "PuzzleAnswer",
     "Report",
+    "Simplex",
     "Solver",
     "Status",
     "Table",
     "Tree",
     "coins",
     "compare",
+    "cut",
+    "cutting_planes",
     "diff",
+    "dual",
     "explain",
     "hanoi",
     "load_ipython_extension",
+    "simplex",
     "slide",
     "solve",
     "tree",

@@ -9,11 +9,12 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ._course import Cut, CuttingPlanes, Dual, Simplex
 from ._data import Data
 from ._declared import data_names
 from ._errors import Error
 from ._labels import Labels, is_pandas, is_sequence, parts_of, spelling
-from ._options import OfAModel, OfCoins, OfCompare, OfDiff, OfHanoi, OfSlide, OfSolve, OfTree
+from ._options import OfAModel, OfCoins, OfCompare, OfCut, OfDiff, OfDual, OfHanoi, OfSimplex, OfSlide, OfSolve, OfTree
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
 from ._table import Table
@@ -118,6 +119,39 @@ def explain(
         return call.run(Explanation)
 
 
+def simplex(model: Text, data: object = None, **options: Unpack[OfSimplex]) -> Simplex:
+    """Runs the simplex method as a textbook does, in exact fractions."""
+    with Call("simplex") as call:
+        _add_model(call, model, data)
+        _add_options(call, options, OfSimplex)
+        return call.run(Simplex)
+
+
+def dual(model: Text, data: object = None, **options: Unpack[OfDual]) -> Dual:
+    """Writes the dual of the LP relaxation, as a model that `solve` takes."""
+    with Call("dual") as call:
+        _add_model(call, model, data)
+        _add_options(call, options, OfDual)
+        return call.run(Dual)
+
+
+def cutting_planes(model: Text, data: object = None, **options: Unpack[OfCut]) -> CuttingPlanes:
+    """Derives Gomory cuts or lifted covers, with the working for each."""
+    with Call("cut") as call:
+        _add_model(call, model, data)
+        _add_options(call, options, OfCut)
+        return call.run(CuttingPlanes)
+
+
+def cut(model: Text, data: object = None, *, inequality: str, **options: Unpack[OfCut]) -> Cut:
+    """Says whether an inequality is valid, whether it cuts off the LP optimum, and whether it is a facet."""
+    with Call("cut") as call:
+        _add_model(call, model, data)
+        call.operands(inequality)
+        _add_options(call, options, OfCut)
+        return call.run(Cut)
+
+
 def tree(model: Text, data: object = None, **options: Unpack[OfTree]) -> Tree:
     """Runs a textbook branch and bound."""
     with Call("tree") as call:
@@ -213,6 +247,10 @@ def hanoi(disks: int | None = None, **options: Unpack[OfHanoi]) -> PuzzleAnswer:
 for _command, _allowed in {
     solve: OfSolve,
     explain: OfAModel,
+    simplex: OfSimplex,
+    dual: OfDual,
+    cutting_planes: OfCut,
+    cut: OfCut,
     tree: OfTree,
     diff: OfDiff,
     compare: OfCompare,

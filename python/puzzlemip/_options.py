@@ -32,6 +32,7 @@ class OfSolve(OfAModel, total=False):
     confirm: bool
     relax: bool
     duals: bool
+    fractions: bool
     why: bool
     all: bool
     count: bool
@@ -47,8 +48,31 @@ class OfSolve(OfAModel, total=False):
     xlsx: Text
 
 
+class OfSimplex(OfAModel, total=False):
+    rule: Literal["dantzig", "bland"]
+    pivots: Names
+    form: Literal["tableau", "dictionary"]
+    tex: Text
+    html: Text
+    svg: Text
+
+
+class OfDual(OfAModel, total=False):
+    output: Text
+
+
+class OfCut(OfAModel, total=False):
+    kind: Literal["gomory", "cover"]
+    rounds: int | None
+    svg: Text
+
+
 class OfTree(OfAModel, total=False):
     branch: Literal["most-fractional", "first", "last"]
+    branch_on: Names
+    up_first: bool
+    round_bounds: bool
+    fractions: bool
     order: Literal["depth", "breadth", "best"]
     max_nodes: int | None
     svg: Text

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -26,13 +27,17 @@ STYLE = """<style>
 .puzzlemip .scroll, .puzzlemip figure { max-width: 100%; max-height: 48em; margin: 0.5em 0; overflow: auto; }
 .puzzlemip figure svg { max-width: 100%; height: auto; }
 .puzzlemip figure[data-from-origin] svg { max-width: none; }
+.puzzlemip .step { display: flex; flex-wrap: wrap; gap: 0 2em; align-items: start; }
+.puzzlemip .step > * { flex: 1 1 24em; min-width: 0; }
 .puzzlemip .listing { white-space: pre-wrap; }
 </style>"""
 
 
 def _number(value: Any) -> Any:
-    """JSON has a whole number from 2⁵³ on as a string."""
-    return int(value) if isinstance(value, str) else value
+    """JSON has a fraction as a string, and a whole number too from 2⁵³ on."""
+    if not isinstance(value, str):
+        return value
+    return Fraction(value) if "/" in value else int(value)
 
 
 def _frame(records: Sequence[dict[str, Any]]) -> pandas.DataFrame:
@@ -70,7 +75,7 @@ class _ByName(dict[str, Any]):
 
 
 class Answer(Report):
-    """What `solve` found. In `values`, `duals` and `reduced_costs`, a name has a `Table`, or a number if no index."""
+    """What `solve` found. In `values`, `duals`, `slacks` and so on, a name has a `Table`, or a number if no index."""
 
     def __init__(self, report: dict[str, Any], labels: Labels) -> None:
         super().__init__(report)
@@ -86,6 +91,7 @@ class Answer(Report):
         self.output: str = report["output"] or ""
         self.confirmed = bool(report.get("confirmed"))
         self.integers_fixed = bool(report.get("integers_fixed"))
+        self.ray: dict[str, float] | None = report.get("ray")
         self.conflict: list[str] | None = report.get("conflict")
         self.count: int | None = report.get("count")
         self.complete: bool | None = report.get("complete")
@@ -100,6 +106,10 @@ class Answer(Report):
     @cached_property
     def duals(self) -> dict[str, Any]:
         return self._prices("dual", "constraint")
+
+    @cached_property
+    def slacks(self) -> dict[str, Any]:
+        return self._prices("slack", "constraint")
 
     @cached_property
     def reduced_costs(self) -> dict[str, Any]:
@@ -170,7 +180,7 @@ class Answer(Report):
             set_name = self._set_of(name, place)
             labels = self._cell["sets"].get(set_name) or sorted({key[place] for key in entries}, key=by_number)
             axes.append(Axis(index, {label: self._labels.key(label, set_name) for label in labels}))
-        is_whole = figure != "dual" or name not in self._cell["unpriced"]
+        is_whole = figure != "slack" and (figure != "dual" or name not in self._cell["unpriced"])
         return Table(name, figure, axes, entries, rest_is_zero=is_whole) if axes else entries.get((), 0)
 
     def _set_of(self, name: str, place: int) -> str | None:

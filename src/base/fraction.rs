@@ -1,8 +1,11 @@
 //! Between doubles and fractions. The double 0.1 is not a tenth, but a tenth is what was meant.
 
-use dashu_int::ops::{Abs, BitTest};
+use std::fmt;
+
+use dashu_int::ops::{Abs, BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use serde::{Serialize, Serializer};
 
 use super::tolerance::{ROUNDING, convergents, is_short, is_whole};
 
@@ -12,6 +15,37 @@ const MOST_DIGITS: f64 = 1e12;
 const MOST_DIGITS_IF_ROUNDED: f64 = 1e9;
 /// Powers of ten are exact doubles up to this one.
 const MOST_DECIMALS: usize = 22;
+
+/// An exact rational number of any size. It prints in lowest terms, as `276/7` or `3`, and is such
+/// a string in JSON.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fraction(pub(crate) RBig);
+
+impl Fraction {
+    /// The nearest double.
+    pub fn to_f64(&self) -> f64 {
+        to_double(&self.0)
+    }
+}
+
+#[doc(hidden)]
+impl From<RBig> for Fraction {
+    fn from(value: RBig) -> Self {
+        Self(value)
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.to_string())
+    }
+}
+
+impl Serialize for Fraction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
 
 /// The number that a double stands for lies within `doubt` of `value`.
 pub struct Reading {
@@ -51,6 +85,19 @@ pub fn roughly(value: &RBig) -> f64 {
 
 pub fn size(value: &RBig) -> RBig {
     value.clone().abs()
+}
+
+pub fn common_denominator<'a>(values: impl IntoIterator<Item = &'a RBig>) -> UBig {
+    let denominators = values.into_iter().map(RBig::denominator);
+    denominators.fold(UBig::ONE, |common, next| &common / (&common).gcd(next) * next)
+}
+
+/// The same direction, in whole numbers with no factor common to all.
+pub fn in_whole_numbers(values: &[RBig]) -> Vec<RBig> {
+    let numerators = values.iter().filter(|x| !x.is_zero()).map(|x| x.numerator().unsigned_abs());
+    let divisor = numerators.reduce(|common, next| common.gcd(next)).unwrap_or(UBig::ONE);
+    let factor = RBig::from_parts(common_denominator(values).into(), divisor);
+    values.iter().map(|value| value * &factor).collect()
 }
 
 /// What an operation on this number costs, in operations on small ones.

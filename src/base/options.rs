@@ -146,6 +146,7 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     pub limits: Limits,
     pub strict: bool,
+    pub fractions: bool,
     /// For the MIP solver's short turn, in which it goes straight for a proof.
     #[serde(skip)]
     pub is_brief: bool,
@@ -219,6 +220,13 @@ impl Options {
     /// the first period.
     pub fn strict(mut self, strict: bool) -> Self {
         self.settings.strict = strict;
+        self
+    }
+
+    /// Has an answer, a relaxation, duals and a tree work out the exact fractions behind their
+    /// numbers, and print those.
+    pub fn fractions(mut self, fractions: bool) -> Self {
+        self.settings.fractions = fractions;
         self
     }
 

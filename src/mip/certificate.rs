@@ -6,7 +6,6 @@ use super::scaling::extremes;
 use super::simplify::RowSense;
 use super::solver::{self, Claim, SolverReply, Tuning};
 use super::{Linear, Mip};
-use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::tolerance::{CANCELLED, Measured, RAY_ROUNDING, SOLVER_GAP, SOLVER_ROUNDING};
 use crate::model::{Domain, Sense};
@@ -79,11 +78,11 @@ fn duality_gap(lp: &Mip, values: &[f64], duals: &[f64]) -> f64 {
     gap
 }
 
-/// Whether there is a direction in which every point stays feasible and gets better.
-pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
+/// A direction in which every point stays feasible and gets better.
+pub fn improving_ray(lp: &Mip, options: &Options) -> Option<Vec<f64>> {
     let cone = directions(lp);
     let reply = solver::run(&cone, Tuning::CAREFUL, options);
-    let Some(values) = reply.values else { return Ok(false) };
+    let values = reply.values?;
     let cleaned = |(&step, column): (&f64, &Domain)| {
         if step.abs() < SOLVER_ROUNDING { 0.0 } else { step.clamp(column.lower, column.upper) }
     };
@@ -91,7 +90,7 @@ pub fn has_ray(lp: &Mip, options: &Options) -> Result<bool> {
     let size: f64 =
         cone.objective.terms.iter().map(|&(column, a)| (a * ray[column as usize]).abs()).sum();
     let improves = lp.sense.sign() * cone.objective.value(&ray) < -CANCELLED * size;
-    Ok(improves && cone.rows().all(|row| holds_along(row, &ray)))
+    (improves && cone.rows().all(|row| holds_along(row, &ray))).then_some(ray)
 }
 
 /// Directions form an LP of their own, without the right sides and bounds, which is where the large
@@ -118,16 +117,16 @@ fn holds_along(row: Row, ray: &[f64]) -> bool {
     row.sense.signs().iter().all(|sign| sign * change.value() <= allowed)
 }
 
-/// Whether duals show that every point breaks some row: the least total violation is clearly above
-/// zero.
-pub fn proves_infeasible(lp: &Mip, options: &Options) -> Result<bool> {
+/// Duals which show that every point breaks some row: the least total violation is clearly above
+/// zero. Each is the change of that violation for each unit that is added to a right side.
+pub fn farkas_multipliers(lp: &Mip, options: &Options) -> Option<Vec<f64>> {
     let elastic = least_violation(lp);
     let reply = solver::run(&elastic, Tuning::CAREFUL, options);
-    let (Some(values), Some(duals)) = (reply.values, reply.duals) else { return Ok(false) };
+    let (values, duals) = reply.values.zip(reply.duals)?;
     let rounding: f64 =
         lp.rows().zip(&duals).map(|(row, dual)| dual.abs() * excess(row, &values).rounding()).sum();
     let least = elastic.objective.value(&values) - duality_gap(&elastic, &values, &duals);
-    Ok(least > SOLVER_GAP + rounding)
+    (least > SOLVER_GAP + rounding).then_some(duals)
 }
 
 /// The LP in which each row may be broken, at a cost of 1 for each unit.

@@ -13,7 +13,7 @@
 //! Only HiGHS gives the ranges of duals and costs, so it is asked for them whichever solver is
 //! chosen.
 
-use super::certificate::{has_ray, is_feasible, proves_infeasible, proves_optimal};
+use super::certificate::{farkas_multipliers, improving_ray, is_feasible, proves_optimal};
 use super::exact::{self, Effort};
 use super::problem::Origin;
 use super::range::{is_in_range, unproved};
@@ -151,7 +151,7 @@ pub fn ask_solver(
             return Ok(LpResult::Open(point));
         }
         if may_have_ray && matches!(claim, Claim::Optimal | Claim::UnboundedOrInfeasible) {
-            if has_ray(lp, options)? {
+            if improving_ray(lp, options).is_some() {
                 return ask_if_unbounded(lp, point.is_some(), passes, options);
             }
             may_have_ray = false;
@@ -192,7 +192,7 @@ fn proof_of_denial(
         return Ok(Some(Proof::Solver));
     }
     let denies = matches!(claim, Claim::Infeasible | Claim::UnboundedOrInfeasible);
-    if denies && proves_infeasible(lp, options)? {
+    if denies && farkas_multipliers(lp, options).is_some() {
         return Ok(Some(Proof::Certificate));
     }
     Ok(None)

@@ -24,6 +24,7 @@ mod solver;
 mod subtours;
 mod symmetry;
 
+pub use certificate::{farkas_multipliers, improving_ray};
 pub use lp::{Lp, Presolve, solve_lp};
 pub use problem::{Mip, Rule, Size};
 pub use prove::{Aim, solve_mip};

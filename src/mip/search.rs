@@ -16,7 +16,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::certificate::{has_ray, proves_optimal};
+use super::certificate::{improving_ray, proves_optimal};
 use super::check::{better, gain, gap, lp_gap, tie, verified};
 use super::lp::has_open_objective;
 use super::narrow::RescaledMip;
@@ -44,7 +44,7 @@ pub fn search(
         && options.takes(Shortcut::WholeLp)
     {
         Verdict::proved(Outcome::Optimal(solution), Proof::Certificate)
-    } else if !root.is_proved && has_open_objective(mip) && has_ray(mip, options)? {
+    } else if !root.is_proved && has_open_objective(mip) && improving_ray(mip, options).is_some() {
         search.unbounded_if_feasible(mip)?
     } else {
         search.optimize(mip, relaxation)?

@@ -17,7 +17,7 @@ macro_rules! embed {
 }
 
 const CLASSICS: &[Bundled] = embed!("classic", ".lpl":
-    "diet", "knapsack", "assignment", "covering", "facility-weak", "facility-strong", "lot-sizing",
+    "joinery", "diet", "knapsack", "assignment", "covering", "facility-weak", "facility-strong", "lot-sizing",
     "job-shop", "strip-packing", "salesman", "colouring", "sudoku", "queens", "project",
     "purchasing"
 );

@@ -6,8 +6,12 @@ use serde::Serialize;
 
 use super::Inputs;
 use super::compare::Findings;
+use super::cut::Cut;
+use super::cutting_planes::CuttingPlanes;
+use super::dual::Dual;
 use super::explain::Explanation;
 use super::marking::marks::Marks;
+use super::simplex::Simplex;
 use super::solve::inquiry::{Inquiry, Main};
 use super::solve::sheets::Sheet;
 use super::tree::Tree;
@@ -73,7 +77,7 @@ impl InNotebook for Inquiry {
     }
 
     fn own_picture(&self) -> Option<String> {
-        self.main.output().picture.clone()
+        self.picture()
     }
 
     fn tables(&self) -> Vec<Sheet> {
@@ -106,6 +110,42 @@ impl InNotebook for Tree {
 
     fn own_picture(&self) -> Option<String> {
         Some(self.svg())
+    }
+}
+
+impl InNotebook for Simplex {
+    fn page(&self, _: Wording) -> Markup {
+        self.markup(&Inputs::default())
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        self.svg()
+    }
+}
+
+impl InNotebook for Dual {
+    fn page(&self, _: Wording) -> Markup {
+        self.markup(&Inputs::default())
+    }
+}
+
+impl InNotebook for CuttingPlanes {
+    fn page(&self, wording: Wording) -> Markup {
+        self.markup(&Inputs::default(), wording)
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        self.svg()
+    }
+}
+
+impl InNotebook for Cut {
+    fn page(&self, _: Wording) -> Markup {
+        self.markup(&Inputs::default())
+    }
+
+    fn own_picture(&self) -> Option<String> {
+        self.svg()
     }
 }
 

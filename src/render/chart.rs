@@ -112,10 +112,13 @@ impl Scale {
         self
     }
 
+    pub fn ends(&self) -> Xy {
+        [self.ticks[0], self.ticks[self.ticks.len() - 1]]
+    }
+
     pub fn pixel(&self, value: f64) -> f64 {
         let along = |value: f64| if self.logarithmic { value.log10() } else { value };
-        let first = along(self.ticks[0]);
-        let last = along(self.ticks[self.ticks.len() - 1]);
+        let [first, last] = self.ends().map(along);
         (along(value) - first) / (last - first) * self.length
     }
 

@@ -18,6 +18,8 @@ impl Colour {
     pub const BLUE: Self = Self(0, 104, 174);
     pub const GREEN: Self = Self(0, 138, 100);
     pub const ORANGE: Self = Self(222, 122, 0);
+    /// For words beside an orange line.
+    pub const BROWN: Self = Self(150, 78, 0);
     pub const PURPLE: Self = Self(136, 84, 168);
     pub const PINK: Self = Self(244, 182, 205);
 

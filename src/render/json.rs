@@ -1,7 +1,7 @@
 //! A report in, one line of JSON out, with numbers that every reader takes as they are meant.
 //!
 //! A whole number has no `.0` and no sign at zero. From 2⁵³ on it is a string, since a double would
-//! round it.
+//! round it. A fraction is a string too.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -10,23 +10,32 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
 
+use super::Numerals;
 use crate::base::error::Error;
+use crate::base::fraction::Fraction;
 
 const FIRST_INEXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 
 pub fn line(report: &impl Serialize) -> String {
+    line_in(&Numerals::Decimals, report)
+}
+
+pub fn line_in(numerals: &Numerals, report: &impl Serialize) -> String {
     let mut bytes = Vec::new();
+    let numbers = PlainNumbers(numerals);
     // Memory takes any bytes, and every key of a report is text.
-    _ = report.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, PlainNumbers));
+    _ = report.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, numbers));
     bytes.push(b'\n');
     String::from_utf8(bytes).unwrap_or_default()
 }
 
-struct PlainNumbers;
+struct PlainNumbers<'a>(&'a Numerals);
 
-impl Formatter for PlainNumbers {
+impl Formatter for PlainNumbers<'_> {
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        if value.fract() != 0.0 {
+        if let Some(exact) = self.0.exact(value) {
+            write!(out, "\"{exact}\"")
+        } else if value.fract() != 0.0 {
             CompactFormatter.write_f64(out, value)
         } else if value.abs() < FIRST_INEXACT as f64 {
             CompactFormatter.write_i64(out, value as i64)
@@ -37,6 +46,18 @@ impl Formatter for PlainNumbers {
 
     fn write_u64<W: ?Sized + Write>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
         if value < FIRST_INEXACT { write!(out, "{value}") } else { write!(out, "\"{value}\"") }
+    }
+}
+
+/// A fraction that is a whole number, and is written as one.
+pub struct Whole(pub Fraction);
+
+impl Serialize for Whole {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.to_f64() {
+            small if small.abs() < FIRST_INEXACT as f64 => serializer.serialize_i64(small as i64),
+            _ => self.0.serialize(serializer),
+        }
     }
 }
 

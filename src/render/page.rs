@@ -4,6 +4,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Conclusion;
+use super::table::is_a_number;
 use crate::base::text::counted;
 
 /// Of a longer text, a page shows the beginning.
@@ -50,7 +51,7 @@ pub fn table(rows: &[Vec<String>]) -> Markup {
     let Some((head, rows)) = rows.split_first() else { return html! {} };
     let is_numeric = |column: usize| {
         let mut cells = rows.iter().take(MOST_ROWS).filter_map(|row| row.get(column));
-        column > 0 && cells.all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
+        column > 0 && cells.all(|cell| cell.is_empty() || is_a_number(cell))
     };
     let numeric: Vec<bool> = (0..head.len()).map(is_numeric).collect();
     html! {

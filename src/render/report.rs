@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Numerals;
 use super::table::aligned;
 use crate::base::error::Error;
 use crate::base::remedy::Wording;
-use crate::base::text::{number, some_of};
+use crate::base::text::some_of;
 use crate::model::Status;
 
 /// A table for the terminal has at most this many rows, and a line this many values.
@@ -19,6 +20,10 @@ pub trait Present: Serialize {
     /// The answer comes first, on a line of its own.
     fn text(&self, wording: Wording) -> String;
     fn conclusion(&self) -> Conclusion;
+
+    fn numerals(&self) -> &Numerals {
+        &Numerals::Decimals
+    }
 }
 
 /// A report in one word.
@@ -59,7 +64,16 @@ pub fn assignment(
     values: impl IntoIterator<Item = (impl fmt::Display, f64)>,
     most: usize,
 ) -> String {
-    let equations = values.into_iter().map(|(name, value)| format!("{name} = {}", number(value)));
+    assignment_in(&Numerals::Decimals, values, most)
+}
+
+pub fn assignment_in(
+    numerals: &Numerals,
+    values: impl IntoIterator<Item = (impl fmt::Display, f64)>,
+    most: usize,
+) -> String {
+    let equations =
+        values.into_iter().map(|(name, value)| format!("{name} = {}", numerals.spell(value)));
     let text = some_of(equations, most);
     if text.is_empty() { "all zero".to_owned() } else { text }
 }

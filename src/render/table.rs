@@ -31,7 +31,12 @@ fn column(rows: &[Vec<String>], position: usize) -> Option<Column> {
 }
 
 fn fits_among_numbers(cell: &str) -> bool {
-    matches!(cell, "" | "." | "-") || cell.trim_end_matches('%').parse::<f64>().is_ok()
+    matches!(cell, "" | "." | "-") || is_a_number(cell.trim_matches(['%', '[', ']']))
+}
+
+/// A decimal or a fraction.
+pub fn is_a_number(cell: &str) -> bool {
+    cell.trim_start_matches('≈').splitn(2, '/').all(|part| part.parse::<f64>().is_ok())
 }
 
 fn line(row: &[String], columns: &[Column]) -> String {

@@ -11,7 +11,7 @@ use maud::{Markup, html};
 
 use super::page::table;
 use super::table::row;
-use crate::base::text::{joined, number};
+use crate::base::text::joined;
 use crate::model::{Entry, Label};
 
 /// A longer table shows only what is not 0.
@@ -23,12 +23,13 @@ type Table = Vec<Vec<String>>;
 struct Family<'a> {
     name: &'a str,
     indices: Vec<&'a str>,
-    entries: Vec<(&'a [Label], f64)>,
+    entries: Vec<(&'a [Label], String)>,
 }
 
-/// `indices` gives those that a variable is declared with, if they are known.
+/// Each value is spelt already. `indices` gives those that a variable is declared with, if they are
+/// known.
 pub fn value_tables<'a>(
-    values: impl Iterator<Item = (&'a Entry, f64)>,
+    values: impl Iterator<Item = (&'a Entry, String)>,
     indices: impl Fn(&str) -> Vec<&'a str>,
 ) -> Markup {
     let mut families = IndexMap::<(&str, usize), Family>::new();
@@ -65,7 +66,7 @@ impl Family<'_> {
 }
 
 fn scalars(group: &[&Family]) -> Table {
-    let rows = group.iter().map(|family| row![family.name, number(family.entries[0].1)]);
+    let rows = group.iter().map(|family| row![family.name, family.entries[0].1]);
     [row!["variable", "value"]].into_iter().chain(rows).collect()
 }
 
@@ -75,7 +76,7 @@ fn side_by_side(group: &[&Family]) -> Table {
     let names = group.iter().map(|family| family.name.to_owned());
     let mut rows = vec![(0..first.arity()).map(|place| first.index(place)).chain(names).collect()];
     for (place, (labels, _)) in first.entries.iter().enumerate() {
-        let values = group.iter().map(|family| number(family.entries[place].1));
+        let values = group.iter().map(|family| family.entries[place].1.clone());
         rows.push(labels.iter().map(Label::to_string).chain(values).collect());
     }
     rows
@@ -84,11 +85,11 @@ fn side_by_side(group: &[&Family]) -> Table {
 /// The last index runs across. None unless that is narrow and there are few rows.
 fn matrix(family: &Family) -> Option<Table> {
     let mut across = IndexSet::<&Label>::new();
-    let mut down = IndexMap::<&[Label], IndexMap<&Label, f64>>::new();
+    let mut down = IndexMap::<&[Label], IndexMap<&Label, &str>>::new();
     for (labels, value) in &family.entries {
         let (last, leading) = labels.split_last()?;
         across.insert(last);
-        down.entry(leading).or_default().insert(last, *value);
+        down.entry(leading).or_default().insert(last, value);
     }
     if across.len() > MOST_COLUMNS || down.len() > MOST_ROWS {
         return None;
@@ -102,8 +103,7 @@ fn matrix(family: &Family) -> Option<Table> {
     let mut rows =
         vec![[corner].into_iter().chain(across.iter().map(ToString::to_string)).collect()];
     for (leading, values) in down {
-        let cell =
-            |label: &&Label| values.get(label).map(|value| number(*value)).unwrap_or_default();
+        let cell = |label: &&Label| values.get(label).copied().unwrap_or_default().to_owned();
         rows.push([joined(leading, ", ")].into_iter().chain(across.iter().map(cell)).collect());
     }
     Some(rows)

@@ -1,4 +1,4 @@
-// Zoom and pan for pictures. It imports nothing, since pages to hand out have it inline.
+// Zoom and pan for pictures, and steps one at a time. It imports nothing, since pages to hand out have it inline.
 
 /** A picture opens so large that no label is smaller than this, in pixels, or than it was drawn. */
 const READABLE = 11;
@@ -10,6 +10,37 @@ export function addViewers(within) {
     const svg = figure.querySelector("svg");
     if (svg) new Viewer(figure, svg).open();
   }
+  for (const steps of within.querySelectorAll(".steps")) addStepper(steps);
+}
+
+/** @param {Element} within */
+function addStepper(within) {
+  const steps = [...within.children];
+  if (steps.length < 2) return;
+  const bar = Object.assign(document.createElement("div"), { className: "bar" });
+  const [back, on] = ["Previous", "Next"].map((textContent) => {
+    return bar.appendChild(Object.assign(document.createElement("button"), { textContent }));
+  });
+  const slider = Object.assign(document.createElement("input"), { type: "range", max: steps.length - 1 });
+  /** @param {number} number */
+  const show = (number) => {
+    slider.valueAsNumber = number;
+    for (const [place, step] of steps.entries()) step.classList.toggle("elsewhere", place !== slider.valueAsNumber);
+    // A button that is disabled would lose the focus, and with it the arrow keys.
+    back.ariaDisabled = String(slider.valueAsNumber === 0);
+    on.ariaDisabled = String(slider.valueAsNumber === steps.length - 1);
+  };
+  back.onclick = () => show(slider.valueAsNumber - 1);
+  on.onclick = () => show(slider.valueAsNumber + 1);
+  slider.oninput = () => show(slider.valueAsNumber);
+  slider.ariaLabel = "Step";
+  bar.onkeydown = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && event.target !== slider) show(slider.valueAsNumber + by);
+  };
+  bar.append(slider);
+  within.prepend(bar);
+  show(Number(within.getAttribute("data-start")));
 }
 
 class Viewer {

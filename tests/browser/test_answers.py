@@ -43,7 +43,7 @@ def test_a_puzzles_model_comes_with_data(bench):
 def test_duals(bench):
     bench.click("#duals")
     solve(bench, "model m; variable chairs; constraint Wood: 2*chairs <= 10; maximize Z: 7*chairs; end")
-    assert bench.find("#prices tbody tr").text.split() == ["Wood", "3.5", "10", "0", "inf"]
+    assert bench.find("#prices tbody tr").text.split() == ["Wood", "3.5", "10", "0", "inf", "0"]
 
 
 def test_a_conflict(bench):
@@ -206,3 +206,43 @@ def test_each_control_has_a_label_and_ctrl_enter_works_from_anywhere(bench):
     controls = [each for each in bench.all("button, select, input, textarea") if each.is_displayed()]
     assert len(controls) > 30
     assert [each.get_attribute("outerHTML") for each in controls if not each.accessible_name] == []
+
+
+def test_the_simplex_method_steps_through_its_tableaux(bench):
+    solve(bench, JOINER, "#simplex")
+    bench.expect("#answer .answer", "276/7")
+    shown = ".step:not(.elsewhere)"
+    assert [mark.text for mark in bench.all(f"{shown} mark")] == ["5"]
+    bench.click(".steps button:nth-child(2)")
+    bench.expect(shown, "Hours leaves")
+    bench.press(Keys.ARROW_RIGHT)
+    bench.expect(shown, "It is the only optimum")
+    assert "(23/7, 23/7)" in bench.find(f"{shown} svg").text
+
+
+def test_a_students_own_pivot_is_explained(bench):
+    bench.click("#textbook summary")
+    bench.write("#pivots", "stools:Wood")
+    solve(bench, JOINER, "#simplex")
+    bench.expect("#answer", "Wood fails the ratio test")
+
+
+def test_the_dual(bench):
+    solve(bench, JOINER, "#dual")
+    bench.expect("#answer", "constraint stools: 2*Wood + 4*Hours >= 5;")
+
+
+def test_cuts_are_derived_or_tested(bench):
+    bench.click("#textbook summary")
+    bench.choose("#rounds", "5")
+    solve(bench, JOINER, "#cut")
+    bench.expect("#answer .answer", "from 276/7 to 36")
+    bench.write("#inequality", "stools + benches <= 6")
+    bench.click("#cut")
+    bench.expect("#answer", "It is a facet")
+
+
+def test_fractions(bench):
+    bench.click("#fractions", "#relax", "#duals")
+    solve(bench, JOINER)
+    assert bench.find("#prices tbody tr").text.split() == ["Wood", "13/14", "23", "23/2", "115/3", "0"]

@@ -81,6 +81,13 @@ fn diet() {
 }
 
 #[test]
+fn joinery() {
+    let mixes = (0..144).map(|pair| [pair / 12, pair % 12].map(f64::from));
+    let possible = mixes.filter(|[x, y]| 2.0 * x + 5.0 * y <= 23.0 && 4.0 * x + 3.0 * y <= 23.0);
+    assert_optimum("joinery", most(possible.map(|[x, y]| 5.0 * x + 7.0 * y)));
+}
+
+#[test]
 fn knapsack() {
     const ROOM: i32 = 20;
     let weight = [11, 7, 4, 5, 3, 2];

@@ -1,6 +1,7 @@
 //! Tests that need the inside of the library. `lib.rs` includes them as a module.
 
 mod constructs;
+mod course;
 mod cp_engine;
 mod oracle;
 mod questions;

@@ -12,7 +12,8 @@ use crate::questions::decide;
 use crate::questions::marking::diff::{Equivalence, diff_models};
 use crate::questions::optima::by_mip;
 use crate::questions::optima::listing::ListRequest;
-use crate::questions::tree::grow::{Branching, Order, grow};
+use crate::questions::tree::grow::{Order, grow};
+use crate::questions::tree::rules::Branching;
 use crate::solve::SolveTask;
 
 fn options() -> Options {

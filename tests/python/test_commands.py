@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from fractions import Fraction
 from pathlib import Path
 
 import psutil
@@ -166,3 +167,24 @@ def test_candidates_and_instances_go_by_name(tmp_path):
     assert [(it.name, it.verdict, it.json["instance"]) for it in marks] == [
         (name, "too_loose", "scarce") for name in "ab"
     ]
+
+
+def test_the_textbook_methods_give_exact_fractions():
+    simplex = puzzlemip.simplex(JOINER, pivots=["stools:Hours"])
+    assert (simplex.optimum, simplex.pivots) == (Fraction(276, 7), [("stools", "Hours"), ("benches", "Wood")])
+    assert simplex.frame().loc["stools", "Hours"] == Fraction(5, 14)
+    assert "ratio test" in puzzlemip.simplex(JOINER, pivots="stools:Wood").mistake
+
+    prices = puzzlemip.solve(puzzlemip.dual(JOINER).model, fractions=True, duals=True)
+    assert (prices.objective, prices.values["Wood"]) == (Fraction(276, 7), Fraction(13, 14))
+    assert (prices.duals["stools"], prices.slacks["stools"]) == (Fraction(23, 7), 0)
+
+    planes = puzzlemip.cutting_planes(JOINER, rounds=9)
+    assert planes.bounds[-1] == best_profit(23)
+    assert puzzlemip.cut(JOINER, inequality=planes.cuts[0]["inequality"]).valid
+    assert puzzlemip.cut(JOINER, inequality="stools + benches <= 6").facet
+
+
+def test_an_infeasible_lp_has_a_ray():
+    answer = puzzlemip.solve(JOINER, {"wood": -1}, relax=True, duals=True)
+    assert (answer.status, answer.ray) == ("infeasible", {"Wood": 1})

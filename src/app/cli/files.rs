@@ -106,6 +106,23 @@ impl Files {
     }
 
     /// Makes the text and writes it, if there is a path for it.
+    /// For the graphical method. Returns a warning if there is no picture.
+    pub fn write_region(
+        &self,
+        path: Option<&PathBuf>,
+        draw: impl FnOnce() -> Option<String>,
+    ) -> Result<Option<Error>> {
+        let Some(file) = path else { return Ok(None) };
+        let Some(picture) = draw() else {
+            let lack = "only linear rows in two variables can be drawn";
+            return Ok(Some(Error::invalid(format!(
+                "{lack}, so `{}` is not written",
+                file.display()
+            ))));
+        };
+        self.write_text(path, || Ok(picture)).map(|()| None)
+    }
+
     pub fn write_text(
         &self,
         path: Option<&PathBuf>,

@@ -5,6 +5,7 @@ mod compare;
 mod context;
 mod cut;
 mod diff;
+mod dual;
 mod explain;
 mod export;
 mod files;
@@ -19,6 +20,7 @@ mod progress;
 mod puzzle;
 mod reply;
 mod serve;
+mod simplex;
 mod solve;
 mod tree;
 mod trials;
@@ -70,12 +72,22 @@ enum Command {
     #[command(after_help = "Example:
   puzzlemip explain classic/job-shop Apart")]
     Explain(explain::Args),
+    /// Run the simplex method as a textbook does, and show each tableau
+    #[command(after_help = "Examples:
+  puzzlemip simplex classic/joinery --html steps.html
+  puzzlemip simplex classic/joinery --form dictionary --pivots stools:Hours")]
+    Simplex(simplex::Args),
+    /// Write the dual LP, with the reason for each sign
+    #[command(after_help = "Example:
+  puzzlemip dual classic/diet -o prices.lpl")]
+    Dual(dual::Args),
     /// Run a textbook branch and bound, and show its tree
     #[command(after_help = "Example:
   puzzlemip tree classic/knapsack --order best --svg tree.svg")]
     Tree(tree::Args),
-    /// Say whether an inequality is valid, and whether it cuts off the LP optimum
-    #[command(after_help = "Example:
+    /// Derive cuts, or say whether an inequality is valid and whether it is a facet
+    #[command(after_help = "Examples:
+  puzzlemip cut classic/joinery --rounds 5 --svg cuts.svg
   puzzlemip cut classic/knapsack \"take['tent'] + take['stove'] + take['camera'] <= 2\"")]
     Cut(cut::Args),
     /// Prove that models allow the same points as a reference, or show a counterexample
@@ -153,7 +165,9 @@ impl Command {
             }
             Self::Explain(_) => "rows relaxation sizes oversized",
             Self::Tree(_) => "variables nodes",
-            Self::Cut(_) => "valid cuts_relaxation relaxation relaxation_with_cut",
+            Self::Simplex(_) => "point other_optimum ray pivots tableaux cycled mistake relaxed",
+            Self::Dual(_) => "model primal_status dual_status constraints variables relaxed",
+            Self::Cut(args) => args.fields(),
             Self::Export(_) => "file size",
             Self::Diff(_) => "results",
             Self::Compare(_) => "runs agree first_difference first_undecided",
@@ -173,6 +187,8 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(context),
             Self::Explain(args) => args.run(context),
+            Self::Simplex(args) => args.run(context),
+            Self::Dual(args) => args.run(context),
             Self::Tree(args) => args.run(context),
             Self::Cut(args) => args.run(context),
             Self::Diff(args) => args.run(context),

@@ -11,7 +11,7 @@ use crate::app::wording::{for_the_caller, is_called_by_python};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::questions::notebook::{Cell, InNotebook};
 use crate::render::failure::{LeftOpen, Refusal};
-use crate::render::{Conclusion, Present, json};
+use crate::render::{Conclusion, Numerals, Present, json};
 
 /// The fields of the running command's JSON, which it has even if it is stopped early.
 pub static FIELDS: OnceLock<Vec<&str>> = OnceLock::new();
@@ -73,7 +73,8 @@ impl Exit {
 
 impl Form {
     pub fn reply(self, report: &impl Present, warnings: &[Error]) -> Reply {
-        let done = self.done(report, || report.text(for_the_caller()), warnings);
+        let done =
+            self.done_in(report.numerals(), report, || report.text(for_the_caller()), warnings);
         Reply { exit: report.conclusion().into(), ..done }
     }
 
@@ -83,7 +84,8 @@ impl Form {
             return self.reply(report, warnings);
         }
         let with_cell = WithCell { report, cell: report.cell(for_the_caller()) };
-        Reply { exit: report.conclusion().into(), ..self.done(&with_cell, String::new, warnings) }
+        let done = self.done_in(report.numerals(), &with_cell, String::new, warnings);
+        Reply { exit: report.conclusion().into(), ..done }
     }
 
     /// For a command that asks no question.
@@ -93,10 +95,20 @@ impl Form {
         text: impl FnOnce() -> String,
         warnings: &[Error],
     ) -> Reply {
+        self.done_in(&Numerals::Decimals, report, text, warnings)
+    }
+
+    fn done_in(
+        self,
+        numerals: &Numerals,
+        report: &impl Serialize,
+        text: impl FnOnce() -> String,
+        warnings: &[Error],
+    ) -> Reply {
         let warnings: Vec<String> = warnings.iter().map(Error::one_line).collect();
         let body = match self {
             Form::Text => text(),
-            Form::Json => json::line(&WithWarnings { report, warnings: &warnings }),
+            Form::Json => json::line_in(numerals, &WithWarnings { report, warnings: &warnings }),
         };
         Reply { exit: Exit::Yes, body, warnings, failures: Vec::new() }
     }

@@ -21,9 +21,12 @@ pub struct Args {
     /// Solve the LP relaxation of the MIP
     #[arg(long, conflicts_with_all = ["all", "count", "why", "confirm", "quiet"])]
     relax: bool,
-    /// Add duals, reduced costs and their ranges
+    /// Add duals, slacks, reduced costs and their ranges, or the ray of an LP with no optimum
     #[arg(long)]
     duals: bool,
+    /// Show exact fractions
+    #[arg(long, conflicts_with_all = ["optima", "quiet"])]
+    fractions: bool,
     /// List every optimal assignment of the integer variables
     #[arg(long)]
     all: bool,
@@ -40,7 +43,7 @@ pub struct Args {
     /// If the model is infeasible, name constraints that cannot hold together
     #[arg(long)]
     why: bool,
-    /// Write the picture that the model's Draw calls make
+    /// Write the picture that the model's Draw calls make, or the region of two variables
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Write a page with the model, the answer and the picture
@@ -106,7 +109,7 @@ impl Args {
         }
         let options =
             self.model.options(context).solver(self.solver).threads(self.threads).seed(self.seed);
-        let options = options.confirm(self.confirm).gap(self.gap);
+        let options = options.confirm(self.confirm).gap(self.gap).fractions(self.fractions);
         let disarm = || context.backstop.disarm();
         let inquiry =
             document.inquire(&self.questions(context.form), &options, context.started, disarm)?;
@@ -151,11 +154,10 @@ impl Args {
                 };
                 context.files.write(path, |out| out.write_all(&bytes).map(Ok)).map(|()| None)
             };
-        let picture = &inquiry.main.output().picture;
         [
             write(&self.csv, "there are no values", &|| Some(Ok(inquiry.sheets()?.csv().into()))),
             write(&self.xlsx, "there are no values", &|| Some(inquiry.sheets()?.xlsx())),
-            write(&self.svg, "nothing was drawn", &|| Some(Ok(picture.clone()?.into()))),
+            write(&self.svg, "nothing was drawn", &|| Some(Ok(inquiry.picture()?.into()))),
         ]
     }
 
@@ -163,7 +165,7 @@ impl Args {
     pub fn further_fields(&self) -> Vec<&'static str> {
         let by_flag: [(bool, &[&str]); 6] = [
             (self.duals, &["duals", "reduced_costs", "ranges", "without_dual"]),
-            (self.duals, &["integers_fixed", "duals_checked"]),
+            (self.duals, &["slacks", "integers_fixed", "duals_checked"]),
             (self.all, &["solutions", "outputs"]),
             (self.count, &["count"]),
             (self.all || self.count, &["complete"]),

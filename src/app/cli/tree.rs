@@ -6,8 +6,10 @@ use super::context::Context;
 use super::model_args::ModelArgs;
 use super::reply::Reply;
 use crate::base::error::Result;
+use crate::base::text::split_names;
 use crate::questions::tree::TreeOptions;
-use crate::questions::tree::grow::{Branching, Order};
+use crate::questions::tree::grow::Order;
+use crate::questions::tree::rules::Branching;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,13 +18,25 @@ pub struct Args {
     /// Which fractional variable to branch on
     #[arg(long, value_enum, value_name = "RULE", default_value_t)]
     branch: Branching,
+    /// Branch on the first of these variables that is fractional
+    #[arg(long, value_name = "NAMES")]
+    branch_on: Vec<String>,
+    /// Solve the upper branch before the lower one
+    #[arg(long)]
+    up_first: bool,
+    /// Round each bound to a whole number, if the objective is whole
+    #[arg(long)]
+    round_bounds: bool,
+    /// Show exact fractions
+    #[arg(long)]
+    fractions: bool,
     /// Which open node to solve next
     #[arg(long, value_enum, value_name = "RULE", default_value_t)]
     order: Order,
     /// Stop after solving this many nodes
     #[arg(long, value_name = "N", default_value_t = 1000)]
     max_nodes: usize,
-    /// Draw the tree; with two variables, also the region and its lattice points
+    /// Draw the tree; with two variables, also the region with the branches
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
@@ -32,7 +46,10 @@ impl Args {
         let document = self.model.load(context, &[&self.svg])?;
         let search =
             TreeOptions::new().branching(self.branch).order(self.order).max_nodes(self.max_nodes);
-        let tree = document.tree(&search, &self.model.options(context))?;
+        let search = search.branch_on(self.branch_on.iter().flat_map(|names| split_names(names)));
+        let search = search.up_first(self.up_first).round_bounds(self.round_bounds);
+        let tree =
+            document.tree(&search, &self.model.options(context).fractions(self.fractions))?;
         context.files.write_text(self.svg.as_ref(), || Ok(tree.svg()))?;
         let warnings = [document.warnings(), document.first_objective_only().as_slice()].concat();
         Ok(context.form.reply_or_cell(&tree, &warnings))

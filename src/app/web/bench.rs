@@ -13,8 +13,11 @@ use crate::base::options::{Logic, Options, Settings, Solver};
 use crate::base::remedy::Remedy;
 use crate::base::source::Source;
 use crate::base::text::split_names;
+use crate::questions::cutting_planes::{CutKind, CutOptions};
 use crate::questions::marking::DiffOptions;
 use crate::questions::marking::marks::{Mark, Reference};
+use crate::questions::simplex::method::PivotRule;
+use crate::questions::simplex::{SimplexOptions, StepForm};
 use crate::questions::solve::inquiry::Questions;
 use crate::questions::tree::TreeOptions;
 use crate::questions::{Document, Inputs};
@@ -49,6 +52,16 @@ struct More {
     confirm: bool,
     duals: bool,
     relax: bool,
+    fractions: bool,
+    rule: PivotRule,
+    form: StepForm,
+    /// As they are typed, as are the next two.
+    pivots: String,
+    branch_on: String,
+    inequality: String,
+    round_bounds: bool,
+    kind: CutKind,
+    rounds: Option<u8>,
     reference: Option<Against>,
 }
 
@@ -66,7 +79,10 @@ struct Against {
 enum Action {
     Solve,
     Explain,
+    Simplex,
+    Dual,
     Tree,
+    Cut,
     Check,
 }
 
@@ -95,9 +111,10 @@ impl BenchTask {
         options: &Options,
         watch: impl Fn(Option<Standing>) -> Wish,
     ) -> Result<Shown> {
-        let More { logic, epsilon, solver, confirm, .. } = self.more;
+        let More { logic, epsilon, solver, confirm, fractions, .. } = self.more;
         let time_limit = Some(time_limit(&options.settings));
-        let mut settings = Settings { logic, epsilon, time_limit, ..options.settings.clone() };
+        let mut settings =
+            Settings { logic, epsilon, fractions, time_limit, ..options.settings.clone() };
         if let Action::Solve = self.action {
             settings = Settings { solver, confirm, ..settings };
         }
@@ -136,7 +153,7 @@ impl BenchTask {
         }
         let page = inquiry.markup(&inputs, options.wording);
         Ok(Shown {
-            picture: inquiry.main.output().picture.clone(),
+            picture: inquiry.picture(),
             csv: inquiry.sheets().map(|sheets| sheets.csv()),
             ..Shown::of(inquiry.text(options.wording), page, &inputs)
         })
@@ -175,7 +192,6 @@ impl BenchTask {
 
 impl Against {
     fn what(&self) -> Result<DiffOptions> {
-        let items = |list| split_names(list).into_iter().filter(|item: &&str| !item.is_empty());
         let mut what = DiffOptions::new().on(items(&self.on));
         for pair in items(&self.pairs) {
             let (theirs, ours) = pair.split_once('=').ok_or_else(|| {
@@ -197,34 +213,57 @@ impl Task for BenchTask {
     fn perform(self, options: &Options) -> Result<Shown> {
         let started = Instant::now();
         let source = Source::new(self.more.name.as_deref().unwrap_or("model"), &self.text);
-        let load = |source: Source| -> Result<(Document, Inputs)> {
-            let files = self.files();
-            let document = Document::load(source, &data_of(&files)?, options)?;
-            let inputs = inputs_of(&document, &files)?;
-            Ok((document, inputs))
-        };
-        let wording = options.wording;
-        match self.action {
-            Action::Check => self.check(source, options),
-            Action::Solve => {
-                let (document, inputs) = load(source)?;
-                self.solve(&document, inputs, options, started)
+        if let Action::Check = self.action {
+            return self.check(source, options);
+        }
+        let files = self.files();
+        let document = Document::load(source, &data_of(&files)?, options)?;
+        let mut inputs = inputs_of(&document, &files)?;
+        if !matches!(self.action, Action::Solve | Action::Explain) {
+            inputs.warnings.extend(document.first_objective_only());
+        }
+        let (more, wording) = (&self.more, options.wording);
+        let (text, page, picture) = match self.action {
+            Action::Solve | Action::Check => {
+                return self.solve(&document, inputs, options, started);
             }
             Action::Explain => {
-                let (document, inputs) = load(source)?;
                 let explanation = document.explain(None, options)?;
-                let page = explanation.markup(&inputs);
-                Ok(Shown::of(explanation.text(wording), page, &inputs))
+                (explanation.text(wording), explanation.markup(&inputs), None)
+            }
+            Action::Simplex => {
+                let how = SimplexOptions::new().rule(more.rule).form(more.form);
+                let simplex = document.simplex(&how.typed_pivots(&more.pivots)?, options)?;
+                (simplex.text(wording), simplex.markup(&inputs), simplex.svg())
+            }
+            Action::Dual => {
+                let dual = document.dual(options)?;
+                (dual.text(wording), dual.markup(&inputs), None)
             }
             Action::Tree => {
-                let (document, mut inputs) = load(source)?;
-                inputs.warnings.extend(document.first_objective_only());
-                let tree = document.tree(&TreeOptions::new().max_nodes(MOST_NODES), options)?;
-                let shown = Shown::of(tree.text(wording), tree.markup(&inputs), &inputs);
-                Ok(Shown { picture: Some(tree.svg()), ..shown })
+                let search =
+                    TreeOptions::new().max_nodes(MOST_NODES).round_bounds(more.round_bounds);
+                let tree = document.tree(&search.branch_on(items(&more.branch_on)), options)?;
+                (tree.text(wording), tree.markup(&inputs), Some(tree.svg()))
             }
-        }
+            Action::Cut if more.inequality.trim().is_empty() => {
+                let how = CutOptions::new().kind(more.kind).rounds(more.rounds.unwrap_or(1).into());
+                let planes = document.cutting_planes(&how, options)?;
+                (planes.text(wording), planes.markup(&inputs, wording), planes.svg())
+            }
+            Action::Cut => {
+                let inequality = Source::new("the inequality", &more.inequality);
+                let cut = document.cut(&document.read_formula(&inequality, options)?, options)?;
+                (cut.text(wording), cut.markup(&inputs), cut.svg())
+            }
+        };
+        Ok(Shown { picture, ..Shown::of(text, page, &inputs) })
     }
+}
+
+/// Of a list with commas.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    split_names(list).into_iter().filter(|item| !item.is_empty())
 }
 
 /// A file whose values go unused is refused, or the answer for other data would pass for its own.

@@ -114,10 +114,6 @@ pub const CLEAR_VIOLATION: f64 = 1e-3;
 pub const LEEWAY: f64 = 0.01;
 /// `tree` tells this many fractions apart, so that a tie does not rest on the LP's last digits.
 pub const FRACTIONS_PER_UNIT: f64 = 1e9;
-/// In the picture of a region, an edge that slopes by less than this is level or upright.
-pub const LEVEL_EDGE: f64 = 1e-9;
-/// There, a point must lie this far outside an edge to be one more corner.
-pub const NEW_CORNER: f64 = ABSOLUTE;
 
 #[cfg(test)]
 mod tests {
@@ -133,10 +129,8 @@ mod tests {
     #[test]
     fn noise_is_never_taken_for_a_difference() {
         let noise = [RAY_ROUNDING * ROUNDING, SOLVER_ROUNDING, CANCELLED];
-        for floor in
-            [WHOLE_IN_DATA, CONJECTURE_MATCHES, LEAST_TIGHTENING, EQUALLY_TIGHT, LEVEL_EDGE]
-        {
-            assert_clear_steps(&[&noise[..], &[floor, NEW_CORNER]].concat());
+        for floor in [WHOLE_IN_DATA, CONJECTURE_MATCHES, LEAST_TIGHTENING, EQUALLY_TIGHT] {
+            assert_clear_steps(&[&noise[..], &[floor, ABSOLUTE]].concat());
         }
         assert_clear_steps(&[SOLVER_ROUNDING, TIGHT_PRIMAL, ENGINES_AGREE]);
         assert_clear_steps(&[CANCELLED, 1.0 / FRACTIONS_PER_UNIT, NEARLY_WHOLE]);

@@ -1,18 +1,25 @@
-//! A document and an inequality in; whether it is valid, and whether it tightens the LP, out.
+//! A document and an inequality in; whether it is valid, whether it tightens the LP, and whether it
+//! is a facet, out.
 
+pub mod dimension;
 pub mod separation;
 mod text;
 
 use serde::{Serialize, Serializer};
 
-use separation::test_cut;
+use dimension::Dimensions;
+use separation::{comparisons, test_cut};
 
+use super::lp::{LinearProgram, Row};
+use super::plane::{Marks, Plane};
 use super::solve::relax::LpPoint;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
+use crate::base::fraction::read;
 use crate::base::options::Options;
-use crate::mip::{Lp, reformulate_with_any_epsilon};
-use crate::model::{Entry, Formula, Solution};
+use crate::mip::simplify::RowSense;
+use crate::mip::{Lp, Mip, reformulate_with_any_epsilon};
+use crate::model::{Comparison, Entry, Formula, Relation, Solution};
 use crate::render::json::Object;
 
 /// What [`Document::cut`] found.
@@ -27,6 +34,9 @@ pub struct Cut {
     pub bound_with_cut: Option<f64>,
     /// The epsilon that the model's own strict comparisons were read with, if it has any.
     pub epsilon: Option<f64>,
+    /// Of the solutions and of the face, for one valid linear inequality in a small model.
+    pub dimensions: Option<Dimensions>,
+    picture: Option<String>,
 }
 
 /// Whether every solution of a model satisfies an inequality.
@@ -93,14 +103,60 @@ impl Document {
             None => Separation::Unsolved,
         };
         let bound_with_cut = test.tightened.as_ref().and_then(Lp::objective);
-        Ok(Cut { validity, separation, bound_with_cut, epsilon: mip.trace.epsilon })
+        let is_valid = matches!(validity, Validity::Valid);
+        let dimensions = is_valid.then(|| Dimensions::of(model, inequality, &options)).flatten();
+        let picture = self.picture_with(inequality, &mip);
+        Ok(Cut {
+            validity,
+            separation,
+            bound_with_cut,
+            epsilon: mip.trace.epsilon,
+            dimensions,
+            picture,
+        })
     }
+
+    fn picture_with(&self, inequality: &Formula, mip: &Mip) -> Option<String> {
+        let model = Some(self.model()).filter(|model| model.domains.len() == 2)?;
+        let plane = Plane::of(model, &LinearProgram::of(model, mip))?;
+        let cuts = comparisons(inequality)?.iter().map(as_row).collect::<Option<_>>()?;
+        let marks = Marks {
+            cuts,
+            level: plane.lp_optimum(),
+            lp_optimum: plane.lp_optimum(),
+            ..Marks::default()
+        };
+        Some(plane.drawing(&marks).svg(self.name()).into_string())
+    }
+}
+
+/// None unless it is linear.
+fn as_row(Comparison { left, relation, right }: &Comparison) -> Option<Row> {
+    let sense = match relation {
+        Relation::Le | Relation::Lt => RowSense::Le,
+        Relation::Ge | Relation::Gt => RowSense::Ge,
+        Relation::Eq | Relation::Ne => RowSense::Eq,
+    };
+    let terms = left.terms.iter().map(|&(x, a)| (x.index(), read(a).value)).collect();
+    let right = read(*right).value - read(left.constant).value;
+    left.functions.is_empty().then(|| Row { name: "Cut".to_owned(), terms, sense, right })
 }
 
 impl Cut {
     /// Whether adding the inequality loses no solution.
     pub fn is_valid(&self) -> bool {
         !matches!(self.validity, Validity::Invalid(_))
+    }
+
+    /// Whether it is tight on a face of one dimension less than the convex hull of the solutions.
+    /// None if the [dimensions](Self::dimensions) are not known.
+    pub fn is_facet(&self) -> Option<bool> {
+        self.dimensions.map(|it| it.face >= 0 && it.face == it.solutions - 1)
+    }
+
+    /// For a model with two variables and a linear inequality: the feasible region, with the cut.
+    pub fn svg(&self) -> Option<String> {
+        self.picture.clone()
     }
 }
 
@@ -110,6 +166,8 @@ struct Json {
     cuts_relaxation: Option<bool>,
     relaxation: Option<f64>,
     relaxation_with_cut: Option<f64>,
+    dimension: Option<Dimensions>,
+    facet: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Object<Entry, f64>>,
 }
@@ -131,6 +189,8 @@ impl Serialize for Cut {
             cuts_relaxation,
             relaxation,
             relaxation_with_cut: self.bound_with_cut,
+            dimension: self.dimensions,
+            facet: if self.is_valid() { self.is_facet() } else { Some(false) },
             counterexample,
         };
         json.serialize(serializer)

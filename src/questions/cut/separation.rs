@@ -92,7 +92,7 @@ fn worst_case(model: &Model, violation: Expr, options: &Options) -> Result<Verdi
 }
 
 /// The links of a comparison or of a chain. A constant counts as `0 <= 0` or `0 <= -1`.
-fn comparisons(formula: &Formula) -> Option<Vec<Comparison>> {
+pub fn comparisons(formula: &Formula) -> Option<Vec<Comparison>> {
     match &formula.0 {
         Node::Constant(truth) => {
             let right = if *truth { 0.0 } else { -1.0 };

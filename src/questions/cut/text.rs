@@ -1,9 +1,14 @@
 //! The test of an inequality in words.
 
+use maud::{Markup, html};
+
+use super::dimension::Dimensions;
 use super::{Cut, Separation, Validity};
 use crate::base::remedy::Wording;
 use crate::base::text::number;
+use crate::questions::Inputs;
 use crate::questions::solve::relax::LpPoint;
+use crate::render::page::{figure, headline, paragraphs};
 use crate::render::report::{assignment, display_as_text};
 use crate::render::{Conclusion, Present};
 
@@ -19,6 +24,7 @@ impl Present for Cut {
                 format!("Not valid: it cuts off the solution {values}.\n")
             }
         };
+        text += &self.dimensions.map(face).unwrap_or_default();
         let values = |point: &LpPoint| assignment(point.values().nonzero(), 12);
         text += &match &self.separation {
             Separation::CutsOff(point) => {
@@ -43,5 +49,32 @@ impl Present for Cut {
 
     fn conclusion(&self) -> Conclusion {
         if self.is_valid() { Conclusion::Yes } else { Conclusion::No }
+    }
+}
+
+impl Cut {
+    pub(crate) fn markup(&self, inputs: &Inputs) -> Markup {
+        let text = self.text(Wording::default());
+        let (first, others) = text.split_once('\n').unwrap_or_default();
+        html! {
+            (headline(first, self.conclusion()))
+            (paragraphs(others))
+            (inputs.markup())
+            @if let Some(picture) = &self.picture { (figure(picture)) }
+        }
+    }
+}
+
+fn face(Dimensions { solutions, face }: Dimensions) -> String {
+    let hull = format!("the convex hull of the solutions has dimension {solutions}");
+    match face {
+        ..0 => "It is no facet: no solution satisfies it with equality.\n".to_owned(),
+        _ if face == solutions => {
+            "It is no facet: every solution satisfies it with equality.\n".to_owned()
+        }
+        _ if face == solutions - 1 => {
+            format!("It is a facet: {hull}, and its face has dimension {face}.\n")
+        }
+        _ => format!("It is no facet: {hull}, and its face only {face}.\n"),
     }
 }

@@ -1,6 +1,8 @@
 //! A document in, what each right side and each cost is worth at its optimum out.
 
+mod exactly;
 pub mod prices;
+pub mod ray;
 mod text;
 
 use std::ops::RangeInclusive;
@@ -13,9 +15,11 @@ use prices::Prices;
 use super::solve::relax::LpPoint;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
+use crate::base::fraction::Fraction;
 use crate::base::options::Options;
 use crate::mip::{Aim, Mip, reformulate_or_close};
 use crate::model::{Engine, Entry, Index, Model, Names, Solution};
+use crate::render::Numerals;
 use crate::render::json::Object;
 use crate::solve::SolveTask;
 
@@ -29,6 +33,7 @@ pub struct Duals {
     point: LpPoint,
     integers_fixed: bool,
     is_checked: bool,
+    numerals: Numerals,
 }
 
 /// What one number of the model is worth.
@@ -44,6 +49,8 @@ pub struct Price {
     pub written: f64,
     /// The vertex stays optimal, and a dual stays the same, while that number is in this range.
     pub range: RangeInclusive<f64>,
+    /// How far a constraint is from binding. A variable has none.
+    pub slack: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,7 +125,7 @@ impl Document {
         }
         let prices = prices::of_solution(self.model(), mip, solution, options)?;
         let point = LpPoint::new(self.model(), solution.values.clone(), solution.objective);
-        Ok(self.priced(prices, point, mip.has_integers()))
+        Ok(self.priced(prices, point, mip.has_integers(), options))
     }
 
     pub(super) fn relaxed_duals_at(
@@ -130,10 +137,18 @@ impl Document {
         let objective = point.objective();
         let prices =
             prices::of_relaxation(self.model(), mip, &mut point.columns, objective, options)?;
-        Ok(self.priced(prices, point.clone(), false))
+        Ok(self.priced(prices, point.clone(), false, options))
     }
 
-    fn priced(&self, prices: Prices, point: LpPoint, integers_fixed: bool) -> Duals {
+    fn priced(
+        &self,
+        prices: Prices,
+        point: LpPoint,
+        integers_fixed: bool,
+        options: &Options,
+    ) -> Duals {
+        let mut numerals = Numerals::as_asked(options);
+        numerals.note_prices(self.model(), &prices, &point);
         let constraints = PriceList::new(&self.model().constraint_names, &prices.constraints);
         Duals {
             without_dual: constraints.left_out_of(self.model()),
@@ -142,6 +157,7 @@ impl Document {
             point,
             integers_fixed,
             is_checked: prices.is_checked,
+            numerals,
         }
     }
 }
@@ -187,6 +203,11 @@ impl Duals {
     pub fn is_checked(&self) -> bool {
         self.is_checked
     }
+
+    /// The fraction that one of these numbers stands for. It needs [`Options::fractions`].
+    pub fn fraction(&self, value: f64) -> Option<&Fraction> {
+        self.numerals.exact(value)
+    }
 }
 
 impl PriceList {
@@ -208,6 +229,7 @@ impl PriceList {
             value: price.value,
             written: price.written,
             range: price.range[0]..=price.range[1],
+            slack: price.slack,
         };
         Self {
             names: names.clone(),
@@ -234,6 +256,7 @@ impl PriceList {
 #[derive(Serialize)]
 struct Json<'a> {
     duals: Object<&'a Entry, f64>,
+    slacks: Object<&'a Entry, Option<f64>>,
     reduced_costs: Object<&'a Entry, f64>,
     ranges: Ranges<'a>,
     without_dual: &'a [String],
@@ -251,6 +274,7 @@ impl Serialize for Duals {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let json = Json {
             duals: self.constraints.values(),
+            slacks: self.constraints().iter().map(|price| (&price.entry, price.slack)).collect(),
             reduced_costs: self.variables.values(),
             ranges: Ranges {
                 right_sides: self.constraints.ranges(),

@@ -2,9 +2,10 @@
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
-use crate::base::tolerance::without_noise;
+use crate::base::tolerance::{Measured, without_noise};
 use crate::mip::check::{lp_gap, verified};
 use crate::mip::lp::{Sensitivity, sensitivity};
+use crate::mip::problem::Row;
 use crate::mip::{Mip, Rule};
 use crate::model::{Comparison, Compound, Formula, Model, Node, Part, Solution};
 
@@ -17,6 +18,9 @@ pub struct Price {
     pub written: f64,
     /// The price holds while that number stays within these.
     pub range: [f64; 2],
+    /// Of a constraint: its row in the LP, and how far that is from binding.
+    pub row: Option<usize>,
+    pub slack: Option<f64>,
 }
 
 pub struct Prices {
@@ -24,6 +28,9 @@ pub struct Prices {
     pub is_checked: bool,
     pub constraints: Vec<Price>,
     pub variables: Vec<Price>,
+    /// The LP that was priced, and what the solver said of it.
+    pub lp: Mip,
+    pub found: Sensitivity,
 }
 
 /// The prices of the LP that is left with the solution's integers fixed.
@@ -45,7 +52,7 @@ pub fn of_solution(
     if let Some(vertex) = vertex {
         solution.values = vertex.values;
     }
-    Ok(prices(model, &lp, &found, is_checked))
+    Ok(prices(model, lp, found, is_checked))
 }
 
 /// The same for an optimum of the relaxation, with this objective value.
@@ -63,7 +70,7 @@ pub fn of_relaxation(
     if is_as_good {
         *point = vertex;
     }
-    Ok(prices(model, &lp, &found, is_sound && is_as_good))
+    Ok(prices(model, lp, found, is_sound && is_as_good))
 }
 
 fn ranged(lp: &Mip, options: &Options) -> Result<(Sensitivity, bool)> {
@@ -73,11 +80,13 @@ fn ranged(lp: &Mip, options: &Options) -> Result<(Sensitivity, bool)> {
     })
 }
 
-fn prices(model: &Model, lp: &Mip, found: &Sensitivity, is_checked: bool) -> Prices {
+fn prices(model: &Model, lp: Mip, found: Sensitivity, is_checked: bool) -> Prices {
     Prices {
         is_checked,
-        constraints: duals(model, lp, found),
-        variables: reduced_costs(model, lp, found),
+        constraints: duals(model, &lp, &found),
+        variables: reduced_costs(model, &lp, &found),
+        lp,
+        found,
     }
 }
 
@@ -94,9 +103,20 @@ fn duals(model: &Model, lp: &Mip, found: &Sensitivity) -> Vec<Price> {
         let Some(sides) = right_sides(&model.constraints[position]) else { continue };
         let Some((row, written)) = binding_side(rows, sides, found) else { continue };
         let range = found.rhs_ranges[row].map(|end| without_noise(end - lp.row(row).rhs + written));
-        prices.push(Price { position, value: without_noise(found.duals[row]), written, range });
+        let (value, slack) =
+            (without_noise(found.duals[row]), Some(slack(lp.row(row), &found.values)));
+        prices.push(Price { position, value, written, range, row: Some(row), slack });
     }
     prices
+}
+
+fn slack(row: Row, values: &[f64]) -> f64 {
+    let excess = row.difference().measure(|column| Measured::continuous(values[column as usize]));
+    if excess.value().abs() <= excess.rounding() {
+        0.0
+    } else {
+        without_noise(excess.value().abs())
+    }
 }
 
 /// The row and the written right side that has the largest dual, in a chain such as 3 <= x <= 9.
@@ -117,6 +137,8 @@ fn reduced_costs(model: &Model, lp: &Mip, found: &Sensitivity) -> Vec<Price> {
         value: without_noise(found.reduced_costs[position]),
         written: costs[position],
         range: found.cost_ranges[position].map(without_noise),
+        row: None,
+        slack: None,
     };
     (0..model.domains.len()).map(reduced_cost).collect()
 }

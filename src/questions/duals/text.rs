@@ -4,11 +4,11 @@ use maud::{Markup, html};
 
 use super::{Duals, Price};
 use crate::base::remedy::Wording;
-use crate::base::text::{number, some_of};
+use crate::base::text::some_of;
 use crate::render::page::{more_rows, paragraphs, table};
 use crate::render::report::{MOST_LISTED, MOST_VALUES, display_as_text, left_out};
 use crate::render::table::{aligned, row};
-use crate::render::{Conclusion, Present};
+use crate::render::{Conclusion, Numerals, Present};
 
 display_as_text!(Duals);
 
@@ -21,6 +21,10 @@ impl Present for Duals {
 
     fn conclusion(&self) -> Conclusion {
         Conclusion::Yes
+    }
+
+    fn numerals(&self) -> &Numerals {
+        &self.numerals
     }
 }
 
@@ -51,11 +55,15 @@ impl Duals {
 
 /// A table for the constraints and one for the variables, each with the number that it leaves out.
 pub(super) fn price_rows(duals: &Duals, most: usize) -> [(Vec<Vec<String>>, usize); 2] {
-    let line = |Price { entry, value, written, range }: &Price| {
-        row![entry, number(*value), number(*written), number(*range.start()), number(*range.end())]
+    let line = |Price { entry, value, written, range, slack }: &Price| {
+        let numbers = [value, written, range.start(), range.end()].into_iter().chain(slack);
+        row![entry].into_iter().chain(numbers.map(|&number| duals.numerals.spell(number))).collect()
     };
     let tables = [
-        (row!["constraint", "dual", "right side", "valid from", "to"], duals.constraints()),
+        (
+            row!["constraint", "dual", "right side", "valid from", "to", "slack"],
+            duals.constraints(),
+        ),
         (row!["variable", "reduced cost", "cost", "valid from", "to"], duals.variables()),
     ];
     tables.map(|(head, prices)| {

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use super::marks::Mark;
 use super::remarks::Remark;
 use crate::base::remedy::Wording;
+use crate::base::text::number;
 use crate::questions::inputs::Inputs;
 use crate::render::page::{self, page, source_text, table};
 use crate::render::table::row;
@@ -40,7 +41,7 @@ impl Mark {
             @for remark in self.remarks(wording) {
                 @if let Some(point) = remark.point {
                     p { (pointing_down(&remark)) }
-                    div.point { (value_tables(point.iter(), |_| Vec::new())) }
+                    div.point { (value_tables(point.iter().map(|(entry, value)| (entry, number(value))), |_| Vec::new())) }
                 } @else {
                     p { (remark.before) }
                 }

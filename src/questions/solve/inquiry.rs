@@ -16,9 +16,14 @@ use crate::questions::conflict::Conflict;
 use crate::questions::decided::Decided;
 use crate::questions::document::Document;
 use crate::questions::duals::Duals;
+use crate::questions::duals::ray::Ray;
 use crate::questions::optima::{AllOptions, Optima, Tally};
+use crate::render::Numerals;
 use crate::render::json::Doubt;
 use crate::solve::SolveTask;
+
+const NO_FRACTIONS: &str = "the values are rounded, because fractions are found only for a small \
+    model whose numbers are short decimals or fractions";
 
 #[derive(Default)]
 pub struct Questions {
@@ -37,6 +42,7 @@ pub struct Inquiry {
     pub main: Main,
     /// The error is one that left them undecided.
     pub duals: Option<Result<Duals>>,
+    pub ray: Option<Ray>,
     pub optima: Option<Optima>,
     pub tally: Option<Tally>,
     /// The list or the count of optima ended before its limit, and without a proof.
@@ -113,7 +119,8 @@ impl Document {
         if let Main::Solved(answer) = &mut main {
             answer.run_output(options)?;
         }
-        let mut inquiry = Inquiry::of(main);
+        let ray = priced.and_then(|mip| self.ray_of(main.status(), mip, options));
+        let mut inquiry = Inquiry { ray, ..Inquiry::of(main) };
         inquiry.duals = match duals {
             Some(Err(error)) if !error.is_undecided() => return Err(error),
             Some(Err(error)) => Some(Err(error.worded(options.wording))),
@@ -138,12 +145,16 @@ impl Document {
     fn duals_of(&self, main: &mut Main, mip: &Mip, options: &Options) -> Option<Result<Duals>> {
         match main {
             Main::Solved(answer) => {
-                Some(self.duals_at(answer.verdict.solution_mut()?, mip, options))
+                let duals = self.duals_at(answer.verdict.solution_mut()?, mip, options);
+                answer.find_fractions(Some(mip), options);
+                Some(duals)
             }
-            Main::Relaxed(Relaxation { outcome: Decided::Optimal(point), .. }) => {
-                Some(self.relaxed_duals_at(point, mip, options))
+            Main::Relaxed(relaxation) => {
+                let Decided::Optimal(point) = &mut relaxation.outcome else { return None };
+                let duals = self.relaxed_duals_at(point, mip, options);
+                relaxation.find_fractions(mip, options);
+                Some(duals)
             }
-            Main::Relaxed(_) => None,
         }
     }
 }
@@ -153,6 +164,7 @@ impl Inquiry {
         Self {
             main,
             duals: None,
+            ray: None,
             optima: None,
             tally: None,
             optima_were_cut_short: false,
@@ -175,6 +187,9 @@ impl Inquiry {
     /// What went wrong on the way, beyond the document's own warnings.
     pub fn warnings(&self) -> Vec<Error> {
         let mut warnings = self.main.output().warnings.clone();
+        if self.main.numerals().have_failed() {
+            warnings.push(Error::invalid(NO_FRACTIONS));
+        }
         let about_duals = match &self.duals {
             Some(Err(error)) if error.is_stop() => {
                 "there was no time left for the duals".to_owned()
@@ -193,6 +208,20 @@ impl Inquiry {
 }
 
 impl Main {
+    fn status(&self) -> Status {
+        match self {
+            Main::Solved(answer) => answer.status(),
+            Main::Relaxed(relaxation) => relaxation.outcome.status(),
+        }
+    }
+
+    pub fn numerals(&self) -> &Numerals {
+        match self {
+            Main::Solved(answer) => &answer.numerals,
+            Main::Relaxed(relaxation) => &relaxation.numerals,
+        }
+    }
+
     pub fn output(&self) -> &Output {
         match self {
             Main::Solved(answer) => answer.output(),
@@ -207,6 +236,8 @@ struct Json<'a> {
     main: SolveJson<'a>,
     #[serde(flatten)]
     duals: Option<&'a Duals>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ray: Option<&'a Ray>,
     #[serde(flatten)]
     optima: Option<OptimaJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -241,6 +272,7 @@ impl Serialize for Inquiry {
         let json = Json {
             main,
             duals: self.found_duals(),
+            ray: self.ray.as_ref(),
             optima,
             count: self.tally.as_ref().map(|tally| tally.count),
             complete: ending.map(|(complete, _)| complete),

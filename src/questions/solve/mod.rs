@@ -3,6 +3,7 @@
 pub mod inquiry;
 pub mod output;
 mod page;
+pub mod picture;
 pub mod relax;
 pub mod sheets;
 pub mod text;
@@ -15,9 +16,11 @@ use output::{Output, Workings};
 
 use super::Document;
 use crate::base::error::{Error, Result};
+use crate::base::fraction::Fraction;
 use crate::base::options::Options;
-use crate::mip::Aim;
+use crate::mip::{Aim, Mip};
 use crate::model::{Outcome, Proof, Solution, Status, Values, Verdict};
+use crate::render::Numerals;
 use crate::render::json::{Doubt, Object};
 use crate::solve::{SolveTask, solve};
 
@@ -34,6 +37,9 @@ pub struct Answer {
     pub(crate) was_solved: bool,
     pub(crate) workings: Workings,
     pub(crate) output: Output,
+    pub(crate) numerals: Numerals,
+    /// The MIP of a model with two variables, for its picture.
+    planar: Option<Mip>,
 }
 
 impl Document {
@@ -82,7 +88,10 @@ impl Document {
         workings.dominance.clone_from(&verdict.dominance);
         workings.recognised.clone_from(&verdict.recognised);
         let doubt = verdict.doubt().cloned().map(worded);
-        Ok(Answer { workings, ..self.answer(verdict.doubting(doubt)) })
+        let planar = task.mip_if_built().filter(|_| self.model().domains.len() == 2).cloned();
+        let mut answer = Answer { workings, planar, ..self.answer(verdict.doubting(doubt)) };
+        answer.find_fractions(task.mip_if_built(), options);
+        Ok(answer)
     }
 
     /// All zeros is optimal only where there is nothing to ask.
@@ -104,6 +113,8 @@ impl Document {
             was_solved: true,
             workings: Workings::default(),
             output: Output::default(),
+            numerals: Numerals::Decimals,
+            planar: None,
         }
     }
 }
@@ -168,6 +179,18 @@ impl Answer {
     /// The size of the rows, and the work that they took.
     pub fn workings(&self) -> &Workings {
         &self.workings
+    }
+
+    /// The fraction that a value of the solution or its objective stands for. It needs
+    /// [`Options::fractions`].
+    pub fn fraction(&self, value: f64) -> Option<&Fraction> {
+        self.numerals.exact(value)
+    }
+
+    fn find_fractions(&mut self, mip: Option<&Mip>, options: &Options) {
+        let Some(solution) = self.verdict.solution() else { return };
+        self.numerals = Numerals::as_asked(options);
+        self.numerals.note_solution(self.document.model(), mip, solution);
     }
 
     pub(super) fn run_output(&mut self, options: &Options) -> Result<()> {

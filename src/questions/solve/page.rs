@@ -9,11 +9,11 @@ use crate::base::source::Source;
 use crate::model::{Entry, Solution, Values};
 use crate::questions::document::Document;
 use crate::questions::inputs::Inputs;
-use crate::render::Present;
 use crate::render::page::{
     MOST_ROWS, figure, headline, page, paragraphs, printout, source_text, viewer_script,
 };
 use crate::render::value_tables::value_tables;
+use crate::render::{Numerals, Present};
 
 impl Inquiry {
     pub(crate) fn markup(&self, inputs: &Inputs, wording: Wording) -> Markup {
@@ -38,9 +38,10 @@ impl Inquiry {
             (paragraphs(others))
             (inputs.markup())
             @if let Some(conflict) = &self.conflict { (conflict.markup()) }
-            @if let Some(picture) = &output.picture { (figure(picture)) }
-            @if let Some(values) = values { (tables(document, values)) }
+            @if let Some(picture) = self.picture() { (figure(&picture)) }
+            @if let Some(values) = values { (tables(document, values, self.main.numerals())) }
             @if let Some(duals) = self.found_duals() { (duals.markup(most_prices)) }
+            @if let Some(ray) = &self.ray { (printout(ray.text(wording).trim_start())) }
             @if let Some(optima) = &self.optima { (printout(optima.text(wording).trim_start())) }
             @if let Some(tally) = &self.tally { (paragraphs(&tally.text(wording))) }
             @if !output.text.is_empty() { h3 { "The model's own output" } (printout(&output.text)) }
@@ -49,9 +50,9 @@ impl Inquiry {
     }
 }
 
-fn tables(document: &Document, values: Values) -> Markup {
+fn tables(document: &Document, values: Values, numerals: &Numerals) -> Markup {
     let values: Vec<(Entry, f64)> = values.iter().collect();
-    value_tables(values.iter().map(|(entry, value)| (entry, *value)), |name| {
+    value_tables(values.iter().map(|(entry, value)| (entry, numerals.spell(*value))), |name| {
         document.declared_indices(name)
     })
 }

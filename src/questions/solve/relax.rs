@@ -7,11 +7,13 @@ use serde::{Serialize, Serializer};
 use super::output::{Output, Workings};
 use super::{Claim, ConfirmationJson, SolveJson};
 use crate::base::error::{Error, Result};
+use crate::base::fraction::Fraction;
 use crate::base::options::Options;
 use crate::mip::{Lp, Mip, Presolve, reformulate_or_close, solve_lp};
 use crate::model::{Expr, Model, Names, Point, Values};
 use crate::questions::decided::Decided;
 use crate::questions::document::Document;
+use crate::render::Numerals;
 use crate::render::json::Doubt;
 
 /// What [`Document::relax`] found.
@@ -21,6 +23,9 @@ pub struct Relaxation {
     pub(crate) document: Document,
     pub(crate) outcome: Decided<LpPoint>,
     pub(crate) workings: Workings,
+    pub(crate) numerals: Numerals,
+    /// The MIP of a model with two variables, for its picture.
+    pub(super) planar: Option<Mip>,
 }
 
 /// An optimum of an LP. It is no [`Solution`](crate::Solution): integers may be fractional, and the
@@ -53,11 +58,15 @@ impl Document {
 
     pub(crate) fn relax_mip(&self, mip: &Mip, options: &Options) -> Result<Relaxation> {
         let lp = solve_lp(self.model(), mip, Presolve::On, options)?;
-        Ok(Relaxation {
+        let mut relaxation = Relaxation {
             document: self.clone(),
             outcome: Decided::of_lp(lp, self.model()),
             workings: Workings::of(Some(mip), options.mip_solver(), options),
-        })
+            numerals: Numerals::Decimals,
+            planar: (self.model().domains.len() == 2).then(|| mip.clone()),
+        };
+        relaxation.find_fractions(mip, options);
+        Ok(relaxation)
     }
 }
 
@@ -80,6 +89,18 @@ impl Relaxation {
     /// The size of the rows, and the time that they took.
     pub fn workings(&self) -> &Workings {
         &self.workings
+    }
+
+    /// The fraction that a value of the optimum or its objective stands for. It needs
+    /// [`Options::fractions`].
+    pub fn fraction(&self, value: f64) -> Option<&Fraction> {
+        self.numerals.exact(value)
+    }
+
+    pub(super) fn find_fractions(&mut self, mip: &Mip, options: &Options) {
+        let Some(point) = self.outcome.as_optimal() else { return };
+        self.numerals = Numerals::as_asked(options);
+        self.numerals.note_point(self.document.model(), mip, &point.columns, point.objective);
     }
 
     pub(super) fn json(&self) -> SolveJson<'_> {

@@ -15,7 +15,8 @@ use crate::questions::duals::{Duals, Price};
 use crate::render::csv::csv;
 
 const OF_A_VARIABLE: [&str; 5] = ["value", "reduced cost", "cost", "cost from", "cost to"];
-const OF_A_CONSTRAINT: [&str; 4] = ["dual", "right side", "right side from", "right side to"];
+const OF_A_CONSTRAINT: [&str; 5] =
+    ["dual", "right side", "right side from", "right side to", "slack"];
 
 pub struct Sheets {
     pub sheets: Vec<Sheet>,
@@ -106,7 +107,12 @@ impl Document {
             }
         }
         for price in duals.iter().flat_map(|duals| duals.constraints()) {
-            add(&price.entry, None, &OF_A_CONSTRAINT, figures(price).into());
+            add(
+                &price.entry,
+                None,
+                &OF_A_CONSTRAINT,
+                figures(price).into_iter().chain(price.slack).collect(),
+            );
         }
         sheets.into_values().collect()
     }
@@ -119,7 +125,7 @@ impl Document {
     fn index_names(&self, entry: &Entry) -> Vec<String> {
         let declared = self.declared_indices(entry.name());
         let name = |place: usize| match declared.get(place) {
-            Some(name) if ["name", "solution", "value", "cost", "dual"].contains(name) => {
+            Some(name) if ["name", "solution", "value", "cost", "dual", "slack"].contains(name) => {
                 format!("index {name}")
             }
             Some(name) => (*name).to_owned(),

@@ -12,10 +12,11 @@ use crate::model::{
     Dominance, Model, Outcome, Part, Proof, Solution, Structure, StructureKind, Values,
 };
 use crate::questions::decided::Decided;
+use crate::questions::duals::Duals;
 use crate::questions::optima::Optima;
 use crate::render::report::{display_as_text, doubt_lines, listing};
 use crate::render::table::row;
-use crate::render::{Conclusion, Present};
+use crate::render::{Conclusion, Numerals, Present};
 
 const INFEASIBLE: &str = "Infeasible: the constraints cannot all hold";
 
@@ -52,6 +53,7 @@ impl Present for Inquiry {
         };
         let follow_ups = [
             self.found_duals().map(|duals| duals.text(wording)),
+            self.ray.as_ref().map(|ray| ray.text(wording)),
             self.optima.as_ref().map(|optima| optima.text(wording)),
             self.tally.as_ref().filter(|_| self.optima.is_none()).map(|tally| tally.text(wording)),
             self.conflict.as_ref().map(|conflict| conflict.text(wording)),
@@ -68,6 +70,12 @@ impl Present for Inquiry {
             Main::Solved(answer) => answer.conclusion(),
             Main::Relaxed(relaxation) => relaxation.conclusion(),
         }
+    }
+
+    /// Those of the duals have the point's too.
+    fn numerals(&self) -> &Numerals {
+        let of_duals = self.found_duals().map(Duals::numerals).filter(|it| !it.have_failed());
+        of_duals.unwrap_or(self.main.numerals())
     }
 }
 
@@ -107,7 +115,7 @@ impl Answer {
         if !self.was_solved {
             return written(&self.output).unwrap_or_default();
         }
-        body(self.solution().map(Solution::values), &self.output, wording)
+        body(self.solution().map(Solution::values), &self.output, &self.numerals, wording)
     }
 
     fn foot(&self, wording: Wording) -> String {
@@ -124,7 +132,10 @@ impl Answer {
             let later = best.objectives(model).into_iter().skip(1);
             let later: String =
                 later.map(|(name, value)| format!(", then {name} = {}", number(value))).collect();
-            format!("{}{later} (solution verified)", value(model, best.objective))
+            format!(
+                "{}{later} (solution verified)",
+                value(model, self.numerals.spell(best.objective))
+            )
         };
         let is_stopped = self.doubt().is_none_or(|doubt| doubt.is_stop());
         let found = match self.verdict.outcome() {
@@ -156,7 +167,7 @@ impl Relaxation {
         let model = self.document.model();
         let headline = match &self.outcome {
             Decided::Optimal(point) => {
-                format!("LP relaxation: {}", value(model, point.objective()))
+                format!("LP relaxation: {}", value(model, self.numerals.spell(point.objective())))
             }
             Decided::Infeasible => INFEASIBLE.to_owned(),
             Decided::Unbounded => unbounded(model),
@@ -165,13 +176,13 @@ impl Relaxation {
     }
 
     fn body(&self, wording: Wording) -> String {
-        body(self.point().map(LpPoint::values), Output::none(), wording)
+        body(self.point().map(LpPoint::values), Output::none(), &self.numerals, wording)
     }
 }
 
-fn value(model: &Model, objective: f64) -> String {
+fn value(model: &Model, objective: String) -> String {
     match &model.objective {
-        Some(goal) => format!("{} = {}", goal.name, number(objective)),
+        Some(goal) => format!("{} = {objective}", goal.name),
         None => "every constraint holds".to_owned(),
     }
 }
@@ -187,11 +198,11 @@ fn for_epsilon(workings: &Workings) -> String {
         .unwrap_or_default()
 }
 
-/// The model's own output, or else the values that are not 0.
-fn body(values: Option<Values>, output: &Output, wording: Wording) -> String {
-    let text = written(output).unwrap_or_else(|| {
+/// The model's own output, or else the values that are not 0. That output has no fractions.
+fn body(values: Option<Values>, output: &Output, numerals: &Numerals, wording: Wording) -> String {
+    let text = written(output).filter(|_| !numerals.are_fractions()).unwrap_or_else(|| {
         let nonzero = values.into_iter().flat_map(Values::nonzero);
-        listing(nonzero.map(|(name, value)| row![name, "=", number(value)]), wording)
+        listing(nonzero.map(|(name, value)| row![name, "=", numerals.spell(value)]), wording)
     });
     if text.is_empty() { text } else { format!("\n{text}") }
 }

@@ -3,29 +3,18 @@
 use serde::Serialize;
 
 use super::TreeOptions;
+use super::rules::{Rules, fraction};
 use crate::base::error::{Error, Result};
+use crate::base::fraction::exactly;
 use crate::base::options::Options;
-use crate::base::tolerance::{FRACTIONS_PER_UNIT, NEARLY_WHOLE};
+use crate::base::tolerance::NEARLY_WHOLE;
 use crate::mip::check::{gain, tie, verified};
 use crate::mip::lp::left_open;
 use crate::mip::simplify::RowSense;
 use crate::mip::{Lp, Mip, Presolve, solve_lp};
 use crate::model::{Model, Outcome, Solution, Status};
 use crate::questions::decide;
-
-/// Which fractional variable a node branches on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Branching {
-    /// The variable whose value is nearest to a half
-    #[default]
-    MostFractional,
-    /// The first fractional variable, in the order of declaration
-    First,
-    /// The last fractional variable
-    Last,
-}
+use crate::render::Numerals;
 
 /// Which open node is solved next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +61,7 @@ pub struct TreeNode {
     pub parent: Option<usize>,
     pub branch: Option<Branch>,
     pub bound: Option<f64>,
+    pub rounded_bound: Option<f64>,
     pub point: Vec<f64>,
     pub fate: Fate,
     /// The best objective value known when the node was closed.
@@ -89,14 +79,15 @@ pub struct GrownTree {
 }
 
 pub fn grow(model: &Model, mip: &Mip, rules: &TreeOptions, options: &Options) -> Result<GrownTree> {
-    let TreeOptions { branching, order, max_nodes } = *rules;
+    let TreeOptions { order, max_nodes, up_first, .. } = *rules;
+    let rules = &Rules::of(rules, model, mip)?;
     let mut tree =
         GrownTree { nodes: Vec::new(), status: Status::Unknown, doubt: None, best: None };
     let mut open = vec![TreeNode::open(None, None, None)];
     while !open.is_empty() && tree.nodes.len() < max_nodes {
         let next = order.next(&open, mip.sense.sign());
         let mut node = open[next].clone();
-        let column = match tree.solve(model, mip, &mut node, branching, options) {
+        let column = match tree.solve(model, mip, &mut node, rules, options) {
             Ok(column) => column,
             Err(error) => {
                 tree.give_up(error)?;
@@ -106,7 +97,11 @@ pub fn grow(model: &Model, mip: &Mip, rules: &TreeOptions, options: &Options) ->
         open.remove(next);
         if let Some(column) = column {
             let [below, above] = node.children(tree.nodes.len(), column);
-            open.extend(if order == Order::Depth { [above, below] } else { [below, above] });
+            open.extend(if (order == Order::Depth) != up_first {
+                [above, below]
+            } else {
+                [below, above]
+            });
         }
         tree.nodes.push(node);
     }
@@ -139,7 +134,15 @@ impl Order {
 
 impl TreeNode {
     fn open(parent: Option<usize>, branch: Option<Branch>, bound: Option<f64>) -> Self {
-        Self { parent, branch, bound, point: Vec::new(), fate: Fate::Open, incumbent: None }
+        Self {
+            parent,
+            branch,
+            bound,
+            rounded_bound: None,
+            point: Vec::new(),
+            fate: Fate::Open,
+            incumbent: None,
+        }
     }
 
     fn children(&self, id: usize, column: usize) -> [TreeNode; 2] {
@@ -158,7 +161,7 @@ impl GrownTree {
         model: &Model,
         mip: &Mip,
         node: &mut TreeNode,
-        branching: Branching,
+        rules: &Rules,
         options: &Options,
     ) -> Result<Option<usize>> {
         let restricted = self.restricted(mip, node);
@@ -172,24 +175,46 @@ impl GrownTree {
             return Ok(None);
         };
         node.point = values;
-        if best.is_some_and(|best| !leaves_room(mip, bound, best)) {
+        node.rounded_bound = rules.rounded(bound, mip);
+        if best.is_some_and(|best| !leaves_room(mip, node.rounded_bound.unwrap_or(bound), best)) {
             node.fate = Fate::Pruned;
         } else if let Some(solution) = solution(model, mip, &node.point, bound) {
             self.best = Some((self.nodes.len(), solution));
             node.fate = Fate::Integral;
         } else {
             node.fate = Fate::Branched;
-            let column = branching_column(&restricted, &node.point, branching);
+            let column = rules.branching_column(&restricted, &node.point);
             return column.map(Some).ok_or_else(|| left_open(model, mip, options));
         }
         Ok(None)
     }
 
+    pub fn branches_to<'a>(&'a self, node: &'a TreeNode) -> impl Iterator<Item = Branch> {
+        let ancestors = std::iter::successors(Some(node), |node| Some(&self.nodes[node.parent?]));
+        ancestors.filter_map(|node| node.branch)
+    }
+
+    pub fn note_fractions(&self, model: &Model, mip: &Mip, numerals: &mut Numerals) {
+        if !numerals.are_fractions() {
+            return;
+        }
+        for node in &self.nodes {
+            if let Some(bound) = node.bound.filter(|_| node.fate != Fate::Open) {
+                numerals.note_point(model, &self.restricted(mip, node), &node.point, bound);
+            }
+            if let Some(whole) = node.rounded_bound {
+                numerals.note(whole, exactly(whole));
+            }
+        }
+        if let Some((_, best)) = &self.best {
+            numerals.note_solution(model, Some(mip), best);
+        }
+    }
+
     /// The MIP with the branches on the way to this node.
     fn restricted(&self, mip: &Mip, node: &TreeNode) -> Mip {
         let mut restricted = mip.clone();
-        let ancestors = std::iter::successors(Some(node), |node| Some(&self.nodes[node.parent?]));
-        for Branch { column, sense, value } in ancestors.filter_map(|node| node.branch) {
+        for Branch { column, sense, value } in self.branches_to(node) {
             let domain = &mut restricted.columns[column];
             if sense == RowSense::Le {
                 domain.upper = domain.upper.min(value);
@@ -224,15 +249,10 @@ impl GrownTree {
     }
 }
 
-fn fraction(value: f64) -> f64 {
-    (value - value.round()).abs()
-}
-
 /// Whether an LP's bound leaves room for something better than this solution.
 fn leaves_room(mip: &Mip, bound: f64, solution: &Solution) -> bool {
     let tolerance = match mip.step_of_terms(&mip.objective) {
-        // The textbook does not round its bounds to a step, but what is left of one is the LP's
-        // noise.
+        // The bound is not rounded to a step here, but what is left of one is the LP's noise.
         Some(step) => tie(&mip.relaxed(), &solution.values).min(step / 2.0),
         None => tie(mip, &solution.values),
     };
@@ -247,23 +267,4 @@ fn solution(model: &Model, mip: &Mip, point: &[f64], bound: f64) -> Option<Solut
         return None;
     }
     verified(model, mip, point).filter(|found| !leaves_room(mip, bound, found))
-}
-
-fn branching_column(mip: &Mip, point: &[f64], branching: Branching) -> Option<usize> {
-    let can_branch = |column: usize, least_fraction: f64| {
-        let domain = mip.columns[column];
-        let value = point[column];
-        domain.integer
-            && fraction(value) > least_fraction
-            && domain.lower < value
-            && value < domain.upper
-    };
-    let candidates = |least: f64| (0..point.len()).filter(move |&column| can_branch(column, least));
-    let rank = |&column: &usize| (-fraction(point[column]) * FRACTIONS_PER_UNIT).round() as i64;
-    let chosen = match branching {
-        Branching::MostFractional => candidates(NEARLY_WHOLE).min_by_key(rank),
-        Branching::First => candidates(NEARLY_WHOLE).next(),
-        Branching::Last => candidates(NEARLY_WHOLE).next_back(),
-    };
-    chosen.or_else(|| candidates(0.0).min_by_key(rank))
 }

@@ -2,26 +2,28 @@
 
 pub mod grow;
 mod picture;
-mod region;
+pub mod rules;
 mod text;
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use grow::{Branching, Fate, Order, TreeNode, grow};
-use region::{Region, region};
+use grow::{Fate, Order, TreeNode, grow};
+use rules::Branching;
 
 use super::Document;
 use super::solve::or_empty;
 use super::solve::relax::LpPoint;
 use crate::base::error::{Error, Result};
+use crate::base::fraction::Fraction;
 use crate::base::options::Options;
 use crate::base::text::number;
 use crate::mip::simplify::RowSense;
 use crate::mip::{Mip, reformulate};
 use crate::model::{Entry, Model, Solution, Status, Values};
 use crate::render::json::Doubt;
+use crate::render::{Drawing, Numerals};
 
 /// A point with this many columns or fewer is shown with its zeros.
 const FEW_COLUMNS: usize = 3;
@@ -33,11 +35,21 @@ pub struct TreeOptions {
     branching: Branching,
     order: Order,
     max_nodes: usize,
+    first: Vec<String>,
+    up_first: bool,
+    round_bounds: bool,
 }
 
 impl Default for TreeOptions {
     fn default() -> Self {
-        Self { branching: Branching::default(), order: Order::default(), max_nodes: 1000 }
+        Self {
+            branching: Branching::default(),
+            order: Order::default(),
+            max_nodes: 1000,
+            first: Vec::new(),
+            up_first: false,
+            round_bounds: false,
+        }
     }
 }
 
@@ -57,6 +69,24 @@ impl TreeOptions {
         Self { order, ..self }
     }
 
+    /// Branches on the first of these variables that is fractional. Each is an entry such as
+    /// `x[2]`, or a whole table. The [`Branching`] decides within a table, and among the other
+    /// variables.
+    pub fn branch_on(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { first: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Solves the upper branch of a node before the lower one.
+    pub fn up_first(self, up_first: bool) -> Self {
+        Self { up_first, ..self }
+    }
+
+    /// Rounds each bound to a whole number, which prunes more. The objective must be whole at every
+    /// solution.
+    pub fn round_bounds(self, round_bounds: bool) -> Self {
+        Self { round_bounds, ..self }
+    }
+
     /// Stops after solving this many nodes.
     pub fn max_nodes(self, max_nodes: usize) -> Self {
         Self { max_nodes, ..self }
@@ -68,8 +98,9 @@ impl TreeOptions {
 #[must_use]
 pub struct Tree {
     pub(crate) document: Document,
-    /// The LP relaxation as a polygon, if the model has two variables.
-    pub(crate) region: Option<Region>,
+    /// The graphical method, if the model has two variables.
+    region: Option<Drawing>,
+    numerals: Numerals,
     /// The best solution, and the node that it was found in.
     pub(crate) best: Option<(usize, Solution)>,
     nodes: Vec<Node>,
@@ -89,6 +120,9 @@ pub struct Node {
     pub branch: Option<Branch>,
     /// Its LP's objective value. An open node has its parent's.
     pub bound: Option<f64>,
+    /// That value as a whole number, if bounds are rounded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounded_bound: Option<f64>,
     /// Its LP's optimum, if it was solved and has one.
     #[serde(skip)]
     pub point: Option<LpPoint>,
@@ -139,21 +173,22 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the model cannot be made linear, or that is stopped. A search that is stopped is a tree
-    /// with open nodes.
+    /// If the model cannot be made linear, or that is stopped; if a variable to branch on is no
+    /// integer; and if bounds are to be rounded, but the objective need not be whole. A search that
+    /// is stopped is a tree with open nodes.
     pub fn tree(&self, search: &TreeOptions, options: &Options) -> Result<Tree, Error> {
         let options = options.started();
         let model = self.model();
         let mip = reformulate(model, &options)?;
         let grown = grow(model, &mip, search, &options)?;
-        let region = match grown.nodes[0].point.first_chunk() {
-            Some(&root) if model.domains.len() == 2 => region(model, &mip, root, &options).ok(),
-            _ => None,
-        };
+        let region = picture::region(model, &mip, &grown);
+        let mut numerals = Numerals::as_asked(&options);
+        grown.note_fractions(model, &mip, &mut numerals);
         let nodes = grown.nodes.into_iter().enumerate();
         Ok(Tree {
             document: self.clone(),
             region,
+            numerals,
             best: grown.best,
             nodes: nodes.map(|(id, node)| Node::named(id, node, model, &mip)).collect(),
             status: grown.status,
@@ -181,6 +216,11 @@ impl Tree {
     /// Why the search could not go on, unless it ended or was stopped.
     pub fn doubt(&self) -> Option<&Error> {
         self.doubt.as_ref()
+    }
+
+    /// The fraction that a bound or a value stands for. It needs [`Options::fractions`].
+    pub fn fraction(&self, value: f64) -> Option<&Fraction> {
+        self.numerals.exact(value)
     }
 
     /// Each node's children, the lower branch first.
@@ -220,6 +260,7 @@ impl Node {
             parent: node.parent,
             branch: node.branch.map(|branch| Branch::named(branch, model, mip)),
             bound: node.bound,
+            rounded_bound: node.rounded_bound,
             point,
             shown,
             outcome: node.fate,

@@ -1,23 +1,25 @@
 //! A branch-and-bound tree as a picture, and beside it the region of a model with two variables.
 
-use super::grow::Fate;
-use super::region::Region;
+use super::grow::{self, Fate, GrownTree, TreeNode};
 use super::text::DISCLAIMER;
 use super::{Branch, Node, Tree};
-use crate::base::text::significant;
-use crate::render::{Anchor, Colour, Drawing, Scale, Style, Xy};
+use crate::base::fraction::exactly;
+use crate::mip::Mip;
+use crate::mip::simplify::RowSense;
+use crate::model::{Model, Status};
+use crate::questions::lp::LinearProgram;
+use crate::questions::plane::{Marks, Plane, Split, bound};
+use crate::questions::solve::picture::exact_point;
+use crate::render::{Anchor, Colour, Drawing, Style, Xy};
 
 const LINE: f64 = 17.0;
 const MOST_VALUES: usize = 3;
 const NARROWEST_BOX: f64 = 90.0;
 /// Between the boxes, across and down.
 const GAP: Xy = [18.0, 52.0];
-const PLOT: f64 = 340.0;
-const LEGEND_LEVEL: f64 = 72.0;
 
 impl Tree {
-    /// A picture of the tree. With two variables, it has the LP's region and its lattice points
-    /// too.
+    /// A picture of the tree. With two variables, it has the feasible region with the branches too.
     pub fn svg(&self) -> String {
         let mut picture = self.picture();
         let [[left, top], _] = picture.extent();
@@ -31,7 +33,8 @@ impl Tree {
         let mut picture = self.boxes();
         let [[_, top], [right, _]] = picture.extent();
         if let Some(region) = &self.region {
-            picture.place(self.plot(region), [right + 80.0, top + PLOT + 30.0]);
+            let [[left, highest], _] = region.extent();
+            picture.place(region.clone(), [right + 40.0 - left, top - highest]);
         }
         picture
     }
@@ -64,11 +67,11 @@ impl Tree {
     }
 
     fn lines(&self, node: &Node) -> Vec<String> {
-        let mut lines = vec![match &node.point {
-            Some(point) => format!("node {}: bound {}", node.id, significant(point.objective(), 6)),
+        let mut lines = vec![match self.bound(node) {
+            Some(bound) => format!("node {}: {bound}", node.id),
             None => format!("node {}", node.id),
         }];
-        let mut values = node.values(MOST_VALUES);
+        let mut values = self.values(node, MOST_VALUES);
         if values.len() > MOST_VALUES {
             values.truncate(MOST_VALUES);
             values[MOST_VALUES - 1] += " ...";
@@ -90,28 +93,6 @@ impl Tree {
             Fate::Open => Style::outlined(Colour::WHITE, Colour::GREY, width).dashed(),
         }
     }
-
-    fn plot(&self, region: &Region) -> Drawing {
-        let [x, y] = region.window.map(|[low, high]| Scale::linear(low, high, 1.0, PLOT));
-        let at = |point: &[f64]| [x.pixel(point[0]), -y.pixel(point[1])];
-        let names = &self.document.model().variable_names;
-        let mut drawing = Scale::axes(&x, &y, &names.get(0), &names.get(1));
-        let corners: Vec<Xy> = region.corners.iter().map(|corner| at(corner)).collect();
-        drawing.path(corners, Style::outlined(Colour::BLUE.pale(), Colour::BLUE, 2.0));
-
-        let unit = (x.pixel(1.0) - x.pixel(0.0)).min(y.pixel(1.0) - y.pixel(0.0));
-        for (point, is_solution) in &region.lattice {
-            draw_lattice_point(&mut drawing, at(point), (0.2 * unit).clamp(1.2, 3.5), *is_solution);
-        }
-        if let Some(root) = &self.nodes()[0].point {
-            draw_lp_optimum(&mut drawing, at(&root.columns));
-        }
-        if let Some(best) = self.solution() {
-            draw_best(&mut drawing, at(&best.values));
-        }
-        draw_legend(&mut drawing);
-        drawing
-    }
 }
 
 fn draw_branch(drawing: &mut Drawing, branch: &Branch, from: Xy, to: Xy) {
@@ -122,31 +103,34 @@ fn draw_branch(drawing: &mut Drawing, branch: &Branch, from: Xy, to: Xy) {
     drawing.text(label, beside, 13.0, anchor, Colour::BLUE);
 }
 
-fn draw_lattice_point(drawing: &mut Drawing, at: Xy, radius: f64, is_solution: bool) {
-    let style = if is_solution {
-        Style::filled(Colour::INK)
-    } else {
-        Style::outlined(Colour::WHITE, Colour::GREY, 1.0)
+/// The graphical method, with the strip that each branching takes away.
+pub fn region(model: &Model, mip: &Mip, tree: &GrownTree) -> Option<Drawing> {
+    let plane =
+        (model.domains.len() == 2).then(|| Plane::of(model, &LinearProgram::of(model, mip)))??;
+    let as_row = |it: grow::Branch| bound(it.column, it.sense, exactly(it.value));
+    let split = |child: &TreeNode| {
+        let lower = child.branch.filter(|it| it.sense == RowSense::Le)?;
+        let branches: Vec<_> = tree.branches_to(child).collect();
+        let within = branches[1..].iter().copied().map(as_row).collect();
+        let split = Split { within, variable: lower.column, below: exactly(lower.value) };
+        branches.iter().all(|it| it.column < 2).then_some((child.parent, split))
     };
-    drawing.circle(at, radius, style);
-}
-
-fn draw_lp_optimum(drawing: &mut Drawing, [x, y]: Xy) {
-    let style = Style::outlined(Colour::ORANGE, Colour::WHITE, 1.0);
-    drawing.rect([x - 5.5, y - 5.5], [11.0; 2], 0.0, style);
-}
-
-fn draw_best(drawing: &mut Drawing, at: Xy) {
-    drawing.circle(at, 8.0, Style::stroked(Colour::GREEN, 3.0));
-}
-
-fn draw_legend(drawing: &mut Drawing) {
-    draw_lp_optimum(drawing, [6.0, LEGEND_LEVEL]);
-    draw_best(drawing, [130.0, LEGEND_LEVEL]);
-    draw_lattice_point(drawing, [262.0, LEGEND_LEVEL], 3.5, true);
-    for (words, left) in [("LP optimum", 18.0), ("best solution", 144.0), ("solution", 272.0)] {
-        drawing.text(words, [left, LEGEND_LEVEL], 14.0, Anchor::Start, Colour::INK);
-    }
+    let mut splits: Vec<_> = tree.nodes.iter().filter_map(split).collect();
+    splits.sort_by_key(|split| split.0);
+    let root = Some(&tree.nodes[0].point).filter(|point| !point.is_empty());
+    let lp_optimum = root.map(|point| exact_point(model, mip, point));
+    let best = tree
+        .best
+        .as_ref()
+        .map(|(_, best)| exact_point(model, &mip.with_integers_fixed(&best.values), &best.values));
+    let plane = plane.showing(lp_optimum.as_slice()).showing(best.as_slice());
+    Some(plane.drawing(&Marks {
+        level: best.clone().or(lp_optimum.clone()),
+        lp_optimum,
+        solution: best.map(|best| (best, tree.status == Status::Optimal)),
+        splits: splits.into_iter().map(|split| split.1).collect(),
+        ..Marks::default()
+    }))
 }
 
 /// How far a subtree reaches on one level, from its root.

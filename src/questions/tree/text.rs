@@ -5,12 +5,12 @@ use maud::{Markup, html};
 use super::grow::Fate;
 use super::{Node, Tree};
 use crate::base::remedy::Wording;
-use crate::base::text::{counted, number, significant, some_of};
+use crate::base::text::{counted, number, some_of};
 use crate::model::{Part, Status};
 use crate::questions::inputs::Inputs;
 use crate::render::page::{headline, paragraphs, printout};
-use crate::render::report::{assignment, display_as_text, doubt_lines};
-use crate::render::{Conclusion, Present};
+use crate::render::report::{assignment_in, display_as_text, doubt_lines};
+use crate::render::{Conclusion, Numerals, Present};
 
 pub(crate) const DISCLAIMER: &str = "Plain branch and bound, without cuts or presolve: \
     not the tree that HiGHS itself would search.";
@@ -31,6 +31,10 @@ impl Present for Tree {
     fn conclusion(&self) -> Conclusion {
         self.status().into()
     }
+
+    fn numerals(&self) -> &Numerals {
+        &self.numerals
+    }
 }
 
 /// A node that is still to be written, behind its own lines and with those of its children.
@@ -46,8 +50,11 @@ impl Tree {
         let nodes = counted(solved.count(), "node");
         let best = self.best.as_ref().map(|(id, best)| {
             let name = self.document.model().part_name(Part::Objective);
-            let values = assignment(best.values().nonzero(), 6);
-            format!("{name} = {} at {values}, found in node {id}", number(best.objective()))
+            let values = assignment_in(&self.numerals, best.values().nonzero(), 6);
+            format!(
+                "{name} = {} at {values}, found in node {id}",
+                self.numerals.spell(best.objective())
+            )
         });
         let best = best.unwrap_or_default();
         match self.status() {
@@ -66,7 +73,10 @@ impl Tree {
             Fate::Integral if is_optimal => "integral: optimal".to_owned(),
             Fate::Integral => "integral: best so far".to_owned(),
             Fate::Pruned => {
-                format!("no better than {}", significant(node.incumbent.unwrap_or(0.0), 6))
+                format!(
+                    "no better than {}",
+                    self.numerals.briefly(node.incumbent.unwrap_or(0.0), 6)
+                )
             }
             Fate::Infeasible => "infeasible".to_owned(),
             Fate::Unbounded => "unbounded".to_owned(),
@@ -92,24 +102,30 @@ impl Tree {
 
     fn line(&self, node: &Node) -> String {
         let branch = node.branch.as_ref().map_or("root".to_owned(), ToString::to_string);
-        let lp = node.point.as_ref().map(|point| {
-            let values = some_of(node.values(VALUES_PER_NODE), VALUES_PER_NODE);
-            format!("bound {} at ({values}), ", significant(point.objective(), 6))
+        let lp = self.bound(node).map(|bound| {
+            let values = some_of(self.values(node, VALUES_PER_NODE), VALUES_PER_NODE);
+            format!("{bound} at ({values}), ")
         });
         format!("[{}] {branch}: {}{}", node.id, lp.unwrap_or_default(), self.fate(node))
     }
-}
 
-impl Node {
-    /// Its LP point, with the fractional integers first if more than `room` are worth showing.
-    pub(super) fn values(&self, room: usize) -> Vec<String> {
-        let mut shown: Vec<_> = self.shown.iter().collect();
+    pub(super) fn bound(&self, node: &Node) -> Option<String> {
+        let bound = self.numerals.briefly(node.point.as_ref()?.objective(), 6);
+        Some(match node.rounded_bound.map(number).filter(|whole| *whole != bound) {
+            Some(whole) => format!("bound {bound}, so {whole}"),
+            None => format!("bound {bound}"),
+        })
+    }
+
+    /// A node's LP point, with the fractional integers first if more than `room` are worth showing.
+    pub(super) fn values(&self, node: &Node, room: usize) -> Vec<String> {
+        let mut shown: Vec<_> = node.shown.iter().collect();
         if shown.len() > room {
             shown.sort_by_key(|coordinate| !coordinate.is_fractional);
         }
         shown
             .iter()
-            .map(|shown| format!("{}={}", shown.name, significant(shown.value, 4)))
+            .map(|it| format!("{}={}", it.name, self.numerals.briefly(it.value, 4)))
             .collect()
     }
 }

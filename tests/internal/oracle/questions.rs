@@ -18,7 +18,8 @@ use crate::model::{Outcome, Verdict};
 use crate::questions::cut::separation::test_cut;
 use crate::questions::marking::diff::{Equivalence, compared_entries, diff_models};
 use crate::questions::optima::listing::ListRequest;
-use crate::questions::tree::grow::{Branching, Order, grow};
+use crate::questions::tree::grow::{Order, grow};
+use crate::questions::tree::rules::Branching;
 use crate::solve::{SolveTask, solve};
 use crate::{Exact, Logic, Options, Shortcut, Solver};
 

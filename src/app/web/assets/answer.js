@@ -15,7 +15,19 @@ import { addViewers } from "./viewer.js";
 /** @typedef {{best: number | null, bound: number | null}} Standing */
 /** @typedef {{id: string, abort: AbortController, started: number, stop: boolean}} Run */
 
-const SETTINGS = ["solver", "logic", "epsilon", "confirm", "duals", "relax", "reference", "on", "pairs"];
+/** Each action, with the settings that it alone reads. @type {Record<string, string[]>} */
+const ACTIONS = {
+  solve: ["solver", "confirm", "duals", "relax", "fractions"],
+  explain: [],
+  simplex: ["rule", "form", "pivots"],
+  dual: [],
+  tree: ["branch_on", "round_bounds", "fractions"],
+  cut: ["kind", "rounds", "inequality"],
+  check: [],
+};
+/** These name the variables of one model, so they are not kept for the next. */
+const OF_ONE_MODEL = ["pivots", "branch_on", "inequality"];
+const SETTINGS = [...new Set(["logic", "epsilon", "reference", "on", "pairs", ...Object.values(ACTIONS).flat()])];
 const BETWEEN_GLANCES = 200;
 
 const answer = element("#answer", HTMLElement);
@@ -37,6 +49,7 @@ function control(name) {
 
 /** @param {string} name */
 function setting(name) {
+  if (name === "rounds") return Number(control(name).value);
   return control(name).type === "checkbox" ? control(name).checked : control(name).value;
 }
 
@@ -48,11 +61,8 @@ function question(action) {
   const { name, text } = current;
   const files = current.files.filter((file) => file.text?.trim() !== "");
   const epsilon = control("epsilon").valueAsNumber;
-  const common = { action, name, text, files, logic: setting("logic"), epsilon };
-  if (action === "solve") {
-    const settings = ["solver", "confirm", "duals", "relax"].map((name) => [name, setting(name)]);
-    return { ...common, ...Object.fromEntries(settings) };
-  }
+  const own = Object.fromEntries(ACTIONS[action].map((name) => [name, setting(name)]));
+  const common = { action, name, text, files, logic: setting("logic"), epsilon, ...own };
   const theirs = shelf.find(reference.value);
   if (action !== "check" || !theirs) return common;
   return {
@@ -152,7 +162,7 @@ function restoreSettings() {
   for (const name of SETTINGS) {
     const value = stored[name];
     if (typeof value === "boolean") control(name).checked = value;
-    if (typeof value === "string") control(name).value = value;
+    if (typeof value === "string" || typeof value === "number") control(name).value = String(value);
     control(name).addEventListener("input", saveSettings);
     control(name).addEventListener("change", saveSettings);
   }
@@ -166,10 +176,11 @@ function saveSettings() {
 
 function reset() {
   setRunning(null);
+  for (const name of OF_ONE_MODEL) control(name).value = "";
   clear("Press Solve, or Ctrl+Enter.");
 }
 
-for (const action of ["solve", "explain", "tree", "check"]) onClick(`#${action}`, () => ask(action));
+for (const action of Object.keys(ACTIONS)) onClick(`#${action}`, () => ask(action));
 onClick("#stop", () => running && (running.stop = true));
 onClick("#csv", () => download(`${current.name.replace(/\.\w+$/, "").replaceAll("/", "-")}.csv`, csv));
 addEventListener("keydown", (event) => {

@@ -1,10 +1,11 @@
 //! Index lists and sets as maths: `{i, k in 1..n | i < k}` is i ∈ I, k ∈ {1, …, n} with i < k.
 
+use super::Writer;
 use super::terms::{Level, tuple};
-use super::{Writer, text};
 use crate::base::text::joined;
 use crate::input::lang::list::{Datum, Item};
 use crate::input::lang::syntax::{Binder, Collection, Indices, Node, Slot};
+use crate::render::latex;
 
 /// Of a longer list, the first few and the last are shown.
 const MOST_SHOWN: usize = 12;
@@ -73,8 +74,8 @@ impl Writer<'_> {
     }
 
     fn bind(&mut self, index: &str) -> String {
-        self.scope.push(text::name(index));
-        text::name(index)
+        self.scope.push(latex::name(index));
+        latex::name(index)
     }
 
     pub fn range(&mut self, [first, last]: &[Node; 2]) -> String {
@@ -87,16 +88,16 @@ impl Writer<'_> {
             Collection::Set(id) | Collection::Subset(id) => self.symbol(*id),
             Collection::Range(ends) => self.range(ends),
             Collection::List(items) => braces(items.iter().map(literal).collect(), usize::MAX),
-            Collection::Written(name) => text::set(&name.text),
+            Collection::Written(name) => latex::set(&name.text),
         }
     }
 }
 
 pub fn literal(item: &Item) -> String {
     match &item.datum {
-        Datum::Number(value) => text::number(*value),
-        Datum::Missing => text::number(0.0),
-        name => text::label(&name.label()),
+        Datum::Number(value) => latex::number(*value),
+        Datum::Missing => latex::number(0.0),
+        name => latex::label(&name.label()),
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod indices;
 mod terms;
-mod text;
 
 use indices::{elements, literal};
 use terms::{Level, subscripted, tuple};
@@ -18,6 +17,7 @@ use crate::base::error::Result;
 use crate::base::limits::Limits;
 use crate::base::source::Source;
 use crate::model::Sense;
+use crate::render::latex;
 
 const OPENING: &str = r"% Needs \usepackage{amsmath,amssymb}
 \begin{list}{}{\setlength{\labelwidth}{6.5em}\setlength{\labelsep}{1em}%
@@ -34,7 +34,7 @@ pub fn latex(source: &Source, limits: &Limits) -> Result<String> {
 
     let mut latex = OPENING.to_owned();
     if let Some(title) = &script.title {
-        latex += &format!("\\item[] \\textbf{{{}}}\n", text::escaped(title));
+        latex += &format!("\\item[] \\textbf{{{}}}\n", latex::escaped(title));
     }
     let mut ids: Vec<Id> = (0..is_needed.len()).filter(|&id| is_needed[id]).collect();
     ids.sort_by_key(|&id| section(script.declarations[id].role).0);
@@ -95,11 +95,11 @@ impl Writer<'_> {
         let declaration = &self.script.declarations[id];
         let name = &declaration.name.text;
         if !matches!(declaration.role, Role::Set | Role::Relation) {
-            return text::name(name);
+            return latex::name(name);
         }
         let capital = name.to_ascii_uppercase();
         let is_free = name.len() == 1 && self.symbols.find(&capital).is_none();
-        text::set(if is_free { &capital } else { name })
+        latex::set(if is_free { &capital } else { name })
     }
 
     fn declaration(&mut self, id: Id) -> String {
@@ -139,7 +139,7 @@ impl Writer<'_> {
         if !remarks.is_empty() {
             line += &format!(
                 "\n  \\hspace*{{\\fill}}\\quad {{\\small({})}}",
-                text::escaped(&remarks.join(": "))
+                latex::escaped(&remarks.join(": "))
             );
         }
         line

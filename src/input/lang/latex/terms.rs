@@ -2,7 +2,7 @@
 //!
 //! Brackets have a fixed size, since TeX cannot break a line between `\left` and `\right`.
 
-use super::{Writer, text};
+use super::Writer;
 use crate::base::deep;
 use crate::base::text::joined;
 use crate::input::lang::builtins::Builtin;
@@ -10,6 +10,7 @@ use crate::input::lang::syntax::{
     Aggregate, Aggregation, Connective, Factor, Id, Kind, Listed, Node, Role,
 };
 use crate::model::{Relation, Rounding};
+use crate::render::latex;
 
 /// How tightly a term binds, from the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,11 +55,11 @@ impl Writer<'_> {
     fn term(&mut self, node: &Node) -> Term {
         deep(|| match &node.kind {
             Kind::Number(value) => {
-                let latex = text::number(*value);
+                let latex = latex::number(*value);
                 let level = if latex.contains('^') { Level::Product } else { Level::Atom };
                 (latex, level)
             }
-            Kind::Text(label) => (text::label(label), Level::Atom),
+            Kind::Text(label) => (latex::label(label), Level::Atom),
             Kind::Index(index) => (self.scope[*index].clone(), Level::Atom),
             Kind::Entry(id, subscripts) => self.entry(*id, subscripts),
             Kind::Size(id) => (format!(r"\lvert {} \rvert", self.symbol(*id)), Level::Atom),

@@ -1,5 +1,8 @@
 //! A user's names, texts and numbers in, LaTeX that shows them and does nothing else out.
 
+/// The first line of a fragment that has arrays.
+pub const NEEDS: &str = "% This needs the packages amsmath and graphicx.\n";
+
 /// From α on. The final sigma is among them, and omicron has no command.
 const GREEK: [&str; 25] = [
     r"\alpha",
@@ -123,4 +126,36 @@ pub fn number(value: f64) -> String {
         Some((digits, exponent)) => format!(r"{digits} \times 10^{{{exponent}}}"),
         None => value.to_string(),
     }
+}
+
+/// A name with its subscripts, as in `ship[A,2]`, and with what follows them, as in `x[1].upper`.
+pub fn entry(entry: &str) -> String {
+    let primed = |stem: &str| match stem.strip_suffix('\'') {
+        Some(stem) => name(stem) + "'",
+        None => name(stem),
+    };
+    let parts = entry.split_once('[').and_then(|(stem, rest)| Some((stem, rest.rsplit_once(']')?)));
+    match parts {
+        Some((stem, (labels, ""))) => format!("{}_{{{}}}", name(stem), label(labels)),
+        Some((stem, (labels, "'"))) => format!("{}'_{{{}}}", name(stem), label(labels)),
+        Some((stem, (labels, rest))) => {
+            format!("{}_{{{}}}{}", name(stem), label(labels), label(rest))
+        }
+        None => primed(entry),
+    }
+}
+
+/// Sentences of plain text.
+pub fn paragraph(sentences: &[String]) -> String {
+    let lines: Vec<String> = sentences.iter().map(|sentence| escaped(sentence)).collect();
+    format!("\\noindent {}\\par\n\n", lines.join("\n"))
+}
+
+/// A formula on a line of its own, which shrinks if it is wider than that.
+pub fn fitted(formula: &str) -> String {
+    format!(
+        "\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n\
+         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{${formula}$}}\n\
+         \\end{{center}}\n"
+    )
 }
