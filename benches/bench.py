@@ -247,6 +247,23 @@ def searches() -> None:
         row(name, result.with_memory(), f"{run['states']:,}", f"{run['states'] / run['seconds'] / 1e6:.2g} million")
 
 
+def own_puzzles() -> None:
+    header("search", "puzzlemip", "Python", "Python / ours")
+    for name, work, arguments in (
+        ("counting peg solitaire", "pegs", ("puzzles/pegs", "--count")),
+        ("the hardest 8-puzzle", "eight", (MODELS / "eight.lpl",)),
+    ):
+        own, theirs = medians(partial(ours, "solve", *arguments, "--method=search"), partial(peer, "python", work, {}))
+        row(name, own.with_memory(), theirs.with_memory(), ratio(theirs, own))
+    (result,) = medians(partial(ours, "solve", MODELS / "wheels.lpl", "--method=search"))
+    row(f"{result.report['methods'][0]['states']:,} positions", result.with_memory(), "", "")
+    header("method", f"most toads in {PATIENCE} s", "moves", "time and memory")
+    for method in ("mip", "cp", "search"):
+        solve = partial(ours, "solve", "puzzles/toads", "--method", method, "--time-limit", PATIENCE)
+        results = list(itertools.takewhile(is_proved, (solve(f"--set=n={n}") for n in itertools.count(1))))
+        row(f"`{method}`", len(results), results[-1].answer, results[-1].with_memory())
+
+
 def growth() -> None:
     header("work", "from", "to", "time and memory there", "times as long")
     works: list[tuple[str, Callable[[int], Result], int, int]] = [
@@ -318,6 +335,7 @@ SECTIONS = {
         disjunctive,
         build,
         searches,
+        own_puzzles,
         growth,
         reach,
         marking,

@@ -31,7 +31,7 @@
 //! | Build a model in Rust | [`Model`] |
 //! | Load a model file with its data | [`Document`], [`Data`] |
 //! | Get duals, all optima, a conflict, a tree, a diff or an LP file | [`Document`], [`report`] |
-//! | Follow the simplex method, write the dual, or derive cuts | [`Document::simplex`], [`Document::dual`], [`Document::cutting_planes`] |
+//! | Follow the simplex method, or derive cuts | [`Document::simplex`], [`CutOptions`] |
 //! | Read values by name and index | [`Values`] |
 //! | Set limits, or follow progress | [`Options`] |
 //! | Show an error at its line | [`Error`] |
@@ -99,6 +99,7 @@ pub mod report {
     pub use crate::model::{Dominance, Structure, StructureKind};
     pub use crate::questions::Decided;
     pub use crate::questions::compare::Sweep;
+    pub use crate::questions::compare::guess::Recurrence;
     pub use crate::questions::conflict::Conflict;
     pub use crate::questions::cut::dimension::Dimensions;
     pub use crate::questions::cut::{Cut, Separation, Validity};

@@ -2,7 +2,7 @@
 
 import sys
 
-from ._commands import coins, compare, cut, cutting_planes, diff, dual, explain, hanoi, simplex, slide, solve, tree
+from ._commands import coins, compare, cut, cutting_planes, diff, dual, explain, hanoi, puzzle, simplex, slide, solve, tree
 from ._course import Cut, CuttingPlanes, Dual, Simplex
 from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 from ._magic import load_ipython_extension
@@ -41,6 +41,7 @@ __all__ = [
     "explain",
     "hanoi",
     "load_ipython_extension",
+    "puzzle",
     "simplex",
     "slide",
     "solve",

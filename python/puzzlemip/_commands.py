@@ -14,7 +14,20 @@ from ._data import Data
 from ._declared import data_names
 from ._errors import Error
 from ._labels import Labels, is_pandas, is_sequence, parts_of, spelling
-from ._options import OfAModel, OfCoins, OfCompare, OfCut, OfDiff, OfDual, OfHanoi, OfSimplex, OfSlide, OfSolve, OfTree
+from ._options import (
+    OfAModel,
+    OfAPuzzleFile,
+    OfCoins,
+    OfCompare,
+    OfCut,
+    OfDiff,
+    OfDual,
+    OfHanoi,
+    OfSimplex,
+    OfSlide,
+    OfSolve,
+    OfTree,
+)
 from ._reports import Answer, Comparison, Explanation, Marks, PuzzleAnswer, Tree
 from ._run import Call, Text
 from ._table import Table
@@ -105,7 +118,27 @@ def solve(model: Text, data: object = None, **options: Unpack[OfSolve]) -> Answe
     with Call("solve") as call:
         labels = _add_model(call, model, data)
         _add_options(call, options, OfSolve)
-        return call.run(lambda report: Answer(report, labels))
+        return call.run(lambda report: _answer(report, labels))
+
+
+def _answer(report: dict[str, Any], labels: Labels) -> Answer:
+    if "methods" in report:
+        raise Error("this is a puzzle; solve it with `puzzle`, or give a `horizon` for its model")
+    return Answer(report, labels)
+
+
+def puzzle(rules: Text, data: object = None, **options: Unpack[OfAPuzzleFile]) -> PuzzleAnswer:
+    """Finds the cheapest plan of a puzzle that is stated by its rules: its text, a path or a bundled name."""
+    with Call("solve") as call:
+        _add_model(call, rules, data)
+        _add_options(call, options, OfAPuzzleFile)
+        return call.run(_plan)
+
+
+def _plan(report: dict[str, Any]) -> PuzzleAnswer:
+    if "variables" in report:
+        raise Error("this is a model; solve it with `solve`")
+    return PuzzleAnswer(report)
 
 
 def explain(
@@ -198,17 +231,17 @@ def _named(instances: Any, reference: Text) -> list[tuple[str, object]]:
 
 def compare(
     what: Models,
-    over: range | Mapping[str, Iterable[float]],
+    over: range | Mapping[str, Iterable[float]] | None = None,
     data: object = None,
     **options: Unpack[OfCompare],
 ) -> Comparison:
-    """`compare("coins", range(4, 9))`, or one or more models over a parameter: `compare(model, {"n": [1, 2, 4]})`."""
+    """`compare("coins", range(4, 9))`, or models or a puzzle over parameters: `compare(model, {"n": [1, 2, 4]})`."""
     models = _listed(what)
     with Call("compare") as call:
         _add_models(call, what if isinstance(what, Mapping) else models, "model")
         if isinstance(over, Mapping):
             call.operands(*(f"{name}={_spelt(values)}" for name, values in over.items()))
-        else:
+        elif over is not None:
             call.operands(_spelt(over))
         Data(call).add(data)
         _add_options(call, options, OfCompare)
@@ -246,6 +279,7 @@ def hanoi(disks: int | None = None, **options: Unpack[OfHanoi]) -> PuzzleAnswer:
 # A notebook's help shows the text of a function, and not the type of its options.
 for _command, _allowed in {
     solve: OfSolve,
+    puzzle: OfAPuzzleFile,
     explain: OfAModel,
     simplex: OfSimplex,
     dual: OfDual,

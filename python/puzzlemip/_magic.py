@@ -7,13 +7,14 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ._commands import cut, cutting_planes, dual, explain, simplex, solve, tree
+from ._commands import cut, cutting_planes, dual, explain, puzzle, simplex, solve, tree
 from ._declared import data_names
 from ._errors import Error, Interrupted
 from ._reports import Report
 
 COMMANDS: dict[str, Callable[..., Report]] = {
     "solve": solve,
+    "puzzle": puzzle,
     "explain": explain,
     "simplex": simplex,
     "dual": dual,
@@ -27,7 +28,7 @@ def load_ipython_extension(shell: Any) -> None:
     """Adds `%%puzzlemip`. To import the package in a notebook does that too."""
 
     def puzzlemip(line: str, cell: str) -> Report:
-        """%%puzzlemip [NAME =] [solve|explain|simplex|dual|tree|cutting_planes|cut][(ARGUMENT=VALUE, ...)]
+        """%%puzzlemip [NAME =] [solve|puzzle|explain|simplex|dual|tree|cutting_planes|cut][(ARGUMENT=VALUE, ...)]
 
         What the model declares and does not define comes from the notebook's variables of those names.
         """

@@ -25,6 +25,7 @@ class Reading(Everywhere, total=False):
 
 class OfAModel(Reading, total=False):
     logic: Logic
+    horizon: int | None
 
 
 class OfSolve(OfAModel, total=False):
@@ -78,7 +79,8 @@ class OfTree(OfAModel, total=False):
     svg: Text
 
 
-class OfDiff(OfAModel, total=False):
+class OfDiff(Reading, total=False):
+    logic: Logic
     on: Names
     map: Mapping[str, str]
     linear_only: bool
@@ -94,6 +96,7 @@ class OfCompare(Reading, total=False):
     model: Text
     posts: str
     conjecture: str
+    guess: bool
     against: str
     csv: Text
     svg: Text
@@ -110,6 +113,16 @@ class OfAPuzzle(Everywhere, total=False):
     moves: Text
     dump_data: Text
     horizon: int | None
+    svg: Text
+    html: Text
+
+
+class OfAPuzzleFile(Reading, total=False):
+    method: Method | Sequence[Method]
+    logic: Logic
+    count: bool
+    check: Text
+    moves: Text
     svg: Text
     html: Text
 

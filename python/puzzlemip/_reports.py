@@ -263,6 +263,7 @@ class Comparison(Report):
         runs = report.get("runs") or []
         self.runs: list[dict[str, Any]] = [{**run, "optimum": _number(run["optimum"])} for run in runs]
         self.agree: bool | None = report.get("agree")
+        self.guess: dict[str, Any] | None = report.get("guess")
         self.first_difference: float | None = report.get("first_difference")
         self.first_undecided: float | None = report.get("first_undecided")
 
@@ -276,7 +277,8 @@ class PuzzleAnswer(Report):
     def __init__(self, report: dict[str, Any]) -> None:
         super().__init__(report)
         self.status: Status | None = report.get("status")
-        self.moves: list[dict[str, Any]] | None = report.get("moves")
+        self.moves: list[Any] | None = report.get("moves")
+        self.count: int | None = _number(report.get("count"))
         self.methods: list[dict[str, Any]] = report.get("methods") or []
 
     @property

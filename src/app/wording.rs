@@ -59,6 +59,7 @@ fn workbench_control(name: &str, values: &[String]) -> String {
         }
         ("data", []) | ("set", _) => "Add files or Paste, under Data".to_owned(),
         ("data", _) => "Fills, under Data".to_owned(),
+        ("horizon", _) => format!("`{}` under Horizon", values.join(" ")),
         ("rounds", _) => "Rounds".to_owned(),
         ("on", _) => "Compare only".to_owned(),
         ("why", _) => "Solve without LP relaxation".to_owned(),

@@ -24,6 +24,8 @@ pub enum Limit {
     Nonzeros,
     /// Of evaluating a model's text. By default 2 billion.
     Steps,
+    /// The bytes in which the search of a puzzle file keeps its positions. By default 1.5 billion.
+    Memory,
 }
 
 impl Limit {
@@ -35,6 +37,7 @@ impl Limit {
             Limit::Variables => "variables or constraints",
             Limit::Nonzeros => "nonzeros",
             Limit::Steps => "grounding steps",
+            Limit::Memory => "bytes of positions",
         }
     }
 
@@ -42,6 +45,8 @@ impl Limit {
     fn ceiling(self) -> u64 {
         match self {
             Limit::Bytes | Limit::Steps => u64::MAX,
+            // Positions are numbered in 32 bits.
+            Limit::Memory => 1 << 37,
             Limit::Nesting => 100_000,
             // Columns and nonzeros are numbered in 32 bits, here and in HiGHS.
             Limit::Entries | Limit::Variables | Limit::Nonzeros => i32::MAX as u64,
@@ -51,11 +56,19 @@ impl Limit {
 
 /// A value for each [`Limit`], in its order.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits([u64; 6]);
+pub struct Limits([u64; 7]);
 
 impl Default for Limits {
     fn default() -> Self {
-        Self([500_000_000, 1_000, 100_000_000, 20_000_000, 100_000_000, 2_000_000_000])
+        Self([
+            500_000_000,
+            1_000,
+            100_000_000,
+            20_000_000,
+            100_000_000,
+            2_000_000_000,
+            1_500_000_000,
+        ])
     }
 }
 

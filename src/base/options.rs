@@ -147,6 +147,7 @@ pub struct Settings {
     pub limits: Limits,
     pub strict: bool,
     pub fractions: bool,
+    pub horizon: Option<u64>,
     /// For the MIP solver's short turn, in which it goes straight for a proof.
     #[serde(skip)]
     pub is_brief: bool,
@@ -227,6 +228,13 @@ impl Options {
     /// numbers, and print those.
     pub fn fractions(mut self, fractions: bool) -> Self {
         self.settings.fractions = fractions;
+        self
+    }
+
+    /// Has [`Document::load`](crate::Document::load) read a puzzle file as its time-indexed model,
+    /// whose solutions are the plans of at most this many moves.
+    pub fn horizon(mut self, moves: u64) -> Self {
+        self.settings.horizon = Some(moves);
         self
     }
 

@@ -42,6 +42,9 @@ pub enum Remedy {
     MapVariables(Vec<(String, String)>),
     /// Give more time, with [`Options::time_limit`](crate::Options::time_limit).
     RaiseTimeLimit,
+    /// Say how many moves a puzzle's model has room for, with
+    /// [`Options::horizon`](crate::Options::horizon).
+    SetHorizon,
 }
 
 /// How a front end writes one of its controls. It gets the control's name, such as `time-limit`,
@@ -117,6 +120,7 @@ impl Wording {
                     maps.iter().map(|(ours, theirs)| format!("{ours}={theirs}")).collect();
                 self.0("map", &pairs) + " settles it"
             }
+            Remedy::SetHorizon => with("for its model of at most 10 moves, give", "horizon", "10"),
             Remedy::RaiseTimeLimit => format!("or raise {}", self.control("time-limit")),
         }
     }

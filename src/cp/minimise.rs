@@ -17,7 +17,7 @@ use crate::base::options::{Options, Shortcut, Solver};
 use crate::model::{Model, Outcome, Proof, Solution, Verdict};
 
 /// In units of work. A thousand take about a twentieth of a second.
-const HEAD_START: u64 = 3_000;
+const WORK_ALONE: u64 = 3_000;
 const ROUND: u64 = 2_000;
 
 /// What is not proved within the options' budget of work is left open.
@@ -51,7 +51,7 @@ fn descend(
     options: &Options,
     mut after_a_round: impl FnMut(&Descent) -> Result<()>,
 ) -> Result<()> {
-    descent.run(HEAD_START)?;
+    descent.run(WORK_ALONE)?;
     let mut neighbourhoods = None;
     let helper_control = options.control.for_a_helper();
     while !descent.is_proved() {
@@ -63,7 +63,7 @@ fn descend(
         };
         let search = neighbourhoods.get_or_insert_with(|| NeighbourhoodSearch::new(problem));
         search.consider(best, descent.least_loss);
-        let ending = side_by_side(descent, search, &helper_control);
+        let ending = one_round(descent, search, &helper_control);
         let adopted = descent.adopt(search.best().to_vec());
         if !descent.is_proved() {
             ending.and(adopted)?;
@@ -73,7 +73,7 @@ fn descend(
 }
 
 /// With one thread, the neighbourhoods get less of it the longer they find nothing.
-fn side_by_side(
+fn one_round(
     descent: &mut Descent,
     search: &mut NeighbourhoodSearch,
     control: &Control,

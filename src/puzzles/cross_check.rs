@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::instance::Attempt;
 use super::playback::Playback;
 use super::request::DataRequest;
-use super::{Approach, Facts, Film, Instance, Played, Reach, Request};
+use super::{Approach, Description, Facts, Film, Instance, Played, Reach, Request};
 use crate::base::count::Count;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
@@ -20,6 +20,9 @@ use crate::solve::{Method, Minimum, Rivals, Ruling, Run, judge};
 
 /// A method that nobody asked for gets this long, in case its size misleads.
 const UNASKED_TIME: Duration = Duration::from_secs(6);
+/// The sizes of a puzzle file say little. So once it is solved, a further method gets only this
+/// long.
+const TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 const MOST_MOVES_LISTED: u64 = 100_000;
 /// Of pieces times moves.
 const MOST_ANIMATED: f64 = 1e7;
@@ -35,7 +38,7 @@ pub struct CrossCheck<'i> {
     moves: Option<Vec<Played>>,
     facts: Facts,
     /// The instance and its solution, drawn in characters.
-    pub(crate) description: String,
+    pub(crate) description: Description,
     pub(crate) nth_move: Option<(Count, Played)>,
     pub(crate) notes: Vec<String>,
     wording: Wording,
@@ -102,7 +105,7 @@ impl Instance {
             solution,
             moves: None,
             facts,
-            description: String::new(),
+            description: Description::default(),
             nth_move: None,
             notes: Vec::new(),
             wording: options.wording,
@@ -122,7 +125,8 @@ impl Instance {
             // A user's model is always held to another method, or a wrong one could be called
             // optimal.
             let needs_referee = request.model.is_some() && attempts.is_empty();
-            let is_welcome = method != Method::Cp && (request.methods.is_empty() || needs_referee);
+            let is_welcome =
+                self.puzzle.runs_unasked(method) && (request.methods.is_empty() || needs_referee);
             if !is_asked && !is_welcome {
                 continue;
             }
@@ -139,8 +143,11 @@ impl Instance {
                     left_out.push(LeftOut { method, reason });
                 }
                 (Reach::Quick, _) | (Reach::Slow, true) => {
-                    let is_brief = !is_asked || request.is_optional;
-                    attempts.push(self.attempt(approach, request, is_brief, options)?);
+                    let is_solved = attempts.iter().any(|it: &Attempt| it.run.status.is_proved());
+                    let confirms = is_solved && self.puzzle.is_from_a_file();
+                    let limit = if confirms { TIME_TO_CONFIRM } else { UNASKED_TIME };
+                    let limit = (!is_asked || request.is_optional).then_some(limit);
+                    attempts.push(self.attempt(approach, request, limit, options)?);
                 }
             }
         }
@@ -156,13 +163,13 @@ impl Instance {
         &self,
         approach: Approach,
         request: &Request,
-        is_brief: bool,
+        limit: Option<Duration>,
         options: &Options,
     ) -> Result<Attempt<'_>> {
-        if !is_brief || options.control.deadline.is_some() {
+        if limit.is_none() || options.control.deadline.is_some() {
             return self.inner.attempt(approach, request.model.as_ref(), options);
         }
-        let options = options.within(Some(UNASKED_TIME));
+        let options = options.within(limit);
         let mut attempt = self.inner.attempt(approach, request.model.as_ref(), &options)?;
         if options.control.remaining() == Some(Duration::ZERO) && !attempt.run.status.is_proved() {
             let choice = self.puzzle.choice(approach, options.wording);
@@ -217,6 +224,10 @@ impl CrossCheck<'_> {
     /// The moves of the best solution, if a method gave them and they are at most 100,000.
     pub fn moves(&self) -> Option<&[Played]> {
         self.moves.as_deref()
+    }
+
+    pub(crate) fn drop_fact(&mut self, name: &str) {
+        self.facts.remove(name);
     }
 
     /// What else the methods found.
@@ -304,8 +315,8 @@ impl CrossCheck<'_> {
         let short = self.solution.as_deref().filter(is_short);
         let description = short.map_or_else(|| self.instance.inner.describe(), Playback::describe);
         self.moves = short.map(Playback::moves);
-        self.description = description.text;
-        self.facts.extend(description.facts);
+        self.facts.extend(description.facts.clone());
+        self.description = description;
     }
 
     fn notes_for(&self, request: &Request) -> Vec<String> {

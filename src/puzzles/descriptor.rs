@@ -10,6 +10,7 @@ use crate::base::control::Control;
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::solve::Run;
 
 pub struct Descriptor<P: Rules> {
     pub about: About,
@@ -33,6 +34,7 @@ type Build<P> = fn(&Arguments, &Options) -> Result<(P, Option<Error>)>;
 type Hint<P> = fn(&P, &<P as Rules>::State, &Control) -> Result<Option<<P as Rules>::Move>>;
 type NthMove<P> = fn(&P, &Count) -> Result<Option<<P as Rules>::Move>>;
 type Solve<P> = for<'p> fn(&'p P, &Control) -> Result<Found<'p, <P as Rules>::Move>>;
+type SolveInRun<P> = for<'p> fn(&'p P, &Options, &mut Run) -> Result<Found<'p, <P as Rules>::Move>>;
 
 pub struct About {
     pub name: &'static str,
@@ -63,6 +65,8 @@ pub enum Handling {
     Placed,
     /// The same, but it may land on another.
     Stacked,
+    /// A move is picked by its name.
+    Named,
 }
 
 pub struct Parameter {
@@ -99,11 +103,18 @@ pub struct Technique<P: Rules> {
     pub solve: Solve<P>,
 }
 
-/// A model file, and its contract with an instance.
+/// A model, and its contract with an instance.
 pub struct Formulation<P: Rules> {
     pub file: ModelFile,
     pub reach: fn(&P) -> Reach,
-    pub contract: for<'p> fn(&'p P) -> Modelled<'p, P::Move>,
+    pub contract: Contract<P>,
+}
+
+pub enum Contract<P: Rules> {
+    /// The file gets the instance as data.
+    File(for<'p> fn(&'p P) -> Modelled<'p, P::Move>),
+    /// The model is made from the rules, and solved. What is learnt of it goes into the run.
+    Made(SolveInRun<P>),
 }
 
 pub struct ModelFile {

@@ -53,6 +53,10 @@ impl Facts {
         self.put(Labelled { name, label: Some(label), fact });
     }
 
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.0.retain(|labelled| labelled.name != name);
+    }
+
     pub(crate) fn extend(&mut self, more: Facts) {
         for labelled in more.0 {
             self.put(labelled);

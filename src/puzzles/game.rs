@@ -13,12 +13,15 @@ use crate::render::Colour;
 const MOST_MOVES: usize = 20_000;
 const MOST_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Turn {
     /// As in a moves file.
     pub moves: Vec<String>,
     #[serde(default)]
     pub hint: bool,
+    /// The page has been told before, so no search is needed for it.
+    #[serde(default)]
+    pub knows_the_optimum: bool,
 }
 
 /// The position after the moves, up to the first that is refused.
@@ -28,7 +31,10 @@ pub struct View {
     /// As SVG.
     pub picture: String,
     pub spots: Vec<Target>,
+    /// The legal moves, where they are picked by name.
+    pub offered: Vec<String>,
     pub length: u64,
+    pub cost: u64,
     pub optimum: Option<Count>,
     pub solved: bool,
     /// The rule that the refused move breaks.
@@ -54,7 +60,7 @@ pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Res
         if rules.is_solved(&replay.state) {
             return Err("the puzzle is solved already".to_owned());
         }
-        replay.play(&P::Move::parse(line)?)
+        replay.play(&rules.read(line)?)
     };
     let refused = turn.moves.iter().find_map(|line| play(line).err());
     let hint = if turn.hint { (descriptor.hint)(rules, &replay.state, &control)? } else { None };
@@ -78,8 +84,12 @@ pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Res
         rules: format!("{} {}", rules.goal(), descriptor.about.rules),
         picture: drawing.svg(&rules.title()).into_string(),
         spots: spots.iter().map(target).collect(),
+        offered: rules.legal_moves(&replay.state).iter().map(Move::text).collect(),
         length: replay.length,
-        optimum: (descriptor.search.solve)(rules, &control)?.cost,
+        cost: replay.cost,
+        optimum: (!turn.knows_the_optimum)
+            .then(|| (descriptor.search.solve)(rules, &control).ok()?.cost)
+            .flatten(),
         solved: rules.is_solved(&replay.state),
         refused,
         hint,
@@ -89,7 +99,7 @@ pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Res
 /// The spot that the piece on `from` can go to, if there is exactly one.
 fn only_move<P: Rules>(rules: &P, state: &P::State, from: &Spot, spots: &[Spot]) -> Option<String> {
     let is_legal = |to: &&Spot| {
-        let step = P::Move::parse(&format!("{} {}", from.name, to.name));
+        let step = rules.read(&format!("{} {}", from.name, to.name));
         step.and_then(|step| rules.play(&mut state.clone(), &step)).is_ok()
     };
     match spots.iter().filter(is_legal).collect::<Vec<_>>()[..] {

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::descriptor::Contract;
 use super::game::{self, Turn, View};
 use super::playback::{Playback, Solution};
 use super::rules::{Judgement, judge_moves};
@@ -101,8 +102,10 @@ impl<P: Rules> AnyInstance for Described<P> {
 
     fn data(&self, approach: Approach, horizon: u64) -> Option<String> {
         let Approach::Mip(position) = approach else { return None };
-        let modelled = (self.descriptor.formulations.get(position)?.contract)(&self.rules);
-        Some((modelled.data)(horizon))
+        let Contract::File(modelled) = self.descriptor.formulations.get(position)?.contract else {
+            return None;
+        };
+        Some((modelled(&self.rules).data)(horizon))
     }
 
     fn judge(&self, moves: &Source) -> Result<Judgement> {
@@ -141,7 +144,7 @@ impl Instance {
     }
 
     pub(crate) fn rules_in_words(&self) -> String {
-        format!("{} {}", self.inner.goal(), self.puzzle.about().rules)
+        format!("{} {}", self.inner.goal(), self.puzzle.about().rules).trim().to_owned()
     }
 
     /// What was guessed in reading it, where that changes the answer.

@@ -10,7 +10,7 @@ use crate::base::source::Source;
 use crate::base::text::{counted, joined};
 use crate::input::lang::{Data, Program};
 use crate::mip::Aim;
-use crate::model::{Outcome, Sense, Status};
+use crate::model::{Model, Outcome, Sense, Status};
 use crate::solve::{Method, Run, SolveTask, solve};
 
 /// The non-zero entries of the variable that is read back: subscripts and value.
@@ -42,7 +42,7 @@ pub fn data_text(data: &impl Serialize) -> String {
 
 /// The horizon grows by half until a plan fits. Taking it from another method would be using the
 /// answer.
-fn horizons(longest: u64) -> impl Iterator<Item = u64> {
+pub fn horizons(longest: u64) -> impl Iterator<Item = u64> {
     let next = move |&last: &u64| (last < longest).then(|| (last + last.div_ceil(2)).min(longest));
     std::iter::successors(Some(1), next)
 }
@@ -70,6 +70,25 @@ pub fn solve_with_model<'p, M>(
     Ok(Found::nothing(Status::Unknown))
 }
 
+/// Solves a model by the run's engine. `cost` turns an objective value into that of a solution.
+pub fn solve_in_run(
+    model: &Model,
+    cost: impl Fn(Sense, f64) -> f64,
+    options: &Options,
+    run: &mut Run,
+) -> Result<Outcome> {
+    let solver = if run.method == Method::Cp { Solver::Cp } else { options.mip_solver() };
+    let task = SolveTask::new(model, Aim::Formulation);
+    let verdict = solve(&task, &options.clone().solver(solver).confirm(false).gap(0.0))?;
+    if let Some(mip) = task.mip_if_built() {
+        run.size = Some(mip.size());
+        run.relaxation = verdict.relaxation.map(|bound| cost(mip.sense, bound));
+    }
+    run.note = verdict.doubt().map(|doubt| format!("not proved: {doubt}"));
+    run.nodes = Some(run.nodes.unwrap_or(0) + verdict.nodes);
+    Ok(verdict.into_outcome())
+}
+
 impl<'p, M> Modelled<'p, M> {
     fn solve_once(
         &self,
@@ -80,16 +99,9 @@ impl<'p, M> Modelled<'p, M> {
     ) -> Result<Found<'p, M>> {
         let data = Data::new().bytes("the instance", (self.data)(horizon));
         let program = Program::load(source, &data, options)?;
-        let solver = if run.method == Method::Cp { Solver::Cp } else { options.mip_solver() };
-        let task = SolveTask::new(&program.model, Aim::Formulation);
-        let verdict = solve(&task, &options.clone().solver(solver).confirm(false).gap(0.0))?;
-        if let Some(mip) = task.mip_if_built() {
-            run.size = Some(mip.size());
-            run.relaxation = verdict.relaxation.map(|bound| self.cost(mip.sense, bound));
-        }
-        run.note = verdict.doubt().map(|doubt| format!("not proved: {doubt}"));
-        run.nodes = Some(run.nodes.unwrap_or(0) + verdict.nodes);
-        match self.read_back(&program, &verdict.into_outcome(), run.model.is_none()) {
+        let outcome =
+            solve_in_run(&program.model, |sense, bound| self.cost(sense, bound), options, run)?;
+        match self.read_back(&program, &outcome, run.model.is_none()) {
             Ok(found) => Ok(found),
             Err(fault) => {
                 run.fault = Some(fault);

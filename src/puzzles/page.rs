@@ -4,10 +4,8 @@ use maud::{Markup, PreEscaped, html};
 
 use super::{CrossCheck, Film};
 use crate::base::error::Error;
-use crate::render::page::{page, table};
-use crate::render::{Drawing, json};
-
-const PLAYER: &str = include_str!("player.js");
+use crate::render::page::{PLAYER, headline, page, paragraphs, table};
+use crate::render::{Drawing, Present, json};
 
 impl CrossCheck<'_> {
     /// A page that animates the solution.
@@ -16,28 +14,38 @@ impl CrossCheck<'_> {
     ///
     /// If no method gave moves, or there are too many of them or of the pieces.
     pub fn html(&self) -> Result<String, Error> {
-        let film = self.film()?;
-        let moves = self.length()?.to_string();
-        let title = self.instance.title();
         let body = html! {
-            p.rules { (self.instance.rules_in_words()) }
-            p.answer { (self.headline()) }
-            div.columns {
-                section #player data-film=(json::line(&film).trim_end()) {
-                    figure.stage { (stage(&film, &title)) }
-                    div.bar {
-                        button #back aria-label="One move back" { "‹ Back" }
-                        button #play .primary { "Play" }
-                        button #forward aria-label="One move on" { "Next ›" }
-                        input #slider type="range" min="0" max=(moves) value="0" aria-label="Move";
-                    }
-                    p #caption aria-live="polite" { "Start" }
-                }
-                section { h2 { "Methods" } (table(&self.methods_table())) }
-            }
-            script type="module" { (PreEscaped(PLAYER)) }
+            (self.markup(Some(&self.film()?)))
+            script type="module" { (PreEscaped(PLAYER)) "addPlayer(document.body);" }
         };
-        Ok(page(&capitalised(&title), &body))
+        Ok(page(&capitalised(&self.instance.title()), &body))
+    }
+
+    pub(crate) fn markup(&self, film: Option<&Film>) -> Markup {
+        html! {
+            p.rules { (self.instance.rules_in_words()) }
+            (headline(&self.headline(), self.conclusion()))
+            div.columns {
+                @if let (Some(film), Ok(moves)) = (film, self.length()) {
+                    section #player data-film=(json::line(film).trim_end()) {
+                        figure.stage { (stage(film, &self.instance.title())) }
+                        div.bar {
+                            button #back aria-label="One move back" { "‹ Back" }
+                            button #play .primary { "Play" }
+                            button #forward aria-label="One move on" { "Next ›" }
+                            input #slider type="range" min="0" max=(moves) value="0"
+                                aria-label="Move";
+                        }
+                        p #caption aria-live="polite" { "Start" }
+                    }
+                }
+                section {
+                    h2 { "Methods" }
+                    (table(&self.methods_table()))
+                    (paragraphs(&(self.fact_lines() + &self.notes.join("\n"))))
+                }
+            }
+        }
     }
 }
 
@@ -47,7 +55,7 @@ fn stage(film: &Film, title: &str) -> Markup {
         (film.board.markup())
         @for piece in &film.start {
             @let [x, y] = piece.at;
-            g.piece style={ "transform:translate(" (x) "px," (y) "px)" } { (piece.look.markup()) }
+            g.piece transform={ "translate(" (x) " " (y) ")" } { (piece.look.markup()) }
         }
     };
     Drawing::frame(film.extent, title, &content)

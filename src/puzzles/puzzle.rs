@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::instance::Described;
-use super::{ALL, About, Approach, Arguments, Descriptor, Instance, ModelFile, Rules};
+use super::{ALL, About, Approach, Arguments, Descriptor, Handling, Instance, ModelFile, Rules};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::remedy::Wording;
@@ -32,6 +32,7 @@ pub struct Puzzle(pub(crate) &'static dyn AnyDescriptor);
 pub(crate) trait AnyDescriptor: Sync {
     fn about(&self) -> &About;
     fn files(&self) -> Vec<&ModelFile>;
+    fn has_formula(&self) -> bool;
     fn has_nth_move(&self) -> bool;
     fn build(&'static self, arguments: &Arguments, options: &Options) -> Result<Instance>;
 }
@@ -43,6 +44,10 @@ impl<P: Rules> AnyDescriptor for Descriptor<P> {
 
     fn files(&self) -> Vec<&ModelFile> {
         self.formulations.iter().map(|formulation| &formulation.file).collect()
+    }
+
+    fn has_formula(&self) -> bool {
+        self.formula.is_some()
     }
 
     fn has_nth_move(&self) -> bool {
@@ -147,6 +152,14 @@ impl Puzzle {
         })
     }
 
+    pub(crate) fn is_from_a_file(self) -> bool {
+        self.about().handling == Handling::Named
+    }
+
+    pub(crate) fn runs_unasked(self, method: Method) -> bool {
+        method != Method::Cp && (method != Method::Formula || self.0.has_formula())
+    }
+
     pub(crate) fn mips(self) -> impl DoubleEndedIterator<Item = Approach> {
         (0..self.files().len()).map(Approach::Mip)
     }
@@ -158,7 +171,7 @@ impl Puzzle {
     /// How a front end's user asks for this approach.
     pub(crate) fn choice(self, approach: Approach, wording: Wording) -> String {
         match self.file(approach) {
-            Some(file) if approach.method() == Method::Mip => {
+            Some(file) if approach.method() == Method::Mip && self.files().len() > 1 => {
                 wording.choice("formulation", file.name)
             }
             _ => wording.choice("method", &approach.method().to_string()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Facts, Scene, scene};
 use crate::base::count::Count;
@@ -11,9 +11,9 @@ use crate::base::source::Source;
 use crate::base::text::joined;
 use crate::render::Drawing;
 
-/// A move, whose text is one line of a moves file: the place that it leaves and the one it reaches.
+/// A move, whose text is one line of a moves file: its name, or the place that it leaves and the
+/// one that it reaches.
 pub trait Move: Send + Sync + Clone + 'static {
-    fn parse(line: &str) -> Result<Self, String>;
     fn write(&self, line: &mut Vec<u8>);
     /// The move as a report has it.
     fn played(&self) -> Played;
@@ -29,6 +29,11 @@ pub trait Rules: Send + Sync + 'static {
     type State: Clone;
     type Move: Move;
 
+    /// Each move takes one piece of the scene elsewhere. If not, each position is drawn afresh.
+    const MOVES_ONE_PIECE: bool = true;
+
+    /// From a line of a moves file.
+    fn read(&self, line: &str) -> Result<Self::Move, String>;
     fn title(&self) -> String;
     /// What is to be reached, in sentences.
     fn goal(&self) -> String;
@@ -45,21 +50,30 @@ pub trait Rules: Send + Sync + 'static {
     fn picture(&self, moves: &[Self::Move]) -> Drawing {
         scene::strip(self, moves)
     }
+
+    /// For a player who picks a move by its name.
+    fn legal_moves(&self, _: &Self::State) -> Vec<Self::Move> {
+        Vec::new()
+    }
 }
 
 #[derive(Default)]
 pub struct Description {
     pub text: String,
     pub facts: Facts,
+    /// The text has the moves in it.
+    pub lists_the_moves: bool,
 }
 
 /// One move of a solution. It prints as a line of a moves file.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Played {
     /// What else there is to say of it, such as which `disk` it moves.
-    #[serde(flatten)]
     pub facts: Facts,
+    /// A move of a puzzle file has a name, such as `Ferry[goat]`, and no places. In JSON it is that
+    /// name alone.
+    pub name: Option<String>,
     /// Where the piece was.
     pub from: Place,
     /// Where it goes.
@@ -75,6 +89,35 @@ pub enum Place {
     Cell(Vec<i64>),
     /// A place with a name, such as a post.
     Named(String),
+    /// The move has a name instead.
+    Unknown,
+}
+
+impl Played {
+    pub(crate) fn between(from: Place, to: Place) -> Self {
+        Self { facts: Facts::default(), name: None, from, to }
+    }
+
+    /// For people, with this arrow between two places.
+    pub(crate) fn spelt(&self, arrow: &str) -> String {
+        self.name.clone().unwrap_or_else(|| format!("{}{arrow}{}", self.from, self.to))
+    }
+}
+
+impl Serialize for Played {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            facts: &'a Facts,
+            from: &'a Place,
+            to: &'a Place,
+        }
+        match self {
+            Played { name: Some(name), .. } => name.serialize(serializer),
+            Played { facts, from, to, .. } => Json { facts, from, to }.serialize(serializer),
+        }
+    }
 }
 
 impl fmt::Display for Place {
@@ -82,13 +125,14 @@ impl fmt::Display for Place {
         match self {
             Place::Cell(coordinates) => joined(coordinates, ",").fmt(f),
             Place::Named(name) => name.fmt(f),
+            Place::Unknown => Ok(()),
         }
     }
 }
 
 impl fmt::Display for Played {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.from, self.to)
+        f.write_str(&self.spelt(" "))
     }
 }
 
@@ -141,8 +185,7 @@ pub fn judge_moves<P: Rules>(rules: &P, file: &Source) -> Result<Judgement> {
     let mut illegal = None;
     let lines = file.text.lines().map(|line| line.split('#').next().unwrap_or(line).trim());
     for line in lines.filter(|line| !line.is_empty()) {
-        let step =
-            P::Move::parse(line).map_err(|message| file.error(file.span_of(line), message))?;
+        let step = rules.read(line).map_err(|message| file.error(file.span_of(line), message))?;
         length += 1;
         if illegal.is_none() {
             illegal = replay.play(&step).err().map(|rule| (length, rule));

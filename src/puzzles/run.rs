@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::descriptor::Contract;
 use super::{Approach, Descriptor, Found, Puzzle, Replay, Rules, mip};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -49,13 +50,19 @@ pub fn run<'p, P: Rules>(
     let found = match approach {
         Approach::Mip(position) | Approach::Cp(position) => {
             let formulation = descriptor.formulations.get(position).ok_or_else(missing)?;
-            mip::solve_with_model(
-                &(formulation.contract)(rules),
-                &formulation.file,
-                model,
-                options,
-                &mut run,
-            )
+            match formulation.contract {
+                Contract::File(modelled) => mip::solve_with_model(
+                    &modelled(rules),
+                    &formulation.file,
+                    model,
+                    options,
+                    &mut run,
+                ),
+                Contract::Made(_) if model.is_some() => Err(Error::invalid(
+                    "this puzzle's model is made from its rules, and cannot be replaced",
+                )),
+                Contract::Made(solve) => solve(rules, options, &mut run),
+            }
         }
         Approach::Search => (descriptor.search.solve)(rules, &options.control),
         Approach::Formula => {
@@ -65,7 +72,7 @@ pub fn run<'p, P: Rules>(
     let mut found = match found {
         Err(error) if error.is_stop() => Found::nothing(Status::Unknown),
         Err(error) if error.kind() == ErrorKind::TooLarge && approach == Approach::Search => {
-            run.note = Some(error.to_string());
+            run.note = Some(error.worded(options.wording).with_its_hint());
             Found::nothing(Status::Unknown)
         }
         other => other?,

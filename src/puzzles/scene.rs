@@ -87,7 +87,7 @@ fn frames<P: Rules + ?Sized>(rules: &P, moves: &[P::Move]) -> Vec<Frame> {
     for (number, step) in (1_usize..).zip(moves) {
         let is_legal = rules.play(&mut state, step).is_ok();
         if is_legal && (number.is_multiple_of(stride) || number == moves.len()) {
-            let caption = format!("{number}:  {}", step.text().replace(' ', " → "));
+            let caption = format!("{number}:  {}", step.played().spelt(" → "));
             frames.push(Frame { caption, drawing: rules.scene(&state).drawing() });
         }
     }

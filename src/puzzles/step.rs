@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Facts, Move, Place, Played};
+use super::{Move, Place, Played};
 use crate::base::text::joined;
 
 /// Row, column and any further coordinates, from 1 at the top left of the start picture.
@@ -37,8 +37,8 @@ fn parse_coordinate(word: &str) -> Option<i64> {
     (-FARTHEST..=FARTHEST).contains(&number).then_some(number)
 }
 
-impl Move for Step {
-    fn parse(line: &str) -> Result<Self, String> {
+impl Step {
+    pub fn parse(line: &str) -> Result<Self, String> {
         let numbers = numbers_in(line).unwrap_or_default();
         if numbers.len() < 4 || !numbers.len().is_multiple_of(2) {
             return Err("expected two cells, such as `1,4 5,4`".to_owned());
@@ -46,10 +46,12 @@ impl Move for Step {
         let (from, to) = numbers.split_at(numbers.len() / 2);
         Ok(Step { from: from.into(), to: to.into() })
     }
+}
 
+impl Move for Step {
     fn played(&self) -> Played {
         let place = |cell: &Cell| Place::Cell(cell.to_vec());
-        Played { facts: Facts::default(), from: place(&self.from), to: place(&self.to) }
+        Played::between(place(&self.from), place(&self.to))
     }
 
     fn write(&self, line: &mut Vec<u8>) {

@@ -17,17 +17,17 @@ display_as_text!(CrossCheck<'_>, MovesCheck);
 
 impl Present for CrossCheck<'_> {
     fn text(&self, wording: Wording) -> String {
-        let facts = self.facts().labelled().filter_map(|(label, fact)| {
-            Some(format!("{label}: {}.\n", fact_text(fact).filter(|text| !text.is_empty())?))
-        });
         let mut paragraphs = vec![
             self.nth_move
                 .as_ref()
                 .map(|(number, played)| nth_move(number, played))
                 .unwrap_or_default(),
             self.headline() + "\n",
-            self.description.clone() + &facts.collect::<String>(),
-            move_lines(self.moves().unwrap_or_default(), wording),
+            self.description.text.clone() + &self.fact_lines(),
+            move_lines(
+                self.moves().filter(|_| !self.description.lists_the_moves).unwrap_or_default(),
+                wording,
+            ),
             aligned(&self.methods_table()),
             self.notes.iter().map(|note| format!("{note}\n")).collect(),
         ];
@@ -80,6 +80,13 @@ impl CrossCheck<'_> {
         }
     }
 
+    pub(super) fn fact_lines(&self) -> String {
+        let line = |(label, fact)| {
+            Some(format!("{label}: {}.\n", fact_text(fact).filter(|text| !text.is_empty())?))
+        };
+        self.facts().labelled().filter_map(line).collect()
+    }
+
     fn amount(&self, cost: &Count) -> String {
         match self.length() {
             Ok(length) if length != cost => {
@@ -123,7 +130,7 @@ fn fact_text(fact: &Fact) -> Option<String> {
 }
 
 /// "Move 7: disk 2 from S to D"
-fn nth_move(number: &Count, Played { facts, from, to }: &Played) -> String {
+fn nth_move(number: &Count, Played { facts, from, to, .. }: &Played) -> String {
     let piece: String = facts
         .iter()
         .filter_map(|(name, fact)| Some(format!("{name} {} ", fact_text(fact)?)))
@@ -133,9 +140,8 @@ fn nth_move(number: &Count, Played { facts, from, to }: &Played) -> String {
 
 fn move_lines(moves: &[Played], wording: Wording) -> String {
     let numbered = (1..).zip(moves).take(MOST_MOVES_SHOWN);
-    let cells: Vec<_> = numbered
-        .map(|(number, Played { from, to, .. })| format!("{number:>3}. {from} -> {to}"))
-        .collect();
+    let cells: Vec<_> =
+        numbered.map(|(number, played)| format!("{number:>3}. {}", played.spelt(" -> "))).collect();
     let width = cells.iter().map(String::len).max().unwrap_or(1) + 2;
     let mut text = String::new();
     for line in cells.chunks((WIDTH / width).max(1)) {

@@ -2,6 +2,7 @@
 //!
 //! A frog sits on stone 0, hops one or two stones forward, and must land on the last.
 
+use super::descriptor::Contract::File;
 use super::descriptor::ParameterKind::Size;
 use super::descriptor::{Formulation, Technique};
 use super::flow::{self, StateGraph};
@@ -30,7 +31,7 @@ static DESCRIPTOR: Descriptor<Frog> = Descriptor {
     formulations: &[Formulation {
         file: flow::FILE,
         reach: |frog| Reach::by_size(frog.pieces(), 10.0, 20.0, "stones"),
-        contract: |frog| frog.graph().modelled(),
+        contract: File(|frog| frog.graph().modelled()),
     }],
     search: Technique { reach: |_| Reach::Quick, solve: |frog, _| Ok(frog.long_hops_from(0)) },
     formula: None,
@@ -61,28 +62,34 @@ impl Frog {
     }
 }
 
-impl Move for Hop {
-    fn parse(line: &str) -> Result<Self, String> {
+impl Hop {
+    pub fn parse(line: &str) -> Result<Self, String> {
         let stones: Vec<u64> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
         match stones[..] {
             [from, to] => Ok(Hop(from, to)),
             _ => Err("expected two stones".to_owned()),
         }
     }
+}
 
+impl Move for Hop {
     fn write(&self, line: &mut Vec<u8>) {
         line.extend(self.played().to_string().bytes());
     }
 
     fn played(&self) -> Played {
         let place = |stone: u64| Place::Cell(vec![stone as i64]);
-        Played { facts: Default::default(), from: place(self.0), to: place(self.1) }
+        Played::between(place(self.0), place(self.1))
     }
 }
 
 impl Rules for Frog {
     type State = u64;
     type Move = Hop;
+
+    fn read(&self, line: &str) -> Result<Hop, String> {
+        Hop::parse(line)
+    }
 
     fn title(&self) -> String {
         format!("{} stones", self.last)
@@ -149,7 +156,6 @@ mod tests {
             checked.runs().iter().map(|run| run.name()).collect::<Vec<_>>(),
             ["mip flow", "search"]
         );
-        assert_eq!(checked.left_out()[0].method, Method::Formula);
         assert_eq!(checked.svg().unwrap().matches("<circle").count(), 5);
     }
 
@@ -157,7 +163,7 @@ mod tests {
     fn past_its_one_formulation_it_is_left_out_or_refused() {
         let frog = FROG.of_size(30).unwrap();
         let checked = frog.solve(&Request::new(), &Options::new()).unwrap();
-        assert_eq!(checked.left_out()[1].reason, "its limit is 20 stones");
+        assert_eq!(checked.left_out()[0].reason, "its limit is 20 stones");
         for method in [Method::Mip, Method::Formula] {
             let refused = frog.solve(&Request::new().methods([method]), &Options::new());
             assert_eq!(refused.unwrap_err().kind(), ErrorKind::TooLarge);
@@ -188,7 +194,8 @@ mod tests {
 
     #[test]
     fn it_is_played() {
-        let turn = Turn { moves: vec!["0 1".into(), "1 0".into()], hint: true };
+        let turn =
+            Turn { moves: vec!["0 1".into(), "1 0".into()], hint: true, knows_the_optimum: false };
         let view = FROG.of_size(5).unwrap().inner.view(&turn).unwrap();
         assert_eq!((view.length, view.hint.as_deref()), (1, Some("1 3")));
         assert!(view.refused.is_some());

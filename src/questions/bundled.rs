@@ -17,13 +17,16 @@ macro_rules! embed {
 }
 
 const CLASSICS: &[Bundled] = embed!("classic", ".lpl":
-    "joinery", "diet", "knapsack", "assignment", "covering", "facility-weak", "facility-strong", "lot-sizing",
-    "job-shop", "strip-packing", "salesman", "colouring", "sudoku", "queens", "project",
-    "purchasing"
+    "joinery", "diet", "knapsack", "assignment", "covering", "facility-weak", "facility-strong",
+    "lot-sizing", "job-shop", "strip-packing", "salesman", "colouring", "sudoku", "queens",
+    "project", "purchasing"
 );
 
 /// Variants of a puzzle that are model files and nothing more.
-const VARIANTS: &[Bundled] = embed!("coins", ".lpl": "tetrahedron", "touching");
+const VARIANTS: &[Bundled] = embed!("coins", ".lpl": "tetrahedron", "touching", "trapezoid");
+
+/// Puzzles that are stated by their rules.
+const STATED: &[Bundled] = embed!("puzzles", ".lpl": "river", "bridge", "toads", "pegs", "ring");
 
 pub const PICTURES: &[Bundled] = embed!("shapes", ".txt":
     "triangle", "rhombus", "hexagon", "parallelogram", "arrow", "letter-h", "letter-o", "warehouse"
@@ -38,7 +41,10 @@ pub struct Bundled {
 impl Bundled {
     /// The description in a model's first statement.
     pub fn summary(self) -> &'static str {
-        let first = self.text.lines().find(|line| line.starts_with("model "));
+        let first = self
+            .text
+            .lines()
+            .find(|line| line.starts_with("model ") || line.starts_with("puzzle "));
         first.and_then(|line| line.split('"').nth(1)).unwrap_or_default()
     }
 
@@ -50,7 +56,7 @@ impl Bundled {
 
 /// A model that several puzzles share comes after the last of them.
 pub fn models() -> Vec<Bundled> {
-    let mut models = [CLASSICS, VARIANTS].concat();
+    let mut models = [CLASSICS, STATED, VARIANTS].concat();
     for file in Puzzle::all().flat_map(Puzzle::files) {
         models.retain(|model| model.name != file.bundled_as);
         models.push(Bundled { name: file.bundled_as, text: file.text });

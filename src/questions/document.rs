@@ -10,11 +10,13 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::remedy::Remedy;
 use crate::base::source::Source;
 use crate::base::text::joined;
 use crate::input::format::{Format, read_inequality};
 use crate::input::lang::{Data, Program};
 use crate::model::{Formula, Index, Label, Model, Var};
+use crate::puzzles::own::time_indexed;
 
 /// A model with its data, ready for questions. A clone is cheap, and shares the model.
 ///
@@ -46,8 +48,23 @@ pub struct Document {
 enum Content {
     /// From the modelling language, with its output statements.
     Program(Box<Program>),
-    /// From an LP or MPS file, or from Rust.
+    /// From an LP or MPS file, from a puzzle, or from Rust.
     Bare { model: Box<Model>, warnings: Vec<Error> },
+}
+
+impl Content {
+    fn of(program: Program, options: &Options) -> Result<Self> {
+        if !program.is_puzzle() {
+            return Ok(Content::Program(Box::new(program)));
+        }
+        let Some(horizon) = options.settings.horizon else {
+            let error =
+                Error::invalid(format!("`{}` is a puzzle, and this needs a model", program.name()));
+            return Err(error.with_remedy(Remedy::SetHorizon));
+        };
+        let model = Box::new(time_indexed(&program, horizon, options)?);
+        Ok(Content::Bare { model, warnings: program.warnings })
+    }
 }
 
 impl Document {
@@ -61,6 +78,8 @@ impl Document {
     }
 
     /// Reads a model in the language, or as LP or MPS: the source's name tells, or else its text.
+    /// A puzzle becomes its time-indexed model, for which the options need a
+    /// [horizon](Options::horizon).
     ///
     /// # Errors
     ///
@@ -69,7 +88,7 @@ impl Document {
     pub fn load(source: Source, data: &Data, options: &Options) -> Result<Self, Error> {
         let options = options.started();
         let content = match Format::of_source(&source) {
-            None => Content::Program(Box::new(Program::load(source, data, &options)?)),
+            None => Content::of(Program::load(source, data, &options)?, &options)?,
             Some(_) if !data.lenient && !data.is_empty() => {
                 let message = "an LP or MPS file has no parameters, so it takes no data";
                 return Err(Error::invalid(message).in_file(&source.name));

@@ -9,7 +9,7 @@ use crate::base::text::joined;
 
 pub type Xy = [f64; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
     pub fill: Option<Colour>,
     pub stroke: Option<Colour>,
@@ -139,6 +139,22 @@ impl Drawing {
 }
 
 impl Shape {
+    /// A point of it, and the shape as it looks from there.
+    pub fn anchored(mut self) -> (Xy, Drawing) {
+        let at = match &mut self {
+            Shape::Circle { centre: at, .. }
+            | Shape::Rect { corner: at, .. }
+            | Shape::Text { at, .. }
+            | Shape::Moved { by: at, .. } => std::mem::take(at),
+            Shape::Path { points, .. } => {
+                let first = points.first().copied().unwrap_or_default();
+                *points = points.iter().map(|[x, y]| [x - first[0], y - first[1]]).collect();
+                first
+            }
+        };
+        (at.map(px), Drawing { shapes: vec![self] })
+    }
+
     /// Points whose bounding box is that of the shape.
     fn corners(&self) -> Vec<Xy> {
         let around = |[x, y]: Xy, [dx, dy]: Xy| vec![[x - dx, y - dy], [x + dx, y + dy]];

@@ -49,13 +49,15 @@ impl Formatter for PlainNumbers<'_> {
     }
 }
 
-/// A fraction that is a whole number, and is written as one.
+/// A fraction that is written as a number, if it is whole.
 pub struct Whole(pub Fraction);
 
 impl Serialize for Whole {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0.to_f64() {
-            small if small.abs() < FIRST_INEXACT as f64 => serializer.serialize_i64(small as i64),
+            small if self.0.0.is_int() && small.abs() < FIRST_INEXACT as f64 => {
+                serializer.serialize_i64(small as i64)
+            }
             _ => self.0.serialize(serializer),
         }
     }

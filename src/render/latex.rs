@@ -155,7 +155,8 @@ pub fn paragraph(sentences: &[String]) -> String {
 pub fn fitted(formula: &str) -> String {
     format!(
         "\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n\
-         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{${formula}$}}\n\
+         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}\
+         {{${formula}$}}\n\
          \\end{{center}}\n"
     )
 }

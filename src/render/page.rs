@@ -75,6 +75,7 @@ pub fn more_rows(count: usize) -> Markup {
 
 pub const STYLE: &str = include_str!("style.css");
 pub const VIEWER: &str = include_str!("viewer.js");
+pub const PLAYER: &str = include_str!("player.js");
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 

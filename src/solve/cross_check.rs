@@ -30,9 +30,10 @@ const CP_TURN: u64 = 600;
 /// The MIP solver gets a turn at a MIP with at most this many.
 const LARGEST_FOR_MIP: usize = 3_000;
 /// Its work is counted in nodes and rounds of cuts. A tiny MIP gets this many.
-const TINY: (usize, u64) = (300, 500);
+const TINY_TURN: u64 = 500;
+const LARGEST_TINY: usize = 300;
 /// A larger one gets this many, divided by its nonzeros.
-const MIP_TURN: u64 = 8_000;
+const MIP_TURN: u64 = 4_000;
 /// A MIP is not built for a turn past this limit, which counts generously.
 const MOST_BUILT: u64 = 30_000;
 /// In the rows of a `Cumulative`, HiGHS may move a bound by 1 at a time, and count none of that. So
@@ -86,7 +87,7 @@ pub fn turn_of(engine: Engine, task: &SolveTask, options: &Options) -> Option<Op
     }
     let most = options.settings.limits.get(Limit::Nonzeros).min(MOST_BUILT);
     let work = match size(task.mip(&options.clone().limit(Limit::Nonzeros, most)).ok()?)? {
-        nonzeros if nonzeros <= TINY.0 => TINY.1,
+        nonzeros if nonzeros <= LARGEST_TINY => TINY_TURN,
         nonzeros if nonzeros <= LARGEST_FOR_MIP => MIP_TURN / nonzeros as u64,
         _ => return None,
     };

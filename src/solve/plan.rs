@@ -1,13 +1,5 @@
-//! Decides which engine answers a model. The options choose first, and then the model's structure:
-//!
-//! | the model | who answers |
-//! | --- | --- |
-//! | Is linear | The MIP solver. The CP engine joins if it finds a machine |
-//! | Has a `Circuit`, or the CP engine refuses it | A race, the MIP solver first |
-//! | Has a long objective, and no resource or lookup by two variables | The same |
-//! | Has machines or resources, and no long weighted sum | The CP engine, on both cores |
-//! | Has machines, resources or such lookups, or no such sum | A race, the CP engine first |
-//! | Any other | A race, the MIP solver first |
+//! Decides which engine answers a model. The options choose first, and then the model's structure,
+//! as the table in `docs/engines.md` says.
 
 use super::SolveTask;
 use crate::base::error::Result;
@@ -18,7 +10,7 @@ use crate::cp::translate;
 use crate::mip::Aim;
 use crate::model::{Compound, Engine, Formula, Function, Global, Model, Node, Operation, Visited};
 
-/// An objective or a weighted sum of more terms is what an LP is good at.
+/// An objective of more terms is what an LP is good at.
 const SHORT: usize = 3;
 
 /// The engines that the options allow, for any question.
@@ -71,7 +63,6 @@ impl Plan {
             Engines::Mip => Plan::Mip,
             Engines::Cp => Plan::Cp,
             Engines::Both => Plan::Both,
-            Engines::Either if is_linear(task.model) && task.aim != Aim::Optimum => Plan::Mip,
             Engines::Either => Plan::by_structure(task.model, options),
         })
     }
@@ -93,11 +84,13 @@ impl Plan {
                 Plan::Mip
             };
         }
-        let has_long_objective =
-            model.objective.as_ref().is_some_and(|goal| goal.expr.len() > SHORT);
+        let long_objective = model.objective.as_ref().filter(|goal| goal.expr.len() > SHORT);
+        let has_long_objective = long_objective.is_some();
         let suits_cp = has_cumulative(model) || has_lookup_by_two_variables(model);
-        if has_long_objective && (has_circuit(model) || (!suits_cp && !has_choice_of_order(model)))
-        {
+        // The LP bound of a sum of starts is good, and that of a sum of delays is not.
+        let may_be_delays = long_objective.is_some_and(|goal| !goal.expr.functions.is_empty())
+            && has_choice_of_order(model);
+        if has_long_objective && (has_circuit(model) || !(suits_cp || may_be_delays)) {
             return Plan::MipFirst;
         }
         let Ok(problem) = translate(model, &[], options) else { return Plan::Mip };
@@ -107,7 +100,7 @@ impl Plan {
         match (has_resource, has_long_sum) {
             (true, false) => Plan::Schedule(problem),
             (false, true) if !suits_cp => Plan::MipFirst,
-            _ => Plan::CpFirst(problem),
+            (true, true) | (false, _) => Plan::CpFirst(problem),
         }
     }
 }

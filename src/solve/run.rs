@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use dashu_ratio::RBig;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::base::count::Count;
+use crate::base::fraction::read;
 use crate::base::options::Logic;
 use crate::base::text::number;
 use crate::base::tolerance::{CONJECTURE_MATCHES, ENGINES_AGREE, SOLVER_GAP, difference, is_whole};
@@ -192,6 +194,8 @@ impl fmt::Display for Evidence {
 /// What a run's optimum is counted in: a puzzle's moves, or a model's objective.
 pub trait Cost: Clone + PartialOrd + Serialize + DeserializeOwned {
     fn to_f64(&self) -> f64;
+    /// None if it may have been rounded.
+    fn exact(&self) -> Option<RBig>;
     /// For people.
     fn brief(&self) -> String;
     /// For a file.
@@ -225,6 +229,10 @@ impl Cost for Count {
         Count::to_f64(self)
     }
 
+    fn exact(&self) -> Option<RBig> {
+        Some(self.0.clone().into())
+    }
+
     fn brief(&self) -> String {
         Count::brief(self)
     }
@@ -245,6 +253,10 @@ impl Cost for Count {
 impl Cost for f64 {
     fn to_f64(&self) -> f64 {
         *self
+    }
+
+    fn exact(&self) -> Option<RBig> {
+        Some(read(*self)).filter(|reading| reading.doubt.is_zero()).map(|reading| reading.value)
     }
 
     fn brief(&self) -> String {

@@ -121,8 +121,8 @@ fn ctrl_c_keeps_the_finished_rows_of_a_comparison() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_the_best_solution_of_either_engine() {
-    // Neither engine can prove which order of thirty tasks has the least weighted wait.
-    let tasks = "model m; set i, j := 1..30; variable start{i} [0..999];
+    // Neither engine can prove which order of fifty tasks has the least weighted wait.
+    let tasks = "model m; set i, j := 1..50; variable start{i} [13*(17*i % 50)..2999];
         constraint Apart{i, j | i < j}: start[i] + i <= start[j] or start[j] + j <= start[i];
         minimize Wait: sum{i} (1 + 7*i % 11)*start; end";
     let folder = Folder::new();

@@ -67,7 +67,7 @@ impl Lp {
         let mut model = Model::new();
         let mut variables = Vec::new();
         for (place, &[lower, upper]) in self.bounds.iter().enumerate() {
-            variables.push(model.continuous(&format!("x{place}"), lower..=upper));
+            variables.push(model.continuous(format!("x{place}"), lower..=upper));
             model.domains[place].integer = place < integers;
         }
         for (place, (terms, side, right)) in self.rows.iter().enumerate() {
@@ -77,13 +77,13 @@ impl Lp {
                 -1.0 => left.ge(*right),
                 _ => left.equals(*right),
             };
-            model.require(&format!("R{place}"), row);
+            model.require(format!("R{place}"), row);
         }
         let objective = sum(&self.costs, &variables) + 2;
         if self.is_maximum {
-            model.maximize(objective)
+            model.maximize(objective);
         } else {
-            model.minimize(objective)
+            model.minimize(objective);
         }
         (model, variables)
     }
@@ -174,7 +174,7 @@ fn each_tableau_follows_from_its_basis_and_the_last_agrees_with_the_solver() {
         let own = simplex
             .pivots()
             .into_iter()
-            .fold(SimplexOptions::new(), |how, it| how.pivot(it.enters, it.leaves));
+            .fold(SimplexOptions::new().rule(rule), |how, it| how.pivot(it.enters, it.leaves));
         let again = document.simplex(&own, &Options::new()).unwrap();
         assert_eq!((again.mistake(), again.pivots()), (None, simplex.pivots()), "seed {seed}");
     }

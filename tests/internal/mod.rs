@@ -4,6 +4,7 @@ mod constructs;
 mod course;
 mod cp_engine;
 mod oracle;
+mod own_puzzles;
 mod questions;
 pub mod random_models;
 pub mod schedules;

@@ -16,6 +16,13 @@ const MACHINES: &[&str] = &[
     "constraint A{i,j | i < j}: Max(s[j] - s[i] - d[i], s[i] - s[j] - d[j]) >= 0;",
     "constraint A{i,j | i < j}: Abs(s[i] - s[j]) >= d[1];",
     "constraint A{i,j | i < j}: s[i] + d[i] + (i + j) % 2 <= s[j] or s[j] + d[j] <= s[i];",
+    "constraint A{i,j | i <> j}: s[i] <= s[j] -> s[i] + d[i] <= s[j];",
+    "constraint A{i,j | i < j}: if(s[i] <= s[j], s[i] + d[i] <= s[j], s[j] + d[j] <= s[i]);",
+    "constraint A{i,j | i < j}: Max(s[i], s[j]) >= Min(s[i] + d[i], s[j] + d[j]);",
+    "constraint A{i,j | i < j}: Abs(2*s[i] + d[i] - 2*s[j] - d[j]) >= d[i] + d[j];",
+    "set m := 1..2; binary variable on{i,m}; y{i,j | i < j};
+     constraint A{i,j,m | i < j}: s[i] + d[i] <= s[j] + 9*(3 - y - on[i,m] - on[j,m]);
+                B{i,j,m | i < j}: s[j] + d[j] <= s[i] + 9*(2 + y - on[i,m] - on[j,m]);",
     "constraint A: Cumulative({i} s, {i} d, {i} 1, 1);",
     "binary variable y{i,j | i < j};
      constraint A{i,j | i < j}: (y -> s[i] + d[i] <= s[j]) and (not y -> s[j] + d[j] <= s[i]);",
@@ -63,6 +70,9 @@ const OTHERS: &[&str] = &[
     "binary variable b; constraint A: b or Cumulative({i} (2*s), {i} d, {i} (u/2), 1.5);",
     "integer variable r [-1..4]; constraint A: Cumulative({i} (5 - s), {i} d, {i} u, r);",
     "binary variable on{i}; constraint A: Cumulative({i} s, {i} (d - on), {i} (u*on), 2);",
+    "constraint A{i,j | i < j}: 1 - 2*Abs(s[i] - s[j]) <> 3 - 2*d[i] - 2*u[j];",
+    "constraint A{i,j | i < j}: Max(s[i], u[i]) - 2*Min(s[j], d[j] + 1) > s[1] - 2;",
+    "constraint A{i,j | i <> j}: s[i] + d[i] - 1 <= s[j] or s[j] + u[i] <= s[i];",
     "constraint A: alldiff{i,j | i < j} (s[j] - s[i]);",
     "binary variable b; constraint A: b <-> alldiff{i} (s + s[1] - d);",
     "constraint A: far[s[1],s[2]] + far[s[2],s[3]] <= 2 + far[s[3],s[3]];",
@@ -81,6 +91,11 @@ const GOALS: &[&str] = &[
 
 /// Three or four tasks. Unless `are_long`, some may have no length.
 fn document(spelling: &str, are_long: bool, seed: u64) -> Document {
+    let goal = GOALS[seed as usize % GOALS.len()];
+    with_starts_in("[0..5]", &format!("{spelling} {goal}"), are_long, seed)
+}
+
+fn with_starts_in(range: &str, spelling: &str, are_long: bool, seed: u64) -> Document {
     let mut rng = Rng::with_seed(seed);
     let tasks = if spelling.contains("variable") { 3 } else { 4 };
     let mut numbers = |count: usize, least: u8, most: u8| {
@@ -89,12 +104,11 @@ fn document(spelling: &str, are_long: bool, seed: u64) -> Document {
     let text = format!(
         "model m; set i, j := 1..{tasks}; k, l := 0..5;
            parameter d{{i}} := [{}]; u{{i}} := [{}]; far{{k,l}} := [{}];
-           integer variable s{{i}} [0..5];
-           {spelling} {} end",
+           integer variable s{{i}} {range};
+           {spelling} end",
         numbers(tasks, are_long.into(), 2),
         numbers(tasks, are_long.into(), 2),
         numbers(36, 0, 4),
-        GOALS[seed as usize % GOALS.len()]
     );
     Document::load(Source::new("m.lpl", &text), &Data::new(), &Options::new()).unwrap()
 }
@@ -160,4 +174,35 @@ fn each_spelling_is_recognised_unless_that_is_switched_off() {
             assert_eq!(found(&by_cp().without(Shortcut::Propagators)), [], "{spelling}");
         }
     }
+}
+
+#[test]
+fn times_without_an_upper_bound_have_the_optimum_that_a_wide_one_gives() {
+    let goals = ["max{i} (s + d)", "sum{i} u*s", "sum{i} Max(0, s - far[1,i])", "s[3]"];
+    let pushes = ["true", "s[1] >= 9 or s[2] >= 7", "s[3] = s[1] + 6", "2*s[2] >= 2*s[3] + 5*u[1]"];
+    let mut taken = 0;
+    for (seed, spelling) in (0..).zip(MACHINES.iter().cycle().take(150)) {
+        let [goal, push] = [goals[seed as usize % 4], pushes[seed as usize / 4 % 4]];
+        let optimum = |range: &str| {
+            let statements = format!("{spelling} constraint P: {push}; minimize Z: {goal};");
+            let answer = with_starts_in(range, &statements, true, seed).solve(&by_cp()).ok()?;
+            Some(answer.optimal().map(|best| best.objective))
+        };
+        if let Some(found) = optimum("") {
+            assert_eq!(Some(found), optimum("[0..99]"), "{spelling}, seed {seed}");
+            taken += 1;
+        }
+    }
+    assert!(taken > 80, "{taken}");
+}
+
+#[test]
+fn the_cp_engine_takes_the_same_decisions_on_each_run() {
+    let text = "model m; set i, j := 1..5; integer variable x{i,j} [1..25];
+        constraint A: alldiff{i,j} x; R{i}: sum{j} x = 65; C{j}: sum{i} x = 65;
+        maximize Z: x[1,1] + x[2,2] + x[3,3] - x[1,2]; end";
+    let document =
+        Document::load(Source::new("m.lpl", text), &Data::new(), &Options::new()).unwrap();
+    let decisions = || document.solve(&by_cp()).unwrap().workings().nodes;
+    assert_eq!([decisions(), decisions()], [decisions(); 2]);
 }

@@ -1,4 +1,4 @@
-//! `compare`: a puzzle and sizes in, or models and the values of a parameter; a table of runs out.
+//! `compare`: a puzzle and sizes in, or files and the values of parameters; a table of runs out.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -13,25 +13,30 @@ use super::reply::Reply;
 use super::trials::Children;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Solver};
+use crate::base::source::Source;
 use crate::base::text::joined;
+use crate::input::lang::{Data, is_puzzle};
 use crate::puzzles::Puzzle;
 use crate::questions::compare::{
-    CompareOptions, Findings, MOST_VALUES, Program, Setting, SweepOptions,
+    CompareOptions, Family, Findings, MOST_VALUES, Program, Subject, SweepOptions,
 };
 use crate::solve::{Cost, Method};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A puzzle and its sizes, as in `coins 4..9`; or models and the values of a parameter, as in
-    /// `a.lpl b.lpl n=1..10`, `rate=0..1:0.25` or `eps=0,10,25`
+    /// A puzzle and its sizes, as in `coins 4..9`; or models or a puzzle file, and the values of
+    /// any parameters, as in `a.lpl b.lpl n=1..10`, `rate=0..1:0.25` or `top=1..4 high=2,5`
     #[arg(value_name = "WHAT", required = true)]
     what: Vec<PathBuf>,
     /// The linearisations to run each model with
     #[arg(long, value_enum, value_name = "A,B", value_delimiter = ',', default_value = "auto")]
     logic: Vec<Logic>,
-    /// A formula for the optimum, in n or the parameter's name, to be tested at each value
+    /// A formula for the optimum, in n or the parameters' names, to be tested at each value
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     conjecture: Option<String>,
+    /// Look for the rule in the optima: a recurrence, and a formula if there is one
+    #[arg(long)]
+    guess: bool,
     /// Your own program, as in 'python3 own.py {rate}', with the parameter's name or n in braces.
     /// The last line that it prints is its answer
     #[arg(long, value_name = "COMMAND", value_parser = program)]
@@ -124,29 +129,99 @@ impl FromArgMatches for Variants {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Reply> {
         let words: Vec<_> = self.what.iter().map(|word| word.to_string_lossy()).collect();
-        let last = words.last().map_or("", |word| word);
-        let puzzle = Puzzle::named(&words[0])
-            .ok()
-            .filter(|_| !self.what[0].is_file() || !last.contains('='));
-        match (puzzle, last.split_once('=')) {
-            (Some(puzzle), _) if words.len() == 2 => self.of_puzzle(puzzle, sizes(last)?, context),
+        let is_a_file =
+            self.what[0].is_file() && words.get(1).is_none_or(|next| sizes(next).is_err());
+        match (Puzzle::named(&words[0]).ok().filter(|_| !is_a_file), &words[..]) {
+            (Some(puzzle), [_, range]) => self.of_puzzle(puzzle, sizes(range)?, context),
             (Some(_), _) => {
                 Err(Error::invalid("a puzzle is followed by its sizes alone, such as 4..9"))
             }
-            (None, Some((name, values))) => self.of_models(name.trim(), values, context),
-            (None, None) => {
-                let puzzles = joined(Puzzle::all().map(Puzzle::name), ", ");
-                let error = Error::invalid(format!(
-                    "`{}` is not a puzzle, so it needs NAME=VALUES after it, and `{last}` is \
-                     not of that form",
-                    words[0]
-                ));
-                Err(error.with_hint(format!(
-                    "the puzzles are {puzzles}; after a model, give a parameter and its values, \
-                     such as n=1..10"
-                )))
+            (None, _) => self.of_files(context),
+        }
+    }
+
+    fn of_files(&self, context: &mut Context) -> Result<Reply> {
+        let is_a_range = |path: &&PathBuf| !path.exists() && sizes(&path.to_string_lossy()).is_ok();
+        if let Some(range) = self.what[1..].iter().find(is_a_range) {
+            let (first, range) = (self.what[0].display(), range.display());
+            let puzzles = joined(Puzzle::all().map(Puzzle::name), ", ");
+            let error = Error::invalid(format!(
+                "`{first}` is not a puzzle that takes sizes alone, so it needs NAME=VALUES"
+            ));
+            return Err(error
+                .with_hint(format!("those puzzles are {puzzles}; after a file, write n={range}")));
+        }
+        let (mut family, mut sources) = (Family::default(), Vec::new());
+        for (place, path) in self.what.iter().enumerate() {
+            let word = path.to_string_lossy();
+            match word
+                .split_once('=')
+                .filter(|_| !path.exists() || (place > 0 && place + 1 == self.what.len()))
+            {
+                Some((name, values)) => family.0.push((name.trim().to_owned(), values.to_owned())),
+                None => sources.push(context.files.source(path)?),
             }
         }
+        let data = self.data.read(&mut context.files)?;
+        let subject = Subject::of(&family, &data)?;
+        self.protect_inputs(
+            subject.settings.iter().map(|setting| subject.names_at(setting)),
+            context,
+        );
+        match &sources[..] {
+            [source] if is_puzzle(source) => {
+                self.of_puzzle_file((source.clone(), data), &family, context)
+            }
+            _ if sources.iter().any(is_puzzle) => {
+                Err(Error::invalid("a puzzle file is compared alone, by its own methods"))
+            }
+            _ => self.of_models(&sources, data, family, context),
+        }
+    }
+
+    fn of_puzzle_file(
+        &self,
+        file: (Source, Data),
+        family: &Family,
+        context: &mut Context,
+    ) -> Result<Reply> {
+        if !self.solver.is_empty() || self.of_a_puzzle.model.is_some() || self.has_variant() {
+            let error = Error::invalid(
+                "--solver, --model and the flags of the bundled puzzles are not for a puzzle file",
+            );
+            return Err(error.advise("its engines are chosen with --method"));
+        }
+        let options = self.data.options(context);
+        let mut host = self.host(false, context)?;
+        let findings = self.puzzle_options().run_on_a_file(
+            &mut host,
+            file,
+            family,
+            self.against.clone(),
+            &options,
+        )?;
+        self.reply(findings, context)
+    }
+
+    fn puzzle_options(&self) -> CompareOptions {
+        let PuzzleArgs { method, formulation, .. } = &self.of_a_puzzle;
+        let what = CompareOptions::new().methods(method.clone()).formulations(formulation);
+        let what = what.logics(self.logic.clone()).guess(self.guess);
+        self.conjecture.iter().fold(what, |what, formula| what.conjecture(formula))
+    }
+
+    fn variants_as_typed(&self) -> Vec<String> {
+        let matches = &self.of_a_puzzle.variants.0;
+        let names = Puzzle::all().flat_map(|puzzle| puzzle.about().variants()).map(|it| it.name);
+        let typed =
+            names.filter(|name| matches.value_source(name) == Some(ValueSource::CommandLine));
+        typed
+            .filter_map(|name| Some(format!("--{name} {}", matches.get_one::<String>(name)?)))
+            .collect()
+    }
+
+    fn has_variant(&self) -> bool {
+        !self.variants_as_typed().is_empty()
     }
 
     fn of_puzzle(
@@ -161,32 +236,34 @@ impl Args {
             );
             return Err(error.advise("a puzzle's engines are chosen with --method"));
         }
-        let PuzzleArgs { method, formulation, model, variants } = &self.of_a_puzzle;
-        let mut what = CompareOptions::new()
-            .methods(method.clone())
-            .formulations(formulation)
-            .logics(self.logic.clone())
-            .arguments(typed(puzzle.about().variants(), &variants.0, &mut context.files)?);
+        let PuzzleArgs { model, variants, .. } = &self.of_a_puzzle;
+        let mut what = self.puzzle_options().arguments(typed(
+            puzzle.about().variants(),
+            &variants.0,
+            &mut context.files,
+        )?);
         if let Some(path) = model {
             what = what.model(context.files.source(path)?);
         }
-        if let Some(formula) = &self.conjecture {
-            what = what.conjecture(formula);
-        }
-        self.protect_inputs("n", sizes.clone().map(Setting::Size), context);
+        self.protect_inputs(
+            sizes.clone().map(|size| vec![("n".to_owned(), size.to_string())]),
+            context,
+        );
         let mut host = self.host(model.is_some(), context)?;
         let options = &host.context.options;
         let findings = puzzle.compare_on(&mut host, sizes, &what, self.against.clone(), options)?;
-        self.reply(&findings, context)
+        self.reply(findings, context)
     }
 
-    fn of_models(&self, name: &str, values: &str, context: &mut Context) -> Result<Reply> {
-        let PuzzleArgs { method, formulation, model, variants } = &self.of_a_puzzle;
-        let of_variants = Puzzle::all().flat_map(|puzzle| puzzle.about().variants());
-        let has_variant = of_variants
-            .map(|parameter| variants.0.value_source(parameter.name))
-            .any(|source| source == Some(ValueSource::CommandLine));
-        if !method.is_empty() || !formulation.is_empty() || model.is_some() || has_variant {
+    fn of_models(
+        &self,
+        models: &[Source],
+        data: Data,
+        family: Family,
+        context: &mut Context,
+    ) -> Result<Reply> {
+        let PuzzleArgs { method, formulation, model, .. } = &self.of_a_puzzle;
+        if !method.is_empty() || !formulation.is_empty() || model.is_some() || self.has_variant() {
             let error = Error::invalid(
                 "--method, --formulation, --model and the puzzles' own flags are only for puzzles",
             );
@@ -194,42 +271,29 @@ impl Args {
                 error.advise("name each model before NAME=VALUES, and its engines with --solver")
             );
         }
-        let paths = &self.what[..self.what.len() - 1];
-        if let Some(second) =
-            paths.iter().find(|path| !path.exists() && path.to_string_lossy().contains('='))
-        {
-            let error = Error::invalid(format!(
-                "only one parameter takes several values, not `{}` too",
-                second.display()
-            ));
-            return Err(error.advise("give the others one each, with --set"));
-        }
-        let what = SweepOptions::new(name, values);
-        let models =
-            paths.iter().map(|path| context.files.source(path)).collect::<Result<Vec<_>>>()?;
-        let mut what = what
-            .data(self.data.read(&mut context.files)?)
+        let mut what = SweepOptions::default()
+            .data(data)
             .solvers(self.solver.clone())
-            .logics(self.logic.clone());
+            .logics(self.logic.clone())
+            .guess(self.guess);
+        what.family = family;
         if let Some(formula) = &self.conjecture {
             what = what.conjecture(formula);
         }
         let options = self.data.options(context);
-        self.protect_inputs(name, Setting::list(values)?, context);
         let mut host = self.host(models.len() > 1, context)?;
-        let findings = what.run_on(&mut host, &models, self.against.clone(), &options)?;
-        self.reply(&findings, context)
+        let findings = what.run_on(&mut host, models, self.against.clone(), &options)?;
+        self.reply(findings, context)
     }
 
     /// Any word of the user's command may name a file that it needs.
     fn protect_inputs(
         &self,
-        parameter: &str,
-        settings: impl IntoIterator<Item = Setting>,
+        settings: impl Iterator<Item = Vec<(String, String)>>,
         context: &mut Context,
     ) {
         let Some(program) = &self.against else { return };
-        for word in settings.into_iter().flat_map(|setting| program.words_at(parameter, &setting)) {
+        for word in settings.flat_map(|values| program.words_with(&values)) {
             // A `-` here is the program's own argument, and no second use of our stdin.
             _ = context.files.protect(word.as_ref());
         }
@@ -243,10 +307,11 @@ impl Args {
         Ok(Children::new(context, has_question || outputs.iter().any(|path| path.is_some())))
     }
 
-    fn reply(&self, findings: &Findings<impl Cost>, context: &Context) -> Result<Reply> {
+    fn reply(&self, mut findings: Findings<impl Cost>, context: &Context) -> Result<Reply> {
+        findings.given = [self.data.as_typed(), self.variants_as_typed()].concat();
         context.files.write_text(self.csv.as_ref(), || Ok(findings.csv()))?;
         context.files.write_text(self.svg.as_ref(), || Ok(findings.svg()))?;
         context.files.write_text(self.html.as_ref(), || Ok(findings.html()))?;
-        Ok(context.form.reply_or_cell(findings, &findings.warnings()))
+        Ok(context.form.reply_or_cell(&findings, &findings.warnings()))
     }
 }

@@ -28,7 +28,7 @@ pub struct GlobalArgs {
     /// Stop with the best verified answer so far (for compare, diff and serve: each run)
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// Change a size limit: bytes, nesting, entries, variables, nonzeros or steps
+    /// Change a size limit: bytes, nesting, entries, variables, nonzeros, steps or memory
     #[arg(long, global = true, value_name = "NAME=N", value_parser = limit)]
     limit: Vec<(Limit, u64)>,
     /// When to prove answers in exact fractions
@@ -46,8 +46,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn limit(text: &str) -> Result<(Limit, u64), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=N, such as steps=1e10")?;
-    let limit = Limit::from_str(name, true)
-        .map_err(|_| "the limits are bytes, nesting, entries, variables, nonzeros and steps")?;
+    let limit = Limit::from_str(name, true).map_err(
+        |_| "the limits are bytes, nesting, entries, variables, nonzeros, steps and memory",
+    )?;
     let value = not_negative(value).ok_or("expected a number after `=`")?;
     Ok((limit, value as u64))
 }

@@ -63,10 +63,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Solve a model, and verify the answer
+    /// Solve a model or a puzzle file, and verify the answer
     #[command(after_help = "Examples:
   puzzlemip solve classic/diet --duals
-  puzzlemip solve classic/knapsack --set capacity=25")]
+  puzzlemip solve classic/knapsack --set capacity=25
+  puzzlemip solve puzzles/river --count --html river.html")]
     Solve(solve::Args),
     /// Show the rows that each constraint becomes, and where each M comes from
     #[command(after_help = "Example:
@@ -108,6 +109,8 @@ enum Command {
     /// Run a puzzle's methods, or any models, side by side over the values of a parameter
     #[command(after_help = "Examples:
   puzzlemip compare coins 4..7 --conjecture '2*n-5' --svg chart.svg
+  puzzlemip compare puzzles/toads n=1..9 --method search --guess
+  puzzlemip compare coins/trapezoid top=1..3 high=2..5
   puzzlemip compare classic/knapsack capacity=5..30:5 --solver highs,cp
 
 Each run has 10 s unless --time-limit says otherwise.")]
@@ -131,7 +134,7 @@ pub fn run_command_line() -> ! {
     crate::app::process::clear_engine_settings();
     let Cli { command, global } = Cli::try_parse().unwrap_or_else(|error| refuse_arguments(&error));
     let form = global.form();
-    _ = reply::FIELDS.set(command.fields());
+    reply::set_fields(command.fields());
     memory::watch(form);
     if is_called_by_python() && !matches!(command, Command::Worker { .. }) {
         crate::app::process::interrupt_at_end_of_input();
@@ -171,7 +174,7 @@ impl Command {
             Self::Export(_) => "file size",
             Self::Diff(_) => "results",
             Self::Compare(_) => "runs agree first_difference first_undecided",
-            Self::Puzzle(_) => "agree reason methods left_out notes moves",
+            Self::Puzzle(_) => puzzle::FIELDS,
             _ => "",
         };
         let further = if let Self::Solve(args) = self { args.further_fields() } else { Vec::new() };

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::files::Files;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
-use crate::input::lang::Data;
+use crate::input::lang::{Data, is_puzzle};
 use crate::questions::{Document, Inputs};
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub struct ModelArgs {
     /// How disjunctions are linearised
     #[arg(long, value_enum, default_value_t)]
     logic: Logic,
+    /// For a puzzle file: take its time-indexed model of at most this many moves
+    #[arg(long, value_name = "MOVES")]
+    pub horizon: Option<u64>,
     #[command(flatten)]
     data: DataArgs,
 }
@@ -54,6 +57,16 @@ impl DataArgs {
         !self.set.is_empty() || !self.data.is_empty() || self.epsilon.is_some() || self.strict
     }
 
+    fn sets_as_typed(&self) -> impl Iterator<Item = String> {
+        self.set.iter().map(|(name, value)| format!("--set {name}={value}"))
+    }
+
+    pub fn as_typed(&self) -> Vec<String> {
+        let files = self.data.iter().map(|argument| format!("--data {argument}"));
+        let epsilon = self.epsilon.map(|epsilon| format!("--epsilon {epsilon}"));
+        files.chain(self.sets_as_typed()).chain(epsilon).collect()
+    }
+
     /// The command's options, with these flags.
     pub fn options(&self, context: &Context) -> Options {
         let mut options = context.options.clone().strict(self.strict);
@@ -81,7 +94,9 @@ impl DataArgs {
 impl ModelArgs {
     /// The command's options, with these flags.
     pub fn options(&self, context: &Context) -> Options {
-        self.data.options(context).logic(self.logic)
+        let mut options = self.data.options(context).logic(self.logic);
+        options.settings.horizon = self.horizon;
+        options
     }
 
     pub fn read(&self, files: &mut Files) -> Result<(Source, Data)> {
@@ -94,15 +109,27 @@ impl ModelArgs {
         for argument in &self.data.data {
             inputs.add_file(&format!("--data {argument}"), table_and_file(argument).1, document);
         }
-        let set = self.data.set.iter().map(|(name, value)| format!("--set {name}={value}"));
-        inputs.given.extend(set);
+        inputs.given.extend(self.horizon.map(|moves| format!("--horizon {moves}")));
+        inputs.given.extend(self.data.sets_as_typed());
         inputs.given.extend((self.logic != Logic::Auto).then(|| format!("--logic {}", self.logic)));
         inputs
     }
 
     /// The outputs are checked between the reading and the work.
     pub fn load(&self, context: &mut Context, outputs: &[&Option<PathBuf>]) -> Result<Document> {
-        let (source, data) = self.read(&mut context.files)?;
+        let text = self.read(&mut context.files)?;
+        self.load_read(text, context, outputs)
+    }
+
+    pub fn load_read(
+        &self,
+        (source, data): (Source, Data),
+        context: &mut Context,
+        outputs: &[&Option<PathBuf>],
+    ) -> Result<Document> {
+        if self.horizon.is_some() && !is_puzzle(&source) {
+            return Err(Error::invalid("only a puzzle file has a horizon, and this is a model"));
+        }
         context.files.claim(outputs)?;
         let document = Document::load(source, &data, &self.options(context))?;
         // Freeing a large model piece by piece takes longer than exiting does.

@@ -12,9 +12,11 @@ use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::text::joined;
-use crate::puzzles::{CrossCheck, Instance, Puzzle, Request};
+use crate::puzzles::{CrossCheck, Instance, Puzzle, Request, own};
 use crate::solve::Method;
 
+/// Of the JSON.
+pub const FIELDS: &str = "agree reason methods left_out notes moves";
 const MOST_MOVES_WRITTEN: u64 = 10_000_000_000;
 
 pub struct Command {
@@ -24,44 +26,47 @@ pub struct Command {
 }
 
 /// What all puzzles share.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(about = None)]
-struct Flags {
+pub struct Flags {
     /// The methods to run; by default each that is quick
     #[arg(long, value_enum, value_delimiter = ',')]
-    method: Vec<Method>,
+    pub method: Vec<Method>,
     /// Which of the puzzle's bundled models the MIP uses
     #[arg(long, value_name = "NAME", value_parser = formulations())]
-    formulation: Option<String>,
+    pub formulation: Option<String>,
     /// Your own model in that formulation's place: the same data in, the same variable out
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
     /// How the model's disjunctions are linearised
     #[arg(long, value_enum, default_value_t)]
-    logic: Logic,
+    pub logic: Logic,
     /// Write the model's data as JSON, for solve, explain, export, tree and diff
     #[arg(long, value_name = "FILE")]
-    dump_data: Option<PathBuf>,
+    pub dump_data: Option<PathBuf>,
     /// With --dump-data for `steps`: the number of steps; by default, the first horizon in which
     /// the MIP finds a plan
     #[arg(long, value_name = "STEPS", requires = "dump_data")]
-    horizon: Option<u64>,
+    pub horizon: Option<u64>,
     /// Give the minimum alone, without the moves
     #[arg(long)]
-    count: bool,
+    pub count: bool,
     /// Write the moves, one a line; - is stdout
     #[arg(long, value_name = "FILE")]
-    moves: Option<PathBuf>,
+    pub moves: Option<PathBuf>,
     /// Judge a file of moves
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["moves", "dump_data", "svg", "html", "model"])]
-    check: Option<PathBuf>,
+    pub check: Option<PathBuf>,
     /// Write a picture of the solution
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    pub svg: Option<PathBuf>,
     /// Write a page that animates the solution
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    /// The search of a puzzle file always counts the cheapest plans.
+    #[arg(skip)]
+    pub hides_the_count: bool,
 }
 
 fn definition(puzzle: Puzzle) -> clap::Command {
@@ -114,23 +119,34 @@ impl Command {
         let options = context.options.clone().logic(flags.logic);
         let arguments = typed(self.puzzle.about().parameters, &self.matches, &mut context.files)?;
         let instance = self.puzzle.instance(&arguments, &options)?;
-        let mut request = Request::new().methods(flags.method.iter().copied());
-        request.formulation.clone_from(&flags.formulation);
-        request.model = context.files.optional_source(flags.model.as_ref())?;
-        request.count_only = flags.count;
-        request.nth_move = self.matches.try_get_one("move").unwrap_or_default().cloned();
-        request.writes_moves = flags.moves.is_some();
-        match context.files.optional_source(flags.check.as_ref())? {
-            Some(moves) => {
-                let check = instance.check(&moves, &request, &options)?;
-                Ok(context.form.reply_or_cell(&check, instance.warnings()))
-            }
-            None => flags.solve(&instance, request, &options, context),
-        }
+        let nth_move = self.matches.try_get_one("move").unwrap_or_default().cloned();
+        flags.answer(&instance, nth_move, &options, context)
     }
 }
 
 impl Flags {
+    pub fn answer(
+        &self,
+        instance: &Instance,
+        nth_move: Option<Count>,
+        options: &Options,
+        context: &mut Context,
+    ) -> Result<Reply> {
+        let mut request = Request::new().methods(self.method.iter().copied());
+        request.formulation.clone_from(&self.formulation);
+        request.model = context.files.optional_source(self.model.as_ref())?;
+        request.count_only = self.count;
+        request.nth_move = nth_move;
+        request.writes_moves = self.moves.is_some();
+        match context.files.optional_source(self.check.as_ref())? {
+            Some(moves) => {
+                let check = instance.check(&moves, &request, options)?;
+                Ok(context.form.reply_or_cell(&check, instance.warnings()))
+            }
+            None => self.solve(instance, request, options, context),
+        }
+    }
+
     fn solve(
         &self,
         instance: &Instance,
@@ -146,8 +162,11 @@ impl Flags {
             Some(_) => Some(request.ask_for_data(instance, self.horizon, options.wording)?),
             None => None,
         };
-        let checked = instance.solve(&request, options)?;
+        let mut checked = instance.solve(&request, options)?;
         context.backstop.disarm();
+        if self.hides_the_count {
+            checked.drop_fact(own::COUNT);
+        }
 
         let mut remark = String::new();
         if let Some(path) = &self.dump_data

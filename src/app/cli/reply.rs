@@ -1,7 +1,7 @@
 //! A report or an error in; stdout, stderr and the exit code out.
 
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 use annotate_snippets::Renderer;
 use serde::Serialize;
@@ -14,7 +14,11 @@ use crate::render::failure::{LeftOpen, Refusal};
 use crate::render::{Conclusion, Numerals, Present, json};
 
 /// The fields of the running command's JSON, which it has even if it is stopped early.
-pub static FIELDS: OnceLock<Vec<&str>> = OnceLock::new();
+static FIELDS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
+pub fn set_fields(fields: Vec<&'static str>) {
+    *FIELDS.lock().unwrap_or_else(PoisonError::into_inner) = fields;
+}
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -118,8 +122,8 @@ impl Form {
         let exit = match result.map_err(|error| error.worded(for_the_caller())) {
             Ok(reply) => reply.print(),
             Err(error) if error.is_undecided() => {
-                let fields = FIELDS.get().map_or(&[][..], Vec::as_slice);
-                self.reply(&LeftOpen::because(error).with_fields(fields), &[]).print()
+                let fields = FIELDS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+                self.reply(&LeftOpen::because(error).with_fields(&fields), &[]).print()
             }
             Err(error) => self.refuse(&error),
         };

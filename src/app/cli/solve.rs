@@ -4,14 +4,20 @@ use std::path::PathBuf;
 
 use super::context::Context;
 use super::model_args::ModelArgs;
-use super::reply::{Form, Reply};
+use super::puzzle;
+use super::reply::{Form, Reply, set_fields};
 use crate::base::error::{Error, Result};
 use crate::base::options::Solver;
+use crate::base::remedy::Remedy;
+use crate::base::source::Source;
 use crate::base::text::split_names;
 use crate::base::whole::{EXACT_UP_TO, is_rounded};
+use crate::input::lang::{Data, is_puzzle};
+use crate::puzzles::Instance;
 use crate::questions::optima::AllOptions;
 use crate::questions::solve::inquiry::{Inquiry, Questions};
 use crate::questions::{Document, Inputs};
+use crate::solve::Method;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("optima").args(["all", "count"]).multiple(true))]
@@ -30,7 +36,7 @@ pub struct Args {
     /// List every optimal assignment of the integer variables
     #[arg(long)]
     all: bool,
-    /// Count the optimal assignments of the integer variables
+    /// Count the optimal assignments of the integer variables, or a puzzle's cheapest plans
     #[arg(long)]
     count: bool,
     /// With --all or --count: tell solutions apart by these variables only
@@ -81,7 +87,19 @@ pub struct Args {
     /// The seed for HiGHS, which changes its path and its time, but not the optimum
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u16,
+    /// The methods to run; by default each that is quick
+    #[arg(long, value_enum, value_delimiter = ',', help_heading = FOR_PUZZLES)]
+    method: Vec<Method>,
+    /// Write the moves, one a line; - is stdout
+    #[arg(long, value_name = "FILE", help_heading = FOR_PUZZLES)]
+    moves: Option<PathBuf>,
+    /// Judge a file of moves
+    #[arg(long, value_name = "FILE", help_heading = FOR_PUZZLES)]
+    #[arg(conflicts_with_all = ["moves", "svg", "html", "count"])]
+    check: Option<PathBuf>,
 }
+
+const FOR_PUZZLES: &str = "For a puzzle file";
 
 fn held(text: &str) -> Result<(String, f64), &'static str> {
     const EXPECTED: &str = "expected a variable and a number, such as 'x[2]=1'";
@@ -97,8 +115,17 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Reply> {
-        let mut document =
-            self.model.load(context, &[&self.svg, &self.html, &self.csv, &self.xlsx])?;
+        let (source, data) = self.model.read(&mut context.files)?;
+        if self.model.horizon.is_none() && is_puzzle(&source) {
+            return self.solve_puzzle(source, &data, context);
+        }
+        if !self.method.is_empty() || self.moves.is_some() || self.check.is_some() {
+            return Err(Error::invalid(
+                "--method, --moves and --check are for a puzzle file, without --horizon",
+            ));
+        }
+        let outputs = [&self.svg, &self.html, &self.csv, &self.xlsx];
+        let mut document = self.model.load_read((source, data), context, &outputs)?;
         for (name, value) in &self.fix {
             document = document.fix(name, *value)?;
         }
@@ -134,6 +161,45 @@ impl Args {
             reply.hush(inquiry.own_text());
         }
         Ok(reply.with_failures(failures, context.form))
+    }
+
+    fn solve_puzzle(self, source: Source, data: &Data, context: &mut Context) -> Result<Reply> {
+        let asks_for_more = self.relax
+            || self.duals
+            || self.fractions
+            || self.all
+            || self.why
+            || self.quiet
+            || self.confirm;
+        let has_setting = !self.fix.is_empty()
+            || !self.fix_family.is_empty()
+            || !self.on.is_empty()
+            || self.max_solutions.is_some()
+            || self.gap > 0.0;
+        if asks_for_more || has_setting || self.csv.is_some() || self.xlsx.is_some() {
+            let error = Error::invalid("this is a puzzle, and some of these flags need a model");
+            return Err(error.with_remedy(Remedy::SetHorizon));
+        }
+        if self.solver != Solver::Auto {
+            return Err(Error::invalid("a puzzle's engine is not chosen with --solver")
+                .advise("use --method mip or --method cp"));
+        }
+        set_fields(puzzle::FIELDS.split_whitespace().collect());
+        let options = self.model.options(context).threads(self.threads).seed(self.seed);
+        let instance = Instance::load(source, data, &options)?;
+        let Self { mut method, moves, check, svg, html, count, .. } = self;
+        // Only the search counts.
+        method.extend((count && !method.is_empty()).then_some(Method::Search));
+        let flags = puzzle::Flags {
+            method,
+            moves,
+            check,
+            svg,
+            html,
+            hides_the_count: !count,
+            ..Default::default()
+        };
+        flags.answer(&instance, None, &options, context)
     }
 
     fn inputs(&self, document: &Document, warnings: &[Error]) -> Inputs {

@@ -17,7 +17,7 @@ use crate::solve::Run;
 #[derive(Serialize, Deserialize)]
 pub struct TrialTask<T> {
     trial: T,
-    value: String,
+    values: Vec<(String, String)>,
 }
 
 impl<T: Trial> Task for TrialTask<T> {
@@ -26,7 +26,7 @@ impl<T: Trial> Task for TrialTask<T> {
     type Output = Run<T::Cost>;
 
     fn perform(self, options: &Options) -> Result<Self::Output> {
-        self.trial.run(&self.value, options)
+        self.trial.run(&self.values, options)
     }
 }
 
@@ -60,11 +60,11 @@ impl<T: Trial> TrialRunner<T> for Children<'_> {
     fn run(
         &mut self,
         trial: &T,
-        value: &str,
+        values: &[(String, String)],
         name: &str,
         options: &Options,
     ) -> Result<Option<Run<T::Cost>>> {
-        let task = TrialTask { trial: trial.clone(), value: value.to_owned() };
+        let task = TrialTask { trial: trial.clone(), values: values.to_vec() };
         child::run(&task, &options.settings, || {
             self.context.progress.show(|| name.to_owned());
             is_interrupted()

@@ -6,6 +6,7 @@ use maud::Markup;
 use serde::{Deserialize, Serialize};
 
 use super::files::{Content, DataFile, data_of};
+use super::own_puzzle;
 use crate::app::process::child::{self, Standing, Task, Wish};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
@@ -13,6 +14,8 @@ use crate::base::options::{Logic, Options, Settings, Solver};
 use crate::base::remedy::Remedy;
 use crate::base::source::Source;
 use crate::base::text::split_names;
+use crate::input::lang::is_puzzle;
+use crate::puzzles::game::Turn;
 use crate::questions::cutting_planes::{CutKind, CutOptions};
 use crate::questions::marking::DiffOptions;
 use crate::questions::marking::marks::{Mark, Reference};
@@ -62,6 +65,9 @@ struct More {
     round_bounds: bool,
     kind: CutKind,
     rounds: Option<u8>,
+    horizon: Option<u64>,
+    /// Of a game.
+    turn: Turn,
     reference: Option<Against>,
 }
 
@@ -84,6 +90,7 @@ enum Action {
     Tree,
     Cut,
     Check,
+    Play,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -111,10 +118,10 @@ impl BenchTask {
         options: &Options,
         watch: impl Fn(Option<Standing>) -> Wish,
     ) -> Result<Shown> {
-        let More { logic, epsilon, solver, confirm, fractions, .. } = self.more;
+        let More { logic, epsilon, solver, confirm, fractions, horizon, .. } = self.more;
         let time_limit = Some(time_limit(&options.settings));
         let mut settings =
-            Settings { logic, epsilon, fractions, time_limit, ..options.settings.clone() };
+            Settings { logic, epsilon, fractions, horizon, time_limit, ..options.settings.clone() };
         if let Action::Solve = self.action {
             settings = Settings { solver, confirm, ..settings };
         }
@@ -217,15 +224,36 @@ impl Task for BenchTask {
             return self.check(source, options);
         }
         let files = self.files();
+        match self.action {
+            Action::Play => {
+                return own_puzzle::play(source, &data_of(&files)?, &self.more.turn, options);
+            }
+            Action::Solve if is_puzzle(&source) => {
+                return own_puzzle::solve(source, &data_of(&files)?, options);
+            }
+            _ => {}
+        }
         let document = Document::load(source, &data_of(&files)?, options)?;
-        let mut inputs = inputs_of(&document, &files)?;
+        let inputs = inputs_of(&document, &files)?;
+        self.ask(&document, inputs, options, started)
+    }
+}
+
+impl BenchTask {
+    fn ask(
+        &self,
+        document: &Document,
+        mut inputs: Inputs,
+        options: &Options,
+        started: Instant,
+    ) -> Result<Shown> {
         if !matches!(self.action, Action::Solve | Action::Explain) {
             inputs.warnings.extend(document.first_objective_only());
         }
         let (more, wording) = (&self.more, options.wording);
         let (text, page, picture) = match self.action {
-            Action::Solve | Action::Check => {
-                return self.solve(&document, inputs, options, started);
+            Action::Solve | Action::Check | Action::Play => {
+                return self.solve(document, inputs, options, started);
             }
             Action::Explain => {
                 let explanation = document.explain(None, options)?;
@@ -289,7 +317,7 @@ fn inputs_of(document: &Document, files: &[DataFile]) -> Result<Inputs> {
 }
 
 impl Shown {
-    fn of(text: String, page: Markup, inputs: &Inputs) -> Self {
+    pub(super) fn of(text: String, page: Markup, inputs: &Inputs) -> Self {
         let warnings = inputs.warnings.iter().map(Error::one_line).collect();
         Self { text, warnings, page: Some(page.into_string()), ..Self::default() }
     }

@@ -3,6 +3,7 @@
 mod bench;
 mod files;
 mod games;
+mod own_puzzle;
 mod runs;
 mod server;
 

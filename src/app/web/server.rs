@@ -27,7 +27,7 @@ use crate::app::wording::CONTROLS;
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::input::lang::{data_names, keywords};
-use crate::render::page::{STYLE, VIEWER};
+use crate::render::page::{PLAYER, STYLE, VIEWER};
 
 const MOST_RUNS: usize = 2;
 const MOST_ERRANDS: usize = 8;
@@ -47,7 +47,7 @@ macro_rules! asset {
 }
 
 /// Each with its path and its type.
-const ASSETS: [(&str, &str, &str); 13] = [
+const ASSETS: [(&str, &str, &str); 15] = [
     ("/", HTML, include_str!("assets/index.html")),
     ("/style.css", CSS, STYLE),
     asset!("workbench.css", CSS),
@@ -57,6 +57,8 @@ const ASSETS: [(&str, &str, &str); 13] = [
     asset!("editor.js", SCRIPT),
     asset!("game.js", SCRIPT),
     asset!("models.js", SCRIPT),
+    asset!("own-game.js", SCRIPT),
+    ("/player.js", SCRIPT, PLAYER),
     asset!("shared.js", SCRIPT),
     asset!("shelf.js", SCRIPT),
     ("/viewer.js", SCRIPT, VIEWER),

@@ -57,7 +57,10 @@ impl ActiveBounds {
             *self = Self::new();
         }
         let in_clause = conflict.literals().iter().map(|&literal| !literal);
-        for bound in in_clause.chain(conflict.resolved.literals()) {
+        // These come from a hash table with a random seed, and a run must repeat.
+        let mut resolved: Vec<Lit> = conflict.resolved.literals().collect();
+        resolved.sort_unstable();
+        for bound in in_clause.chain(resolved) {
             let upper = if bound.svar().is_plus() { bound } else { !bound };
             let number = *self.numbers.entry(upper).or_insert(self.candidates.len());
             if number == self.candidates.len() {

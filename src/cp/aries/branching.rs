@@ -20,7 +20,8 @@ use crate::cp::problem::CpProblem;
 
 /// The search starts again after this many conflicts, and in each round of the rules after a fifth
 /// more.
-const RESTARTS: (f64, f64) = (100.0, 1.2);
+const FIRST_RESTART: f64 = 100.0;
+const RESTART_GROWTH: f64 = 1.2;
 /// A random search that fails at first seldom recovers, so its turns stay short.
 const RANDOM_TURN: u64 = 80;
 /// A variable is halved once its least value has failed this often.
@@ -99,7 +100,7 @@ impl Branching {
             return RANDOM_TURN;
         }
         let round = (self.restarts / self.rules.len()) as i32;
-        (RESTARTS.0 * RESTARTS.1.powi(round)) as u64
+        (FIRST_RESTART * RESTART_GROWTH.powi(round)) as u64
     }
 
     fn by_the_rule(&mut self, stats: &Stats, model: &Model) -> Option<Lit> {

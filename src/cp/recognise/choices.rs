@@ -17,7 +17,9 @@ use crate::cp::problem::{CpProblem, Literal};
 /// Four sides of two rectangles, and the presence of each.
 const LONGEST: usize = 6;
 /// A literal that switches more precedences on is read as switching only these.
-const MOST_PER_LITERAL: usize = 3;
+const MOST_PER_LITERAL: usize = 10;
+/// The machines that may share one binary for the order of two tasks.
+const MOST_SHARING: usize = 32;
 
 /// One of the literals holds. Each comes with the precedences that it implies.
 pub type Choice<'a> = SmallVec<[(Literal, SmallVec<[Precedence<'a>; 1]>); 2]>;
@@ -59,8 +61,8 @@ pub fn find<'a>(problem: &CpProblem, precedences: &Precedences<'a>) -> Vec<Choic
         .collect()
 }
 
-/// For each variable that stands in just two of the clauses, once on each side: what follows from
-/// those two without it.
+/// What follows from two clauses without a variable that they have on opposite sides. If it stands
+/// in more than two, each is paired with those that differ from it in only one more literal.
 fn resolvents<'a>(
     clauses: impl Iterator<Item = &'a Vec<Literal>> + Clone,
 ) -> Vec<SmallVec<[Literal; LONGEST]>> {
@@ -73,14 +75,17 @@ fn resolvents<'a>(
     let mut resolvents = Vec::new();
     for clause in clauses {
         for &pivot in clause.iter().filter(|literal| matches!(literal, Literal::AtLeast(..))) {
-            let ([_], Some([other])) =
-                (&having[&pivot][..], having.get(&!pivot).map(Vec::as_slice))
-            else {
-                continue;
-            };
-            let mut rest: SmallVec<_> = clause.iter().copied().filter(|&x| x != pivot).collect();
-            rest.extend(other.iter().copied().filter(|x| *x != !pivot && !clause.contains(x)));
-            resolvents.push(rest);
+            let others = having.get(&!pivot).filter(|others| others.len() <= MOST_SHARING);
+            let Some(others) = others else { continue };
+            let are_alone = having[&pivot].len() == 1 && others.len() == 1;
+            for other in others {
+                let mut rest: SmallVec<_> =
+                    clause.iter().copied().filter(|&x| x != pivot).collect();
+                rest.extend(other.iter().copied().filter(|x| *x != !pivot && !clause.contains(x)));
+                if are_alone || rest.len() == clause.len() {
+                    resolvents.push(rest);
+                }
+            }
         }
     }
     resolvents

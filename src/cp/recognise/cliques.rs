@@ -3,6 +3,7 @@
 //! Tasks also count as joined if a chain of precedences orders them, as two steps of one job.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::pairs::{Graph, Item, Pair};
 use super::precedences::{Precedence, Precedences};
@@ -14,17 +15,24 @@ use crate::cp::problem::{CpProblem, Literal};
 const SMALLEST: usize = 3;
 /// The search ends once it has looked this many times at each pair, on average.
 const LOOKS_PER_PAIR: usize = 50;
+/// Of the statements about two tasks, this many are read.
+const MOST_STATEMENTS: usize = 4;
+/// Stands for a gap that is not known.
+const NO_GAP: i128 = i64::MIN as i128 / 4;
 
 /// For each two items of a clique, how far the second must come after the first, if it does come
 /// later. None if it never does.
 type Gaps = Vec<Vec<Option<i128>>>;
 
+/// For each item of a pair, the precedence that puts it first on some axis.
+type Ways<'p> = fn(&Pair<'p>) -> Option<[Precedence<'p>; 2]>;
+
 struct Cliques<'a, 'p> {
     graph: &'a Graph<'p>,
     precedences: &'a mut Precedences<'p>,
     neighbours: Vec<Vec<usize>>,
-    /// By their items, the smaller first.
-    pairs: FxHashMap<[usize; 2], &'a Pair<'p>>,
+    /// By their items, the smaller first. A model may state more than one for two items.
+    pairs: FxHashMap<[usize; 2], SmallVec<[&'a Pair<'p>; 1]>>,
     chains: FxHashMap<(usize, Literal), FxHashMap<usize, i128>>,
     looks: usize,
 }
@@ -42,7 +50,7 @@ pub fn resources<'p>(
             continue;
         }
         let clique = cliques.grown_from(pair)?;
-        let inside = two_of(&clique).filter_map(|items| cliques.pair(items));
+        let inside = two_of(&clique).flat_map(|items| cliques.pairs(items));
         let statements: Vec<usize> = inside.map(|pair| pair.statement).collect();
         // A clique that mostly repeats others would only cost time.
         let new = statements.iter().filter(|statement| !covered.contains(*statement)).count();
@@ -50,7 +58,7 @@ pub fn resources<'p>(
             continue;
         }
         let resource = match pair.across {
-            None => cliques.machine(&clique)?,
+            None => Some((cliques.machine(&clique)?, Term::ONE)),
             Some(_) => cliques.rectangles(&clique, problem)?,
         };
         if let Some((tasks, room)) = resource.filter(|(tasks, _)| tasks.len() >= SMALLEST) {
@@ -70,20 +78,21 @@ fn two_of(items: &[usize]) -> impl Iterator<Item = [usize; 2]> {
 impl<'a, 'p> Cliques<'a, 'p> {
     fn of(graph: &'a Graph<'p>, precedences: &'a mut Precedences<'p>) -> Self {
         let mut neighbours = vec![Vec::new(); graph.items.len()];
-        let mut pairs = FxHashMap::default();
+        let mut pairs: FxHashMap<_, SmallVec<_>> = FxHashMap::default();
         for pair in &graph.pairs {
             let [a, b] = pair.items;
-            pairs.entry([a.min(b), a.max(b)]).or_insert_with(|| {
+            let known = pairs.entry([a.min(b), a.max(b)]).or_default();
+            if known.is_empty() {
                 neighbours[a].push(b);
                 neighbours[b].push(a);
-                pair
-            });
+            }
+            known.push(pair);
         }
         Self { graph, precedences, neighbours, pairs, chains: FxHashMap::default(), looks: 0 }
     }
 
-    fn pair(&self, [a, b]: [usize; 2]) -> Option<&'a Pair<'p>> {
-        self.pairs.get(&[a.min(b), a.max(b)]).copied()
+    fn pairs(&self, [a, b]: [usize; 2]) -> &[&'a Pair<'p>] {
+        self.pairs.get(&[a.min(b), a.max(b)]).map_or(&[], |pairs| pairs)
     }
 
     fn grown_from(&mut self, pair: &Pair) -> Result<Vec<usize>> {
@@ -96,7 +105,7 @@ impl<'a, 'p> Cliques<'a, 'p> {
             }
             for &member in &clique {
                 self.looks += 1;
-                let is_joined = self.pair([member, candidate]).is_some()
+                let is_joined = !self.pairs([member, candidate]).is_empty()
                     || self.chained_gap([member, candidate])?.is_some()
                     || self.chained_gap([candidate, member])?.is_some();
                 if !is_joined {
@@ -125,37 +134,42 @@ impl<'a, 'p> Cliques<'a, 'p> {
         Ok(self.chains[&(from, presence)].get(&to).copied())
     }
 
-    /// On one axis, which `axis` picks from a pair and from an item.
-    fn gaps(
-        &mut self,
-        clique: &[usize],
-        ways: impl Fn(&Pair<'p>) -> Option<[Precedence<'p>; 2]>,
-        start: impl Fn(Item) -> usize,
-    ) -> Result<Gaps> {
+    /// On one axis, which `ways` picks from a pair and `start` from an item.
+    fn gaps(&mut self, clique: &[usize], ways: Ways<'p>, start: fn(Item) -> usize) -> Result<Gaps> {
         let mut gaps = vec![vec![None; clique.len()]; clique.len()];
-        for (row, &first) in gaps.iter_mut().zip(clique) {
+        // Each item's gaps are found together, since they all assume its presence.
+        let mut stated = vec![vec![SmallVec::<[i128; 1]>::new(); clique.len()]; clique.len()];
+        for (x, &first) in clique.iter().enumerate() {
             let item = self.graph.items[first];
-            for (gap, &second) in row.iter_mut().zip(clique).filter(|other| *other.1 != first) {
-                let pair = self.pair([first, second]);
-                let way =
-                    pair.and_then(|pair| Some(ways(pair)?[usize::from(pair.items[0] != first)]));
-                *gap = match way {
-                    // A gap that is not known must not let the task be any longer than 0.
-                    Some(way) => self.precedences.gap(way, start(item), item.presence)?.or(Some(0)),
-                    None => self.chained_gap([first, second])?,
-                };
+            for (y, &second) in clique.iter().enumerate().filter(|other| other.0 != x) {
+                let most = if item.across.is_some() { 1 } else { MOST_STATEMENTS };
+                let way = |pair: &&Pair<'p>| Some(ways(pair)?[usize::from(pair.items[0] != first)]);
+                let ways: Vec<_> =
+                    self.pairs([first, second]).iter().take(most).filter_map(way).collect();
+                if ways.is_empty() {
+                    gaps[x][y] = self.chained_gap([first, second])?;
+                }
+                for way in ways {
+                    let gap = self.precedences.gap(way, start(item), item.presence)?;
+                    stated[x][y].push(gap.unwrap_or(NO_GAP));
+                }
+            }
+        }
+        for [x, y] in two_of(&Vec::from_iter(0..clique.len())) {
+            let statements = stated[x][y].iter().zip(&stated[y][x]).map(|(&a, &b)| [a, b]);
+            if let Some([there, back]) = statements.reduce(together) {
+                (gaps[x][y], gaps[y][x]) = (Some(there), Some(back));
             }
         }
         Ok(gaps)
     }
 
-    fn machine(&mut self, clique: &[usize]) -> Result<Option<(Vec<Task>, Term)>> {
+    fn machine(&mut self, clique: &[usize]) -> Result<Vec<Task>> {
         let extents = extents(&self.gaps(clique, |pair| Some(pair.along), |item| item.start)?);
-        let tasks = clique
-            .iter()
-            .zip(extents)
-            .filter_map(|(&item, extent)| Some(extent?.of(self.graph.items[item], Term::ONE)));
-        Ok(Some((tasks.collect(), Term::ONE)))
+        let task = |(&item, extent): (_, Option<Extent>)| {
+            Some(extent?.of(self.graph.items[item], Term::ONE))
+        };
+        Ok(clique.iter().zip(extents).filter_map(task).collect())
     }
 
     /// Rectangles that overlap along one axis lie side by side on the other. So there they share
@@ -181,7 +195,8 @@ impl<'a, 'p> Cliques<'a, 'p> {
             tasks.push(length.of(item, Term::constant(width.before + width.after)));
             floor = floor.min(lower - width.before);
             ceiling = ceiling.max(upper + width.after);
-            let gap = self.gap_by_chain(across(item), item.presence, goal.unwrap_or(item.start))?;
+            let gap = goal.map(|goal| self.gap_by_chain(across(item), item.presence, goal));
+            let gap = gap.transpose()?.flatten();
             below_goal =
                 below_goal.zip(gap).map(|(least, gap)| least.min(gap as i64 - width.after));
         }
@@ -194,6 +209,13 @@ impl<'a, 'p> Cliques<'a, 'p> {
         };
         Ok(Some((tasks, room)))
     }
+}
+
+/// The gaps in each order, if two statements both hold. Where they cannot disagree on the order,
+/// the longer gaps count.
+fn together([there, back]: [i128; 2], [also_there, also_back]: [i128; 2]) -> [i128; 2] {
+    let must_agree = there + also_back > 0 && also_there + back > 0;
+    if must_agree { [there.max(also_there), back.max(also_back)] } else { [there, back] }
 }
 
 /// How far a task reaches on each side of its variable.

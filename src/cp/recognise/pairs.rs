@@ -113,7 +113,7 @@ fn swaps<'a>(choice: &Choice<'a>, precedences: &Precedences) -> SmallVec<[Swap<'
 fn pairs_of_causes(problem: &CpProblem) -> FxHashMap<Literal, Vec<Conditions>> {
     let mut causes: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for clause in &problem.clauses {
-        // A guard comes first in the clauses that keep two variables from one value.
+        // `ValueLiterals` writes such a clause as: not guard, not [x = 2], not [y = 2].
         if let [effect, first, second] = clause[..] {
             causes.entry(effect).or_default().push([!first, !second].into());
         }

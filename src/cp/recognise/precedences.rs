@@ -59,7 +59,7 @@ impl<'a> Precedences<'a> {
     /// Whether the precedence can put its later variable after `start`.
     pub fn follows(&self, precedence: Precedence, start: usize) -> bool {
         if precedence.has(start) {
-            return precedence.inequality.as_edge().is_none_or(|edge| edge.gap > 0);
+            return precedence.inequality.as_edge().is_none_or(|edge| edge.gap >= 0);
         }
         precedence.later != start && self.ends_of(start).any(|end| precedence.has(end.later))
     }

@@ -6,6 +6,7 @@
 //! ```
 
 use crate::cp::problem::{CpProblem, Inequality, Literal, Range};
+use crate::cp::translate::sum::Sum;
 
 /// One for the order of two tasks, and one for the presence of each.
 const MOST_SWITCHES: usize = 3;
@@ -18,8 +19,14 @@ pub fn restate(problem: &mut CpProblem) {
         };
         if let [(is_on, m)] = switches[..] {
             let loose = Inequality { limit: difference.limit + m, ..difference.clone() };
-            problem.inequalities[position] = loose;
             difference.guard = is_on;
+            // With an M that is large enough, the other case says nothing.
+            let reach = problem.range_of(&Sum { terms: loose.terms.clone(), ..Sum::whole(0) });
+            if reach.upper.is_some_and(|most| most <= loose.limit) {
+                problem.inequalities[position] = difference;
+                continue;
+            }
+            problem.inequalities[position] = loose;
         } else {
             difference.guard = problem.boolean();
             problem.clause(switches.iter().map(|&(is_on, _)| !is_on).chain([difference.guard]));

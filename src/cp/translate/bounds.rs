@@ -5,7 +5,7 @@
 //! end ≥ start + 3, for start ≤ 20   end ≤ 23 is enough, if nothing else pushes it up
 //! ```
 //!
-//! The second kind keeps an optimum, but not every solution.
+//! The second kind keeps an optimum, but not every solution. So does a [`horizon`].
 //!
 //! A continuous variable may sometimes be taken as whole.
 //! Fix the integers, and a branch of each `or`. Say that each comparison that is left is `x ≤ c`,
@@ -19,6 +19,7 @@
 
 use num_integer::Integer;
 
+use super::horizon;
 use super::refusal::{Refusal, Result};
 use super::sum::{LARGEST, Sum};
 use crate::cp::problem::{CpProblem, Inequality, Literal, Range};
@@ -39,6 +40,9 @@ pub fn close(problem: &mut CpProblem, declared: usize, kept: &[usize]) -> Result
         if problem.ranges == before {
             cap(problem, kept, 1);
             cap(problem, kept, -1);
+        }
+        if problem.ranges == before {
+            horizon::set(problem, kept);
         }
         if problem.ranges == before {
             break;

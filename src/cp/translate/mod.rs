@@ -11,6 +11,8 @@
 
 mod bounds;
 mod globals;
+mod horizon;
+mod lifting;
 mod refusal;
 pub mod sum;
 mod translator;

@@ -19,11 +19,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bounds;
 use super::globals::TableName;
 use super::refusal::{Refusal, Result};
 use super::sum::{LARGEST, Ratio, Sum, align};
 use super::values::{ValueLiterals, has_few_values};
+use super::{bounds, lifting};
 use crate::base::deep;
 use crate::base::limits::Limit;
 use crate::base::options::{Options, Shortcut};
@@ -167,6 +167,9 @@ impl Translator<'_> {
         deep(|| match (&**node, holds) {
             (Compound::Compare(comparison), _) => {
                 let relation = comparison.relation.signed(holds);
+                if let Some(logic) = lifting::as_logic(comparison, relation) {
+                    return self.require(guard, &logic, true);
+                }
                 let difference = self.difference(comparison, relation)?;
                 self.relate(guard, &difference, relation)
             }

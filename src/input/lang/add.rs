@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::Program;
 use super::ground::Grounded;
-use super::syntax::{Id, Role, Type};
+use super::syntax::{Declaration, Id, Role, Type};
 use super::tables::{Entries, Key, Shape, Table};
-use crate::model::{Formula, Objective, Subscripts, Var};
+use crate::model::{Formula, Model, Names, Objective, Subscripts, Var};
 
 impl Program {
     /// Returns the table through which later declarations refer to this one.
@@ -30,6 +30,28 @@ impl Program {
                     self.add_all_different(id, &shape, first);
                 }
                 Table::Indexed(shape, Entries::Variables(first))
+            }
+            Grounded::Position(shape, domains, start) => {
+                self.rules.start.extend(start);
+                self.add_to_model(id, Grounded::Variables(shape, domains))
+            }
+            Grounded::Moves(shape, moves) => {
+                extend(
+                    (&mut self.rules.moves, &mut self.rules.move_names),
+                    declaration,
+                    &shape,
+                    moves,
+                );
+                Table::Pending
+            }
+            Grounded::Goals(shape, goals) => {
+                extend(
+                    (&mut self.rules.goals, &mut self.rules.goal_names),
+                    declaration,
+                    &shape,
+                    goals,
+                );
+                Table::Pending
             }
             Grounded::Expressions(shape, exprs) => {
                 Table::Indexed(shape, Entries::Expressions(exprs))
@@ -67,15 +89,8 @@ impl Program {
     }
 
     fn add_constraints(&mut self, id: Id, shape: &Arc<Shape>, formulas: Vec<Formula>) {
-        // A name without an entry would be taken for that of the next constraint.
-        if formulas.is_empty() {
-            return;
-        }
-        let declaration = &self.script.declarations[id];
-        let first = self.model.constraints.len();
-        let name = declaration.name.text.clone();
-        self.model.constraint_names.begin(name, first, subscripts(shape), Some(declaration.span));
-        append(&mut self.model.constraints, formulas);
+        let Model { constraints, constraint_names, .. } = &mut self.model;
+        extend((constraints, constraint_names), &self.script.declarations[id], shape, formulas);
     }
 
     /// A constraint of the variable's name, for each combination of all its indices but the last.
@@ -93,6 +108,24 @@ impl Program {
             &shape,
             groups.into_values().map(Formula::all_different).collect(),
         );
+    }
+}
+
+fn extend<T>(
+    (all, names): (&mut Vec<T>, &mut Names),
+    declaration: &Declaration,
+    shape: &Arc<Shape>,
+    more: Vec<T>,
+) {
+    // A name without an entry would be taken for that of the next declaration.
+    if !more.is_empty() {
+        names.begin(
+            declaration.name.text.clone(),
+            all.len(),
+            subscripts(shape),
+            Some(declaration.span),
+        );
+        append(all, more);
     }
 }
 

@@ -309,7 +309,7 @@ impl Filler<'_, '_> {
     fn value(&self, shape: &Shape, key: &[i64], item: &Item) -> Result<Datum> {
         let value_type = self.declaration.value_type;
         let number = match &item.datum {
-            Datum::Listed if self.declaration.role == Role::Parameter => {
+            Datum::Listed if self.declaration.role != Role::Relation => {
                 let message = format!("`{}` has no value", self.entry_name(shape, key));
                 return Err(self.error(item.at, &message));
             }

@@ -23,6 +23,7 @@ use crate::base::options::Options;
 use crate::base::remedy::Remedy;
 use crate::base::text::number;
 use crate::base::tolerance::snapped;
+use crate::model::rulebook::MoveRule;
 use crate::model::{Domain, Expr, Formula, Point};
 
 /// The axis of a range that depends on an earlier index.
@@ -32,6 +33,10 @@ const ALL_WHOLE_NUMBERS: Set = Set::Range(-(1 << 53), 1 << 53);
 pub enum Grounded {
     Data(Table),
     Variables(Arc<Shape>, Vec<Domain>),
+    /// A puzzle's variables, with their values at the start.
+    Position(Arc<Shape>, Vec<Domain>, Vec<f64>),
+    Moves(Arc<Shape>, Vec<MoveRule>),
+    Goals(Arc<Shape>, Vec<Formula>),
     Expressions(Arc<Shape>, Vec<Expr>),
     Constraints {
         shape: Arc<Shape>,
@@ -135,6 +140,9 @@ impl<'a> Evaluator<'a> {
                 .map(Grounded::Data);
         }
         match (declaration.role, &declaration.definition) {
+            (Role::Variable, Some(start)) => self.ground_position(id, start),
+            (_, Some(Definition::Move(action))) => self.ground_moves(declaration, action),
+            (Role::Goal, Some(Definition::Formula(node))) => self.ground_goals(declaration, node),
             (_, Some(Definition::List(list))) => {
                 Filler { evaluator: self, declaration, id, supplied }.fill(list).map(Grounded::Data)
             }
@@ -200,7 +208,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `x <= cap` needs no `cap` where `x` is left out too.
-    fn constraint(&mut self, node: &'a Node) -> Result<Formula> {
+    pub(super) fn constraint(&mut self, node: &'a Node) -> Result<Formula> {
         let Kind::Compare(sides, _) = &node.kind else { return self.formula(node) };
         let gap = match self.unless_lacking(|this| this.formula(node))? {
             Ok(formula) => return Ok(formula),
@@ -256,7 +264,7 @@ impl<'a> Evaluator<'a> {
         Ok(Table::Set(Arc::new(set)))
     }
 
-    fn domain(&mut self, declaration: &'a Declaration) -> Result<Domain> {
+    pub(super) fn domain(&mut self, declaration: &'a Declaration) -> Result<Domain> {
         let (lower, upper) = match declaration.bounds.as_deref() {
             Some([lower, upper]) => (self.number(lower)?, self.number(upper)?),
             None => (0.0, f64::INFINITY),
@@ -269,7 +277,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates `entry` at each combination of the declaration's indices.
-    fn tabulate<T>(
+    pub(super) fn tabulate<T>(
         &mut self,
         declaration: &'a Declaration,
         limit: Limit,

@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs over the first binder, and for each of its elements over the rest.
-    fn bind(
+    pub(super) fn bind(
         &mut self,
         binders: &'a [Binder],
         condition: Option<&'a Node>,

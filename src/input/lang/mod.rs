@@ -25,6 +25,7 @@ mod output;
 mod parse;
 mod printf;
 mod resolve;
+mod rules;
 mod symbolic;
 mod syntax;
 mod tables;
@@ -40,17 +41,22 @@ pub use outline::{Declared, Outline, data_names};
 #[cfg(feature = "cli")]
 pub use parse::words::keywords;
 use resolve::{Order, Symbols};
+pub use rules::is_puzzle;
 use syntax::{Id, Kind, Role, Script};
 use tables::{Entries, Table};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
+use crate::model::rulebook::Rulebook;
 use crate::model::{Entry, Expr, Formula, Model, Names};
 
 /// A grounded model, with what its output statements need.
 pub struct Program {
+    /// Of a puzzle, its positions.
     pub model: Model,
+    /// It is empty unless the text is a puzzle.
+    pub rules: Rulebook,
     pub warnings: Vec<Error>,
     /// The sets and tables that the data fills, each with the file or the sheet that does.
     filled: Vec<(Id, String)>,
@@ -75,10 +81,22 @@ impl Program {
         let mut model = Model::new();
         model.source = Some(Arc::clone(&source));
         let tables = script.declarations.iter().map(|_| Table::Pending).collect();
-        let mut program =
-            Self { model, warnings: Vec::new(), filled, source, script, symbols, order, tables };
+        let mut program = Self {
+            model,
+            rules: Rulebook::default(),
+            warnings: Vec::new(),
+            filled,
+            source,
+            script,
+            symbols,
+            order,
+            tables,
+        };
         for id in program.order.ids.clone() {
             program.ground(id, supplied[id].take().as_ref(), &mut work, options)?;
+        }
+        if program.is_puzzle() {
+            program.finish_rules()?;
         }
         program.add_objectives();
         program.close_infinite_costs();
@@ -162,18 +180,13 @@ impl Program {
         Some(nonzero.map(|(entry, &value)| (shape.key(entry).to_vec(), value)).collect())
     }
 
-    /// Evaluates a formula of the language in one number, which it may call `name` or `n`.
-    pub fn function_of(
-        text: &Source,
-        name: &str,
-        value: Option<f64>,
-        options: &Options,
-    ) -> Result<f64> {
+    /// Evaluates a formula of the language in these numbers. Of two with one name, the first
+    /// counts.
+    pub fn function_of(text: &Source, numbers: &[(&str, f64)], options: &Options) -> Result<f64> {
         let mut frame = "model f; ".to_owned();
-        if let Some(value) = value {
-            frame += &format!("parameter n := {value}; ");
-            if name != "n" && lexer::is_name(name) {
-                frame += &format!("parameter {name} := n; ");
+        for (place, (name, value)) in numbers.iter().enumerate() {
+            if lexer::is_name(name) && numbers[..place].iter().all(|earlier| earlier.0 != *name) {
+                frame += &format!("parameter {name} := {value}; ");
             }
         }
         let program = Self::load(Source::new("", &(frame + "end")), &Data::new(), options)?;

@@ -71,7 +71,7 @@ fn declared(id: Id, script: &Script, symbols: &Symbols) -> Option<Declared> {
         Role::Parameter => Kind::Parameter,
         Role::Variable => Kind::Variable,
         Role::Constraint => Kind::Constraint,
-        Role::Expression | Role::Objective(_) => return None,
+        Role::Expression | Role::Objective(_) | Role::Move | Role::Goal => return None,
     };
     let indices = symbols.axes[id].iter().map(|axis| DeclaredIndex {
         name: axis.index.clone(),

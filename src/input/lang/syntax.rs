@@ -15,6 +15,9 @@ pub type Id = usize;
 
 #[derive(Default)]
 pub struct Script {
+    pub name: Name,
+    /// It begins with `puzzle`, and not with `model`.
+    pub is_puzzle: bool,
     pub title: Option<String>,
     pub declarations: Vec<Declaration>,
     pub statements: Vec<Statement>,
@@ -55,6 +58,9 @@ pub enum Role {
     Expression,
     Constraint,
     Objective(Sense),
+    /// Only a puzzle has these two.
+    Move,
+    Goal,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +78,21 @@ pub enum Definition {
     Formula(Node),
     Range(Box<[Node; 2]>),
     List(List),
+    Move(Box<Action>),
+}
+
+/// What follows the name of a move.
+pub struct Action {
+    pub cost: Option<Node>,
+    pub when: Option<Node>,
+    pub assignments: Vec<Assignment>,
+}
+
+/// `{k | cond} y[k] := e`
+pub struct Assignment {
+    pub indices: Indices,
+    pub target: Node,
+    pub value: Node,
 }
 
 /// An index list, such as `{i, k in 1..n | i < k}`.
@@ -347,7 +368,8 @@ impl Role {
             Role::Variable => "variable",
             Role::Expression => "named expression",
             Role::Constraint => "constraint",
-            Role::Objective(_) => "goal",
+            Role::Objective(_) | Role::Goal => "goal",
+            Role::Move => "move",
         }
     }
 

@@ -39,6 +39,12 @@ impl Expr {
         }
         Confiner::new(domains).expr(&self, Counts::Always).value
     }
+
+    /// The same with some value everywhere, and the condition under which that is its own.
+    pub(crate) fn made_total(&self, domains: &[Domain]) -> (Expr, Formula) {
+        let Partial { value, needs } = Confiner::new(domains).expr(self, Counts::Sometimes);
+        (value, needs)
+    }
 }
 
 impl Formula {
@@ -48,6 +54,11 @@ impl Formula {
             return self;
         }
         Confiner::new(domains).holds(&self, Counts::Always)
+    }
+
+    /// The same, but false where one of its terms has no value.
+    pub(crate) fn made_total(&self, domains: &[Domain]) -> Formula {
+        Confiner::new(domains).holds(self, Counts::Sometimes)
     }
 }
 

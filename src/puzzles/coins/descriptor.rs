@@ -10,6 +10,7 @@ use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::Contract::File;
 use crate::puzzles::descriptor::ParameterKind::{OneOf, Picture, Size, Switch};
 use crate::puzzles::descriptor::{
     About, Descriptor, Formulation, Handling, ModelFile, Parameter, ParameterKind, Technique,
@@ -35,9 +36,9 @@ pub static DESCRIPTOR: Descriptor<Coins> = Descriptor {
     },
     build,
     formulations: &[
-        Formulation { file: GRID, reach: reach_of_grid, contract: mip::grid },
-        Formulation { file: PLACEMENT, reach: reach_of_placement, contract: mip::placement },
-        Formulation { file: HEXAGON, reach: reach_of_hexagon, contract: mip::hexagon },
+        Formulation { file: GRID, reach: reach_of_grid, contract: File(mip::grid) },
+        Formulation { file: PLACEMENT, reach: reach_of_placement, contract: File(mip::placement) },
+        Formulation { file: HEXAGON, reach: reach_of_hexagon, contract: File(mip::hexagon) },
     ],
     search: Technique { reach: reach_of_search, solve: search },
     formula: Some(Technique { reach: reach_of_formula, solve: formula }),

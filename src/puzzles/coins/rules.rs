@@ -23,6 +23,10 @@ impl Rules for Coins {
     type State = Changes;
     type Move = Step;
 
+    fn read(&self, line: &str) -> Result<Step, String> {
+        Step::parse(line)
+    }
+
     fn title(&self) -> String {
         if let Some(rows) = self.triangle {
             return format!("a triangle of {}", counted(rows, "row"));

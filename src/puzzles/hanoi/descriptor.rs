@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Status;
 use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::Contract::File;
 use crate::puzzles::descriptor::ParameterKind::{Size, Variant};
 use crate::puzzles::descriptor::{
     About, Descriptor, Formulation, Handling, ModelFile, Parameter, Technique,
@@ -45,8 +46,12 @@ pub static DESCRIPTOR: Descriptor<Hanoi> = Descriptor {
     },
     build,
     formulations: &[
-        Formulation { file: STEPS, reach: |hanoi| up_to(hanoi, 3, 5), contract: mip::steps },
-        Formulation { file: flow::FILE, reach: |hanoi| up_to(hanoi, 7, 11), contract: mip::flow },
+        Formulation { file: STEPS, reach: |hanoi| up_to(hanoi, 3, 5), contract: File(mip::steps) },
+        Formulation {
+            file: flow::FILE,
+            reach: |hanoi| up_to(hanoi, 7, 11),
+            contract: File(mip::flow),
+        },
     ],
     search: Technique {
         reach: |hanoi| up_to(hanoi, 13, 18),

@@ -27,6 +27,10 @@ impl Rules for Hanoi {
     type State = Towers;
     type Move = Lift;
 
+    fn read(&self, line: &str) -> Result<Lift, String> {
+        Lift::parse(line)
+    }
+
     fn title(&self) -> String {
         let letters: String =
             self.paint.iter().map(|paint| paint.map_or('N', Face::letter)).collect();
@@ -116,8 +120,8 @@ fn post_named(letter: char) -> Option<Post> {
     }
 }
 
-impl Move for Lift {
-    fn parse(line: &str) -> Result<Self, String> {
+impl Lift {
+    pub fn parse(line: &str) -> Result<Self, String> {
         let letters = line.chars().filter(|&c| !c.is_whitespace() && !",;->→".contains(c));
         let mut posts = letters.map(post_named);
         match (posts.next(), posts.next(), posts.next()) {
@@ -125,7 +129,9 @@ impl Move for Lift {
             _ => Err("expected two of the posts S, I and D, such as `S D`".to_owned()),
         }
     }
+}
 
+impl Move for Lift {
     #[inline]
     fn write(&self, line: &mut Vec<u8>) {
         line.extend_from_slice(&[b"SID"[self.from as usize], b' ', b"SID"[self.to as usize]]);
@@ -137,6 +143,6 @@ impl Move for Lift {
             facts.insert("disk", Fact::Count(disk.into()));
         }
         let place = |post: Post| Place::Named(format!("{post:?}"));
-        Played { facts, from: place(self.from), to: place(self.to) }
+        Played { facts, ..Played::between(place(self.from), place(self.to)) }
     }
 }

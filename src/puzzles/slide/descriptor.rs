@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::model::Status;
 use crate::puzzles::arguments::Arguments;
+use crate::puzzles::descriptor::Contract::File;
 use crate::puzzles::descriptor::ParameterKind::{Picture, Size, Text};
 use crate::puzzles::descriptor::{
     About, Descriptor, Formulation, Handling, ModelFile, Parameter, Technique,
@@ -42,12 +43,12 @@ pub static DESCRIPTOR: Descriptor<Slide> = Descriptor {
         Formulation {
             file: STEPS,
             reach: |slide| Reach::by_size(slide.pieces(), 9.0, 64.0, "cells"),
-            contract: mip::steps,
+            contract: File(mip::steps),
         },
         Formulation {
             file: flow::FILE,
             reach: reach_of_flow,
-            contract: |slide| mip::state_graph(slide).modelled(),
+            contract: File(|slide| mip::state_graph(slide).modelled()),
         },
     ],
     search: Technique { reach: reach_of_search, solve: search },

@@ -12,6 +12,10 @@ impl Rules for Slide {
     type State = Position;
     type Move = Step;
 
+    fn read(&self, line: &str) -> Result<Step, String> {
+        Step::parse(line)
+    }
+
     fn title(&self) -> String {
         let board = format!("the {} board", joined(&self.sides, "x"));
         if self.is_corner_to_corner() {

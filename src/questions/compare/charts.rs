@@ -30,7 +30,9 @@ impl<C: Cost> Findings<C> {
             Span::Logarithmic,
             times(&contenders),
         );
-        let bounds = self.chart(title, unit, span, self.bounds(&contenders));
+        let bounds = self
+            .grid_chart()
+            .unwrap_or_else(|| self.chart(title, unit, span, self.bounds(&contenders)));
         let [_, [right, _]] = both.extent();
         let [[left, _], _] = bounds.extent();
         both.place(bounds, [right - left + GAP, 0.0]);
@@ -39,11 +41,38 @@ impl<C: Cost> Findings<C> {
 
     pub(super) fn title(&self) -> String {
         let what = if self.subject.puzzle.is_some() { "Methods" } else { "Runs" };
-        format!("{what} compared, by {}", self.unit())
+        format!("{what} compared, by {}", self.unit()).trim_end_matches(", by ").to_owned()
     }
 
-    fn unit(&self) -> &str {
-        self.subject.puzzle.map_or(&self.subject.parameter, |puzzle| puzzle.about().unit)
+    fn unit(&self) -> String {
+        match self.subject.puzzle.filter(|puzzle| !puzzle.is_from_a_file()) {
+            Some(puzzle) => puzzle.about().unit.to_owned(),
+            None => self.subject.parameter_names(),
+        }
+    }
+
+    /// The optimum against the last parameter, with a line for each row of the grid.
+    fn grid_chart(&self) -> Option<Drawing> {
+        let (across, down) = self.subject.parameters.split_last()?;
+        let line = |(look, (label, heats)): (usize, (String, &[Heat<C>]))| {
+            let at = |heat: &Heat<C>| {
+                Some(point(
+                    heat.setting.parts().last()?.number()?,
+                    heat.minimum.optimum().map(Cost::to_f64),
+                ))
+            };
+            let (name, points) = (
+                format!("{} = {label}", down.join(", ")),
+                heats.iter().map(at).collect::<Option<_>>()?,
+            );
+            Some(Series { name, points, look: Some(look), open_ended: false })
+        };
+        let series: Vec<Series> =
+            self.grid_rows().into_iter().enumerate().map(line).collect::<Option<_>>()?;
+        let (title, x_label, y_label) = ("The optimum".into(), across.clone(), "optimum".into());
+        let chart =
+            Chart { title, x_label, y_label, span: Span::Fitted, categories: Vec::new(), series };
+        (!chart.series.is_empty()).then(|| chart.drawing())
     }
 
     fn chart(&self, title: &str, y_label: &str, span: Span, series: Vec<Series>) -> Drawing {
@@ -51,7 +80,7 @@ impl<C: Cost> Findings<C> {
         let categories = if self.has_labels() { labels.collect() } else { Vec::new() };
         Chart {
             title: title.into(),
-            x_label: self.unit().into(),
+            x_label: self.unit(),
             y_label: y_label.into(),
             span,
             categories,

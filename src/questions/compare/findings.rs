@@ -2,9 +2,11 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Setting;
-use crate::base::error::Error;
-use crate::base::text::number;
+use super::guess::Recurrence;
+use super::{Family, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, number};
+use crate::input::lang::Data;
 use crate::model::Status;
 use crate::puzzles::Puzzle;
 use crate::solve::{Cost, Method, Minimum, Run};
@@ -14,13 +16,16 @@ use crate::solve::{Cost, Method, Minimum, Run};
 pub struct Subject {
     /// None for model files.
     pub puzzle: Option<Puzzle>,
-    pub parameter: String,
+    pub parameters: Vec<String>,
     pub settings: Vec<Setting>,
     /// Each setting is taken to be harder than the one before.
     pub grows: bool,
     /// Of the model files or formulations.
     pub names: Vec<String>,
     pub conjecture: Option<String>,
+    pub wants_a_guess: bool,
+    /// The values that stay the same throughout, by name.
+    pub constants: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +36,8 @@ pub struct Findings<C> {
     /// On the contenders that were left out.
     pub notes: Vec<String>,
     pub was_interrupted: bool,
+    /// What else was given, as its user wrote it, for a page to show.
+    pub given: Vec<String>,
 }
 
 /// The runs at one setting.
@@ -48,9 +55,61 @@ pub struct Heat<C> {
 pub type Fault<'a> = Option<(&'a Setting, String)>;
 
 impl Subject {
+    /// Of models or a puzzle file. Nothing is asked yet beyond the runs.
+    pub fn of(family: &Family, data: &Data) -> Result<Self> {
+        let constants: Vec<_> =
+            data.assignments.iter().map(|it| (it.name.clone(), it.value.clone())).collect();
+        let parameters: Vec<String> = family.0.iter().map(|(name, _)| name.clone()).collect();
+        if let Some((name, _)) = constants.iter().find(|(name, _)| parameters.contains(name)) {
+            return Err(Error::invalid(format!(
+                "`{name}` is given one value, and a list of them too"
+            )));
+        }
+        let (settings, grows, names) = (family.settings()?, family.grows(), Vec::new());
+        Ok(Self {
+            puzzle: None,
+            parameters,
+            settings,
+            grows,
+            names,
+            conjecture: None,
+            wants_a_guess: false,
+            constants,
+        })
+    }
+
+    /// Each parameter with its value, as that is written.
+    pub fn values_at(&self, setting: &Setting) -> Vec<(String, String)> {
+        self.parameters
+            .iter()
+            .cloned()
+            .zip(setting.parts().iter().map(ToString::to_string))
+            .collect()
+    }
+
+    /// All that a conjecture or a program may name. A single parameter is also called `n`.
+    pub fn names_at(&self, setting: &Setting) -> Vec<(String, String)> {
+        let alias = (self.parameters.len() == 1).then(|| ("n".to_owned(), setting.to_string()));
+        self.values_at(setting)
+            .into_iter()
+            .chain(self.constants.iter().cloned())
+            .chain(alias)
+            .collect()
+    }
+
     /// Such as `n = 4`.
     pub fn at(&self, setting: &Setting) -> String {
-        format!("{} = {setting}", self.parameter)
+        match joined(
+            self.values_at(setting).iter().map(|(name, value)| format!("{name} = {value}")),
+            ", ",
+        ) {
+            none if none.is_empty() => "the given data".to_owned(),
+            values => values,
+        }
+    }
+
+    pub fn parameter_names(&self) -> String {
+        self.parameters.join(", ")
     }
 }
 
@@ -103,7 +162,13 @@ impl<C: Cost> Heat<C> {
 
 impl<C: Cost> Findings<C> {
     pub(crate) fn new(subject: Subject) -> Self {
-        Self { subject, heats: Vec::new(), notes: Vec::new(), was_interrupted: false }
+        Self {
+            subject,
+            heats: Vec::new(),
+            notes: Vec::new(),
+            was_interrupted: false,
+            given: Vec::new(),
+        }
     }
 
     pub fn agree(&self) -> bool {
@@ -198,7 +263,13 @@ struct Json<'a, C> {
     first_difference: Option<&'a Setting>,
     first_undecided: Option<&'a Setting>,
     notes: &'a [String],
-    parameter: &'a str,
+    parameter: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[expect(
+        clippy::option_option,
+        reason = "it is absent unless asked for, and null if none is found"
+    )]
+    guess: Option<Option<Recurrence>>,
 }
 
 #[derive(Serialize)]
@@ -217,7 +288,8 @@ impl<C: Cost> Serialize for Findings<C> {
             first_difference: self.first_difference(),
             first_undecided: self.first_undecided(),
             notes: &self.notes,
-            parameter: &self.subject.parameter,
+            parameter: self.subject.parameter_names(),
+            guess: self.subject.wants_a_guess.then(|| self.guess()),
         };
         json.serialize(serializer)
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::race::{Contender, Here, race};
-use super::{Findings, Program, Setting, Subject, Trial, TrialRunner};
+use super::{Family, Findings, Program, Setting, Subject, Trial, TrialRunner};
 use crate::base::error::{Error, Result};
 use crate::base::options::Shortcut;
 use crate::base::options::{Logic, Options, Solver};
@@ -17,12 +17,12 @@ use crate::questions::document::Document;
 use crate::solve::cross_check::checked_afterwards;
 use crate::solve::{Method, Rivals, Run, SolveTask, solve};
 
-/// What a [`Sweep`] runs, and what it holds to the optimum.
-#[derive(Clone, Debug)]
+/// What a [`Sweep`] runs, and what it holds to the optimum. The default runs each model once.
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct SweepOptions {
-    parameter: String,
-    values: String,
+    pub(crate) family: Family,
+    wants_a_guess: bool,
     data: Data,
     solvers: Vec<Solver>,
     logics: Vec<Logic>,
@@ -54,20 +54,23 @@ pub struct Sweep {
 pub struct ModelTrial {
     model: Source,
     data: Data,
-    parameter: String,
 }
 
 impl SweepOptions {
     /// The values are written as in `1..10`, `0..1:0.25` or `0,10,25`.
     pub fn new(parameter: &str, values: &str) -> Self {
-        Self {
-            parameter: parameter.to_owned(),
-            values: values.to_owned(),
-            data: Data::new(),
-            solvers: Vec::new(),
-            logics: Vec::new(),
-            conjecture: None,
-        }
+        Self::default().and(parameter, values)
+    }
+
+    /// Varies one more parameter, so that each combination is run.
+    pub fn and(mut self, parameter: &str, values: &str) -> Self {
+        self.family.0.push((parameter.to_owned(), values.to_owned()));
+        self
+    }
+
+    /// Looks for the [rule](Sweep::guess) in the optima.
+    pub fn guess(self, wants_a_guess: bool) -> Self {
+        Self { wants_a_guess, ..self }
     }
 
     /// What the models need beside the parameter.
@@ -87,7 +90,7 @@ impl SweepOptions {
         self
     }
 
-    /// Tests a formula for the optimum, in the parameter's name or in `n`.
+    /// Tests a formula for the optimum, in the parameters' names. A single one is also called `n`.
     pub fn conjecture(self, formula: &str) -> Self {
         Self { conjecture: Some(formula.to_owned()), ..self }
     }
@@ -102,19 +105,11 @@ impl SweepOptions {
         if models.is_empty() {
             return Err(Error::invalid("there is no model to run"));
         }
-        if self.data.assignments.iter().any(|given| given.name == self.parameter) {
-            return Err(Error::invalid(format!(
-                "`{}` is given one value, and a list of them too",
-                self.parameter
-            )));
-        }
         let subject = Subject {
-            puzzle: None,
-            parameter: self.parameter.clone(),
-            settings: Setting::list(&self.values)?,
-            grows: !self.values.contains(','),
             names: models.iter().map(|model| model.name.clone()).collect(),
             conjecture: self.conjecture.clone(),
+            wants_a_guess: self.wants_a_guess,
+            ..Subject::of(&self.family, &self.data)?
         };
         let contenders = models.iter().flat_map(|model| self.contenders(model, options)).collect();
         race(subject, contenders, program, host, options)
@@ -125,11 +120,7 @@ impl SweepOptions {
             if self.solvers.is_empty() { &[options.settings.solver] } else { &self.solvers[..] };
         let logics =
             if self.logics.is_empty() { &[options.settings.logic] } else { &self.logics[..] };
-        let trial = ModelTrial {
-            model: model.clone(),
-            data: self.data.clone(),
-            parameter: self.parameter.clone(),
-        };
+        let trial = ModelTrial { model: model.clone(), data: self.data.clone() };
         let mut contenders = Vec::new();
         for &solver in solvers {
             // The CP engine has no rows to linearise.
@@ -204,9 +195,10 @@ impl Trial for ModelTrial {
     type Cost = f64;
 
     /// The time is that of loading and solving. The cross-check and the LP bound come afterwards.
-    fn run(&self, value: &str, options: &Options) -> Result<Run<f64>> {
+    fn run(&self, values: &[(String, String)], options: &Options) -> Result<Run<f64>> {
         let started = Instant::now();
-        let data = self.data.clone().set(&self.parameter, value);
+        let data =
+            values.iter().fold(self.data.clone(), |data, (name, value)| data.set(name, value));
         let document = Document::load(self.model.clone(), &data, options)?;
         if !document.asks_to_solve() {
             return Err(Error::invalid("it has no `minimize`, `maximize` or `solve;`")

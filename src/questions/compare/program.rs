@@ -1,6 +1,5 @@
 //! The user's own program as one more method: its command line, and what it printed as a run.
 
-use super::Setting;
 use crate::base::text::abridged;
 use crate::model::Status;
 use crate::solve::{Cost, Method, Run};
@@ -10,7 +9,7 @@ const QUOTED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// Each may have `{n}`, or the parameter's name in braces. No shell reads them.
+    /// Each may have `{n}`, or a parameter's name in braces. No shell reads them.
     pub words: Vec<String>,
 }
 
@@ -53,10 +52,19 @@ impl Program {
         (quote.is_none() && !words.is_empty()).then_some(Self { words })
     }
 
-    pub fn words_at(&self, parameter: &str, setting: &Setting) -> Vec<String> {
-        let value = setting.to_string();
-        let filled =
-            |word: &String| word.replace(&format!("{{{parameter}}}"), "{n}").replace("{n}", &value);
+    /// A value is never searched for further names.
+    pub fn words_with(&self, values: &[(String, String)]) -> Vec<String> {
+        let piece = |piece: &str| {
+            let (name, rest) = piece.split_once('}')?;
+            Some(values.iter().find(|known| known.0 == name)?.1.clone() + rest)
+        };
+        let filled = |word: &String| {
+            let mut pieces = word.split('{');
+            let first = pieces.next().unwrap_or_default().to_owned();
+            pieces.fold(first, |so_far, next| {
+                so_far + &piece(next).unwrap_or_else(|| format!("{{{next}"))
+            })
+        };
         self.words.iter().map(filled).collect()
     }
 }

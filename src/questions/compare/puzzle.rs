@@ -6,12 +6,14 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::race::{Contender, Here, race};
-use super::{Findings, Heat, MOST_VALUES, Program, Setting, Subject, Trial, TrialRunner};
+use super::{Family, Findings, Heat, MOST_VALUES, Program, Setting, Subject, Trial, TrialRunner};
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Logic, Options};
 use crate::base::source::Source;
-use crate::puzzles::{Approach, Arguments, Puzzle};
+use crate::input::lang::Data;
+use crate::puzzles::own::OWN;
+use crate::puzzles::{Approach, Arguments, Instance, Puzzle};
 use crate::solve::{Method, Minimum, Rivals, Run};
 
 /// What [`Puzzle::compare`] found.
@@ -42,11 +44,16 @@ pub struct Round {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PuzzleTrial {
-    #[serde(serialize_with = "by_name", deserialize_with = "named")]
-    puzzle: Puzzle,
-    variant: Arguments,
+    origin: Origin,
     approach: Approach,
     model: Option<Source>,
+}
+
+/// Where the instances come from.
+#[derive(Clone, Serialize, Deserialize)]
+enum Origin {
+    Bundled(#[serde(serialize_with = "by_name", deserialize_with = "named")] Puzzle, Arguments),
+    File(Source, Data),
 }
 
 fn by_name<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Error> {
@@ -99,19 +106,12 @@ impl Puzzle {
             )));
         }
         self.variant_of_size(*sizes.end(), &what.variant)?;
-        let mut contenders = Vec::new();
-        for (approach, logic, model) in what.entrants(self, options.settings.logic)? {
-            let options = options.clone().logic(logic);
-            let blank = Run::unfinished(self, approach, model.as_ref(), &options);
-            let choice = self.choice(approach, options.wording);
-            let trial =
-                PuzzleTrial { puzzle: self, variant: what.variant.clone(), approach, model };
-            contenders.push(Contender { trial, options, blank, choice });
-        }
+        let origin = Origin::Bundled(self, what.variant.clone());
+        let contenders = what.contenders(self, &origin, options)?;
         self.variant_of_size(*sizes.start(), &what.variant)?;
         let subject = Subject {
             puzzle: Some(self),
-            parameter: "n".to_owned(),
+            parameters: vec!["n".to_owned()],
             settings: sizes.map(Setting::Size).collect(),
             grows: true,
             names: contenders
@@ -119,8 +119,56 @@ impl Puzzle {
                 .filter_map(|contender| contender.blank.model.clone())
                 .collect(),
             conjecture: what.conjecture.clone(),
+            wants_a_guess: what.wants_a_guess,
+            constants: Vec::new(),
         };
         race(subject, contenders, program, host, options)
+    }
+}
+
+impl CompareOptions {
+    /// For a puzzle file with its data.
+    pub(crate) fn run_on_a_file(
+        &self,
+        host: &mut dyn TrialRunner<PuzzleTrial>,
+        (source, data): (Source, Data),
+        family: &Family,
+        program: Option<Program>,
+        options: &Options,
+    ) -> Result<Findings<Count>> {
+        let subject = Subject {
+            puzzle: Some(OWN),
+            conjecture: self.conjecture.clone(),
+            wants_a_guess: self.wants_a_guess,
+            ..Subject::of(family, &data)?
+        };
+        race(
+            subject,
+            self.contenders(OWN, &Origin::File(source, data), options)?,
+            program,
+            host,
+            options,
+        )
+    }
+
+    fn contenders(
+        &self,
+        puzzle: Puzzle,
+        origin: &Origin,
+        options: &Options,
+    ) -> Result<Vec<Contender<PuzzleTrial>>> {
+        let contender = |(approach, logic, model): Entrant| {
+            let options = options.clone().logic(logic);
+            let blank = Run::unfinished(puzzle, approach, model.as_ref(), &options);
+            let choice = puzzle.choice(approach, options.wording);
+            Contender {
+                trial: PuzzleTrial { origin: origin.clone(), approach, model },
+                options,
+                blank,
+                choice,
+            }
+        };
+        Ok(self.entrants(puzzle, options.settings.logic)?.into_iter().map(contender).collect())
     }
 }
 
@@ -129,9 +177,21 @@ impl Trial for PuzzleTrial {
     const RIVALS: Rivals = Rivals::Methods;
     type Cost = Count;
 
-    fn run(&self, size: &str, options: &Options) -> Result<Run> {
-        let size = size.parse().map_err(|_| Error::invalid("a size is a whole number"))?;
-        let instance = self.puzzle.variant_of_size(size, &self.variant)?;
+    fn run(&self, values: &[(String, String)], options: &Options) -> Result<Run> {
+        let instance = match &self.origin {
+            Origin::Bundled(puzzle, variant) => {
+                let size = values.first().and_then(|(_, size)| size.parse().ok());
+                puzzle.variant_of_size(
+                    size.ok_or_else(|| Error::invalid("a size is a whole number"))?,
+                    variant,
+                )?
+            }
+            Origin::File(source, data) => {
+                let data =
+                    values.iter().fold(data.clone(), |data, (name, value)| data.set(name, value));
+                Instance::load(source.clone(), &data, options)?
+            }
+        };
         instance.run_within_reach(self.approach, self.model.as_ref(), options)
     }
 }
@@ -190,6 +250,7 @@ pub struct CompareOptions {
     model: Option<Source>,
     pub(super) conjecture: Option<String>,
     pub(super) variant: Arguments,
+    wants_a_guess: bool,
 }
 
 /// A method with its linearisation, and the user's model that stands in for its own.
@@ -229,6 +290,11 @@ impl CompareOptions {
         Self { conjecture: Some(formula.to_owned()), ..self }
     }
 
+    /// Looks for the [rule](Comparison::guess) in the optima.
+    pub fn guess(self, wants_a_guess: bool) -> Self {
+        Self { wants_a_guess, ..self }
+    }
+
     /// Gives the instances further arguments beside their size, such as `posts`.
     pub fn arguments(self, variant: Arguments) -> Self {
         Self { variant, ..self }
@@ -259,7 +325,8 @@ impl CompareOptions {
         // A user's model is always held to another method.
         let needs_referee = self.model.is_some() && !runs(Method::Search) && !runs(Method::Formula);
         for approach in [Approach::Search, Approach::Formula] {
-            if needs_referee || runs(approach.method()) {
+            let is_there = puzzle.runs_unasked(approach.method()) || !self.methods.is_empty();
+            if needs_referee || (is_there && runs(approach.method())) {
                 entrants.push((approach, logic, None));
             }
         }

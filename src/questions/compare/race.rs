@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::setting::finite;
 use super::{Ending, Findings, Heat, Program, Setting, Subject};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
 use crate::input::lang::Program as Language;
+use crate::puzzles::Puzzle;
 use crate::solve::{Cost, Rivals, Ruling, Run, judge};
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(10);
@@ -24,8 +26,9 @@ pub trait Trial: Clone + Serialize + DeserializeOwned {
     const RIVALS: Rivals;
     type Cost: Cost;
 
-    /// A value that is beyond the contender is an error of the kind `TooLarge`.
-    fn run(&self, value: &str, options: &Options) -> Result<Run<Self::Cost>>;
+    /// With each parameter at its value. If that is beyond the contender, the error is of the kind
+    /// `TooLarge`.
+    fn run(&self, values: &[(String, String)], options: &Options) -> Result<Run<Self::Cost>>;
 }
 
 pub struct Contender<T: Trial> {
@@ -47,11 +50,11 @@ pub trait TrialRunner<T: Trial> {
     fn run(
         &mut self,
         trial: &T,
-        value: &str,
+        values: &[(String, String)],
         _name: &str,
         options: &Options,
     ) -> Result<Option<Run<T::Cost>>> {
-        trial.run(value, &options.started()).map(Some)
+        trial.run(values, &options.started()).map(Some)
     }
 
     fn run_program(&mut self, _words: &[String], _limit: Duration) -> Result<Ending> {
@@ -81,6 +84,9 @@ pub fn race<T: Trial>(
     host: &mut dyn TrialRunner<T>,
     options: &Options,
 ) -> Result<Findings<T::Cost>> {
+    if subject.wants_a_guess && subject.parameters.len() != 1 {
+        return Err(Error::invalid("a rule is guessed from the values of exactly one parameter"));
+    }
     let guesses = subject.settings.iter().map(|setting| conjectured(&subject, setting, options));
     let guesses = guesses.collect::<Result<Vec<_>>>()?;
     host.begin(&subject);
@@ -102,7 +108,9 @@ pub fn race<T: Trial>(
 fn conjectured(subject: &Subject, setting: &Setting, options: &Options) -> Result<Option<f64>> {
     let Some(formula) = &subject.conjecture else { return Ok(None) };
     let text = Source::new("the conjecture", formula);
-    Language::function_of(&text, &subject.parameter, setting.number(), options)
+    let names = subject.names_at(setting);
+    let numbers = names.iter().filter_map(|(name, value)| Some((name.as_str(), finite(value)?)));
+    Language::function_of(&text, &numbers.collect::<Vec<_>>(), options)
         .map(Some)
         .map_err(|error| error.during(&format!("at {}", subject.at(setting))))
 }
@@ -180,7 +188,7 @@ impl<T: Trial> Race<'_, T> {
     /// If so, an error is one of this value or this engine, and must not cost the other runs.
     fn has_run_its_model(&self, contender: &Contender<T>, now: &[Run<T::Cost>]) -> bool {
         let mut runs = self.findings.runs().map(|(_, run)| run).chain(now);
-        self.findings.subject.puzzle.is_none()
+        self.findings.subject.puzzle.is_none_or(Puzzle::is_from_a_file)
             && runs.any(|run| run.formulation == contender.blank.formulation)
     }
 
@@ -190,7 +198,8 @@ impl<T: Trial> Race<'_, T> {
         let options = contender.options.clone().time_limit(limit);
         let name = format!("{}, {}", self.findings.subject.at(setting), contender.blank.name());
         let started = Instant::now();
-        let note = match self.host.run(&contender.trial, &setting.to_string(), &name, &options) {
+        let values = self.findings.subject.values_at(setting);
+        let note = match self.host.run(&contender.trial, &values, &name, &options) {
             Ok(Some(mut run)) => {
                 let took_it_all = run.seconds >= NEARLY_ALL_THE_TIME * limit.as_secs_f64();
                 if took_it_all && !run.status.is_proved() && run.fault.is_none() {
@@ -211,7 +220,7 @@ impl<T: Trial> Race<'_, T> {
         let Some(program) = self.program.as_ref().filter(|_| !is_interrupted) else {
             return Ok(None);
         };
-        let words = program.words_at(&self.findings.subject.parameter, setting);
+        let words = program.words_with(&self.findings.subject.names_at(setting));
         let started = Instant::now();
         let limit = self.limit();
         let run = self.host.run_program(&words, limit)?.into_run(started.elapsed().as_secs_f64());

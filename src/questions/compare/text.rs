@@ -5,12 +5,15 @@ use std::fmt;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
+use super::guess::Recurrence;
 use super::{Comparison, Findings, Heat, Setting, Subject, Sweep};
 use crate::base::remedy::Wording;
 use crate::base::text::{joined, number, significant};
+use crate::puzzles::Puzzle;
+use crate::questions::Inputs;
 use crate::render::csv::csv;
 use crate::render::page::{figure, page, table, viewer_script};
-use crate::render::table::{padded, row};
+use crate::render::table::{aligned, padded, row};
 use crate::render::{Conclusion, Present};
 use crate::solve::{Cost, Method, Run};
 
@@ -44,7 +47,7 @@ const COLUMNS: [Column; 12] = [
     words("answer", 6),
 ];
 const CSV_HEADER: &str =
-    "n method formulation logic rows columns nonzeros relaxation gap nodes seconds optimum status";
+    "method formulation logic rows columns nonzeros relaxation gap nodes seconds optimum status";
 
 /// The first column is the parameter's, and the third has the models' names.
 #[derive(Default)]
@@ -58,8 +61,8 @@ impl Layout {
         let mut titles: Vec<String> =
             COLUMNS.iter().map(|column| column.title.to_owned()).collect();
         let mut widths: Vec<usize> = COLUMNS.iter().map(|column| column.width).collect();
-        if !titles.contains(&subject.parameter) {
-            titles[0].clone_from(&subject.parameter);
+        if !titles.contains(&subject.parameter_names()) {
+            titles[0] = subject.parameter_names();
         }
         let values = subject.settings.iter().map(|setting| setting.to_string().width());
         widths[0] = values.fold(widths[0].max(titles[0].width()), usize::max);
@@ -88,7 +91,9 @@ impl Layout {
 /// The summary alone, to follow rows that were shown as they finished.
 impl<C: Cost> Present for Findings<C> {
     fn text(&self, _: Wording) -> String {
-        format!("\n{}\n", joined(self.summary(), "\n"))
+        let grid =
+            Some(aligned(&self.grid())).filter(|grid| !grid.is_empty()).map(|grid| grid + "\n");
+        format!("\n{}{}\n", grid.unwrap_or_default(), joined(self.summary(), "\n"))
     }
 
     fn conclusion(&self) -> Conclusion {
@@ -121,6 +126,12 @@ macro_rules! render_findings {
                 self.findings.svg()
             }
 
+            /// The shortest linear recurrence of the optima, if three of them agree beyond those
+            /// that determine it.
+            pub fn guess(&self) -> Option<Recurrence> {
+                self.findings.guess()
+            }
+
             /// A page with the charts and the table.
             pub fn html(&self) -> String {
                 self.findings.html()
@@ -138,8 +149,16 @@ render_findings!(Comparison, Sweep);
 
 impl<C: Cost> Findings<C> {
     pub fn csv(&self) -> String {
-        let head = CSV_HEADER.split(' ').map(String::from).collect();
-        let body = self.runs().map(|(setting, run)| exact_cells(setting, run));
+        // Each of several parameters has a column, in the place of `n`.
+        let parameters = match &self.subject.parameters[..] {
+            [_] => row!["n"],
+            others => others.to_vec(),
+        };
+        let head = parameters.into_iter().chain(CSV_HEADER.split(' ').map(String::from)).collect();
+        let body = self.runs().map(|(setting, run)| {
+            let values = setting.parts().into_iter().map(ToString::to_string);
+            values.chain(exact_cells(setting, run).into_iter().skip(1)).collect()
+        });
         csv(&[head].into_iter().chain(body).collect::<Vec<_>>())
     }
 
@@ -186,6 +205,9 @@ impl<C: Cost> Findings<C> {
                 at(setting)
             ));
         }
+        if self.subject.wants_a_guess {
+            lines.extend(self.guess_in_words());
+        }
         if let Some(setting) = self.first_undecided() {
             let why = if self.was_interrupted { ": interrupted" } else { "" };
             lines.push(format!("No method decided {}{why}.", at(setting)));
@@ -215,7 +237,12 @@ impl<C: Cost> Findings<C> {
                 Some(format!("The methods disagree at {}. {reason}.", self.subject.at(setting)))
             }
             None if is_puzzle => {
-                Some("The bundled methods agree wherever they finished.".to_owned())
+                let bundled = if self.subject.puzzle.is_some_and(Puzzle::is_from_a_file) {
+                    ""
+                } else {
+                    "bundled "
+                };
+                Some(format!("The {bundled}methods agree wherever they finished."))
             }
             None if has_rivals && self.first_wrong_model().is_none() => {
                 Some("The runs agree wherever they finished.".to_owned())
@@ -283,8 +310,11 @@ impl<C: Cost> Findings<C> {
     }
 
     pub(crate) fn markup(&self) -> Markup {
+        let inputs = Inputs { given: self.given.clone(), warnings: self.warnings() };
         html! {
             @for line in self.summary() { p { (line) } }
+            (inputs.markup())
+            (table(&self.grid()))
             (figure(&self.svg()))
             (table(&self.table()))
         }

@@ -8,18 +8,16 @@ mod text;
 use serde::{Serialize, Serializer};
 
 use dimension::Dimensions;
-use separation::{comparisons, test_cut};
+use separation::{as_row, comparisons, test_cut};
 
-use super::lp::{LinearProgram, Row};
+use super::lp::LinearProgram;
 use super::plane::{Marks, Plane};
 use super::solve::relax::LpPoint;
 use super::{Decided, Document};
 use crate::base::error::{Error, Result};
-use crate::base::fraction::read;
 use crate::base::options::Options;
-use crate::mip::simplify::RowSense;
 use crate::mip::{Lp, Mip, reformulate_with_any_epsilon};
-use crate::model::{Comparison, Entry, Formula, Relation, Solution};
+use crate::model::{Entry, Formula, Solution};
 use crate::render::json::Object;
 
 /// What [`Document::cut`] found.
@@ -128,18 +126,6 @@ impl Document {
         };
         Some(plane.drawing(&marks).svg(self.name()).into_string())
     }
-}
-
-/// None unless it is linear.
-fn as_row(Comparison { left, relation, right }: &Comparison) -> Option<Row> {
-    let sense = match relation {
-        Relation::Le | Relation::Lt => RowSense::Le,
-        Relation::Ge | Relation::Gt => RowSense::Ge,
-        Relation::Eq | Relation::Ne => RowSense::Eq,
-    };
-    let terms = left.terms.iter().map(|&(x, a)| (x.index(), read(a).value)).collect();
-    let right = read(*right).value - read(left.constant).value;
-    left.functions.is_empty().then(|| Row { name: "Cut".to_owned(), terms, sense, right })
 }
 
 impl Cut {

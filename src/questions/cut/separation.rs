@@ -5,13 +5,17 @@
 
 use crate::base::deep;
 use crate::base::error::{Error, Result};
+use crate::base::fraction::read;
 use crate::base::options::Options;
 use crate::base::tolerance::CLEAR_VIOLATION;
-use crate::mip::{Aim, Lp, Presolve, reformulate, solve_lp};
+use crate::mip::simplify::RowSense;
+use crate::mip::{Aim, Lp, Mip, Presolve, reformulate, solve_lp};
 use crate::model::{
     Comparison, Compound, Expr, Formula, Model, Node, Outcome, Point, Relation, Sense, Solution,
     Status, Verdict,
 };
+use crate::questions::lp::Row;
+use crate::questions::lp::exact_values::Vertex;
 use crate::solve::solve_derived;
 
 pub struct CutTest {
@@ -28,13 +32,25 @@ pub struct CutTest {
 pub fn test_cut(model: &Model, cut: &Formula, options: &Options) -> Result<CutTest> {
     let comparisons = comparisons(cut)
         .ok_or_else(|| Error::invalid("expected an inequality, such as `2*x + 3*y <= 15`"))?;
+    let mip = &reformulate(model, options)?;
     let mut counterexample = None;
     let mut model_is_infeasible = false;
     let mut open = None;
     for violation in comparisons.iter().flat_map(violations) {
         let verdict = worst_case(model, violation, options)?;
         // A counterexample is one whether or not it is the worst.
-        if let Some(worst) = verdict.solution().filter(|worst| !worst.holds(cut)) {
+        let breaks = |worst: &&Solution| {
+            let values = &worst.values;
+            !worst.holds(cut)
+                || (values.len() == mip.columns.len()
+                    && breaks_exactly(
+                        &comparisons,
+                        model,
+                        &mip.with_integers_fixed(values),
+                        values,
+                    ))
+        };
+        if let Some(worst) = verdict.solution().filter(breaks) {
             counterexample = Some(worst.clone().valued_by(model));
             break;
         }
@@ -47,12 +63,14 @@ pub fn test_cut(model: &Model, cut: &Formula, options: &Options) -> Result<CutTe
         return Err(error);
     }
 
-    let relaxation = match relax(model, options) {
+    let relaxation = match solve_lp(model, mip, Presolve::On, options) {
         Err(error) if error.is_undecided() => None,
         result => Some(result?),
     };
     let cuts_relaxation = match &relaxation {
-        Some(Lp::Optimal { values, .. }) => !Point::relaxed(values).holds(cut),
+        Some(Lp::Optimal { values, .. }) => {
+            !Point::relaxed(values).holds(cut) || breaks_exactly(&comparisons, model, mip, values)
+        }
         _ => false,
     };
     let is_linear = comparisons.iter().all(|comparison| comparison.left.functions.is_empty());
@@ -60,6 +78,24 @@ pub fn test_cut(model: &Model, cut: &Formula, options: &Options) -> Result<CutTe
     with_cut.require("the inequality", cut);
     let tightened = if is_linear { relax(&with_cut, options).ok() } else { None };
     Ok(CutTest { counterexample, model_is_infeasible, relaxation, cuts_relaxation, tightened })
+}
+
+/// `x <= 0.333333` cuts off 1/3 by less than the tolerance, which only exact fractions can show.
+fn breaks_exactly(comparisons: &[Comparison], model: &Model, lp: &Mip, values: &[f64]) -> bool {
+    let Some(vertex) = Vertex::near(model, lp, values) else { return false };
+    comparisons.iter().filter_map(as_row).any(|row| !row.holds_at(&vertex.point))
+}
+
+/// None unless it is linear.
+pub fn as_row(Comparison { left, relation, right }: &Comparison) -> Option<Row> {
+    let sense = match relation {
+        Relation::Le | Relation::Lt => RowSense::Le,
+        Relation::Ge | Relation::Gt => RowSense::Ge,
+        Relation::Eq | Relation::Ne => RowSense::Eq,
+    };
+    let terms = left.terms.iter().map(|&(x, a)| (x.index(), read(a).value)).collect();
+    let right = read(*right).value - read(left.constant).value;
+    left.functions.is_empty().then(|| Row { name: "Cut".to_owned(), terms, sense, right })
 }
 
 fn relax(model: &Model, options: &Options) -> Result<Lp> {

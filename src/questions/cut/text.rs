@@ -12,6 +12,9 @@ use crate::render::page::{figure, headline, paragraphs};
 use crate::render::report::{assignment, display_as_text};
 use crate::render::{Conclusion, Present};
 
+const NO_FACET_TEST: &str = "Whether it is a facet is tested only for one linear <= or >=, in a \
+    small model.\n";
+
 display_as_text!(Cut);
 
 impl Present for Cut {
@@ -21,10 +24,19 @@ impl Present for Cut {
             Validity::Vacuous => "Valid, but only because the model has no solution.\n".to_owned(),
             Validity::Invalid(solution) => {
                 let values = assignment(solution.values().nonzero(), 30);
-                format!("Not valid: it cuts off the solution {values}.\n")
+                match solution.values().nonzero().next() {
+                    Some(_) => format!("Not valid: it cuts off the solution {values}.\n"),
+                    None => {
+                        "Not valid: it cuts off the solution in which each variable is 0.\n".into()
+                    }
+                }
             }
         };
-        text += &self.dimensions.map(face).unwrap_or_default();
+        match (self.dimensions, &self.validity) {
+            (Some(dimensions), _) => text += &face(dimensions),
+            (None, Validity::Valid) => text += NO_FACET_TEST,
+            (None, _) => {}
+        }
         let values = |point: &LpPoint| assignment(point.values().nonzero(), 12);
         text += &match &self.separation {
             Separation::CutsOff(point) => {

@@ -61,22 +61,31 @@ fn derive(
     let mut others = sparse(tableau.rows[row].iter().cloned());
     others.retain(|term| term.0 != basic);
     let right = &tableau.right[row];
-    let spelt = |terms: &Terms, sense, right: &RBig| {
-        Notation::Text.row(
-            &Row { name: String::new(), terms: terms.clone(), sense, right: right.clone() },
-            &names,
-        )
-    };
     let whole_row = [vec![(basic, RBig::ONE)], others.clone()].concat();
-    let mut working =
-        vec![["its row of the tableau".into(), spelt(&whole_row, RowSense::Eq, right)]];
+    let source = Row {
+        name: String::new(),
+        terms: whole_row.clone(),
+        sense: RowSense::Eq,
+        right: right.clone(),
+    };
+    let mut working = vec![["its row of the tableau".into(), Notation::Text.row(&source, &names)]];
 
     let scale = |column: usize| form.columns[column].scale.clone().map(RBig::from);
-    let scaled = others
-        .iter()
-        .filter_map(|&(x, _)| Some((scale(x).filter(|it| *it != RBig::ONE)?, names[x])));
-    let scaled = joined(scaled.map(|(scale, name)| format!("{scale} {name}")), ", ");
-    working.extend((!scaled.is_empty()).then(|| ["these count as whole".into(), scaled]));
+    // A slack that is whole only after scaling is shown as the multiple that is whole.
+    let unit = |column: usize| scale(column).unwrap_or(RBig::ONE);
+    let in_units = |terms: &Terms, sense, right: &RBig| {
+        let name = |(x, name): (usize, &&str)| match unit(x) {
+            unit if unit == RBig::ONE => name.to_string(),
+            unit => format!("({unit} {name})"),
+        };
+        let units: Vec<String> = names.iter().enumerate().map(name).collect();
+        let terms = terms.iter().map(|(x, a)| (*x, a / unit(*x))).collect();
+        let row = Row { name: String::new(), terms, sense, right: right.clone() };
+        Notation::Text.row(&row, &Vec::from_iter(units.iter().map(String::as_str)))
+    };
+    if others.iter().any(|term| unit(term.0) != RBig::ONE) {
+        working.push(["in whole amounts".into(), in_units(&whole_row, RowSense::Eq, right)]);
+    }
     let continuous = joined(
         others.iter().filter(|term| scale(term.0).is_none()).map(|term| names[term.0]),
         ", ",
@@ -97,7 +106,7 @@ fn derive(
     let weights: Terms =
         others.iter().map(|term| (term.0, weight(term))).filter(|x| !x.1.is_zero()).collect();
     let step = if is_mixed { "the mixed-integer cut" } else { "the fractional parts" };
-    working.push([step.into(), spelt(&weights, RowSense::Ge, &f)]);
+    working.push([step.into(), in_units(&weights, RowSense::Ge, &f)]);
 
     // Σ g t ≥ f, with each t = c + Σ a x, is −Σ g a x ≤ Σ g c − f.
     let (mut terms, mut right) = (Terms::new(), -f.clone());

@@ -55,8 +55,10 @@ impl CuttingPlanes {
 
     fn working(&self, wording: Wording) -> String {
         let mut text = format!("{}\n", self.spelt("The LP relaxation", &self.first));
+        text.extend(self.lp.readings.iter().map(|line| format!("{line}\n")));
         if self.kind == CutKind::Gomory && !self.rounds.is_empty() {
-            text += "The rows come from the last tableau of the simplex method. A slack has the name of its constraint.\n";
+            text += "The rows come from the last tableau of the simplex method. A slack has the \
+                name of its constraint.\n";
         }
         for (round, (cuts, optimum)) in (1..).zip(&self.rounds) {
             for Derivation { from, working, cut } in cuts {
@@ -97,10 +99,10 @@ impl CuttingPlanes {
                 "The integer variables are whole there, so that is the optimum of the MIP."
             }
             End::NoCut if self.kind == CutKind::Cover => "That point breaks no cover inequality.",
-            End::NoCut => "No row gives a cut, because the LP's optimum is a whole line.",
+            End::NoCut => "No row gives a cut, because the LP has free variables and no vertex.",
             End::OutOfRounds => {
                 return format!(
-                    "That point is still fractional, so more {} would go on.\n",
+                    "That point is still fractional. Raise {} to go on.\n",
                     wording.control("rounds")
                 );
             }

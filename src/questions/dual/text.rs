@@ -50,7 +50,8 @@ impl Dual {
         let [primal, dual] =
             if is_maximum { ["maximum", "minimum"] } else { ["minimum", "maximum"] };
         let mut lines = vec![format!(
-            "The primal is a {primal}, so the dual is a {dual}. Its costs are the primal's right sides, \
+            "The primal is a {primal}, so the dual is a {dual}. Its costs are the primal's \
+             right sides, \
              and its right sides are the primal's costs."
         )];
         if self
@@ -60,9 +61,12 @@ impl Dual {
             .any(|row| row.name.ends_with(".lower") || row.name.ends_with(".upper"))
         {
             lines.push(
-                "A bound other than 0 counts as a constraint, and has a dual variable.".to_owned(),
+                "A bound other than 0 counts as a constraint, and has a dual variable. A variable \
+                 that has no other bound then counts as free."
+                    .to_owned(),
             );
         }
+        lines.extend_from_slice(&self.primal.readings);
         let mut groups: IndexMap<String, Vec<&str>> = IndexMap::new();
         for (row, variable) in self.primal.rows.iter().zip(&self.dual.variables) {
             let why = match row.sense {
@@ -106,7 +110,8 @@ impl Dual {
             }
             (Some(_), _) => "The primal and the dual are both infeasible.".into(),
             (None, _) => format!(
-                "The two LPs were not solved. That is done only for at most {MOST_READABLE} constraints and \
+                "The two LPs were not solved. That is done only for at most {MOST_READABLE} \
+                 constraints and \
                  variables, whose numbers are short decimals or fractions."
             ),
         }
@@ -139,8 +144,8 @@ impl Dual {
 
 fn kind(sense: RowSense) -> &'static str {
     match sense {
-        RowSense::Le => "An \"at most\" constraint",
-        RowSense::Ge => "An \"at least\" constraint",
+        RowSense::Le => "An “at most” constraint",
+        RowSense::Ge => "An “at least” constraint",
         RowSense::Eq => "An equation",
     }
 }

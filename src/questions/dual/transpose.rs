@@ -57,8 +57,14 @@ pub fn transpose(lp: LinearProgram) -> [LinearProgram; 2] {
         terms: sparse(primal.rows.iter().map(|row| row.right.clone())),
         constant: primal.objective.constant.clone(),
     };
-    let dual =
-        LinearProgram { variables, rows, objective, has_logic: false, inexact: primal.inexact };
+    let dual = LinearProgram {
+        variables,
+        rows,
+        objective,
+        has_logic: false,
+        readings: Vec::new(),
+        inexact: primal.inexact,
+    };
     [primal, dual]
 }
 

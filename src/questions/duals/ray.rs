@@ -31,7 +31,7 @@ pub enum Ray {
 
 impl Document {
     /// The ray of an LP relaxation that is unbounded or infeasible. None if it has an optimum, or
-    /// if its infeasibility rests on logic or on bounds alone.
+    /// if its infeasibility rests on logic, on bounds alone, or on one constraint alone.
     ///
     /// ```
     /// use puzzlemip::report::Ray;
@@ -43,7 +43,8 @@ impl Document {
     /// model.require("room", load.le(3));
     ///
     /// let ray = Document::from(model).ray(&Options::new())?;
-    /// assert!(matches!(ray, Some(Ray::Multipliers(both)) if both[0].1 == 1.0 && both[1].1 == -1.0));
+    /// let Some(Ray::Multipliers(both)) = ray else { panic!("the LP is infeasible") };
+    /// assert_eq!((both[0].1, both[1].1), (1.0, -1.0));
     /// # Ok::<(), puzzlemip::Error>(())
     /// ```
     ///

@@ -13,7 +13,7 @@ use crate::base::fraction::read;
 use crate::base::text::{counted, number};
 use crate::mip::Mip;
 use crate::mip::simplify::RowSense;
-use crate::model::{Model, Part, Sense};
+use crate::model::{Compound, Model, Part, Relation, Sense, Visited};
 
 /// With more constraints or more variables, nobody would read a tableau.
 pub const MOST_READABLE: usize = 50;
@@ -27,6 +27,8 @@ pub struct LinearProgram {
     pub objective: Objective,
     /// The model has logic, which these rows state with helpers.
     pub has_logic: bool,
+    /// Where these rows and bounds differ from what was written.
+    pub readings: Vec<String>,
     /// The first number that is no short decimal or fraction, such as a square root.
     pub inexact: Option<(f64, Part)>,
 }
@@ -85,7 +87,8 @@ impl LinearProgram {
             terms: costs.map(|&(x, a)| (x as usize, exactly(a, Part::Objective))).collect(),
             constant: exactly(mip.objective.constant, Part::Objective),
         };
-        Self { variables, rows, objective, has_logic: model.first_not_linear().is_some(), inexact }
+        let has_logic = model.first_not_linear().is_some();
+        Self { variables, rows, objective, has_logic, readings: readings(model, mip), inexact }
     }
 
     /// The same, for a question that works on tableaux.
@@ -95,7 +98,8 @@ impl LinearProgram {
             let [rows, columns] =
                 [counted(size.rows, "constraint"), counted(size.columns, "variable")];
             let message = format!(
-                "this LP has {rows} and {columns}, and a tableau may have at most {MOST_READABLE} of each"
+                "this LP has {rows} and {columns}, and a tableau may have at most \
+                 {MOST_READABLE} of each"
             );
             return Err(Error::invalid(message).advise("use smaller data"));
         }
@@ -142,6 +146,27 @@ impl LinearProgram {
         self.variables.iter().zip(point).all(is_within)
             && self.rows.iter().all(|row| row.holds_at(point))
     }
+}
+
+fn readings(model: &Model, mip: &Mip) -> Vec<String> {
+    let mut lines = Vec::new();
+    if model.domains.iter().any(|domain| domain.rounded() != *domain) {
+        lines.push("The bounds of the integer variables were rounded to whole numbers.".to_owned());
+    }
+    let mut is_strict = false;
+    for operand in model.operands() {
+        operand.visit_constructs(&mut |node| {
+            is_strict |= matches!(node, Visited::Compound(Compound::Compare(comparison))
+                if matches!(comparison.relation, Relation::Lt | Relation::Gt));
+        });
+    }
+    if let Some(epsilon) = mip.trace.epsilon.map(number) {
+        lines.push(format!("The strict comparisons were read with epsilon = {epsilon}."));
+    } else if is_strict {
+        lines
+            .push("A strict comparison of integers was tightened, as 2 x < 7 is to x <= 3.".into());
+    }
+    lines
 }
 
 impl Row {

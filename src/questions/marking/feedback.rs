@@ -3,6 +3,7 @@
 
 use maud::{Markup, html};
 
+use super::diff::Point;
 use super::marks::Mark;
 use super::remarks::Remark;
 use crate::base::remedy::Wording;
@@ -41,7 +42,7 @@ impl Mark {
             @for remark in self.remarks(wording) {
                 @if let Some(point) = remark.point {
                     p { (pointing_down(&remark)) }
-                    div.point { (value_tables(point.iter().map(|(entry, value)| (entry, number(value))), |_| Vec::new())) }
+                    div.point { (tables_of(point)) }
                 } @else {
                     p { (remark.before) }
                 }
@@ -73,4 +74,8 @@ fn headline(verdict: &str) -> &'static str {
         "undecided" => "Not decided: your model was neither proved right nor shown to be wrong.",
         _ => "Your model could not be compared.",
     }
+}
+
+fn tables_of(point: &Point) -> Markup {
+    value_tables(point.iter().map(|(entry, value)| (entry, number(value))), |_| Vec::new())
 }

@@ -30,11 +30,14 @@ impl Simplex {
             };
             let array =
                 format!("\\begin{{array}}{{{layout}}}\n{}\n\\end{{array}}", lines.join("\n"));
+            // The box keeps the title on the same page as its step.
             latex += &format!(
-                "\\medskip\\noindent\\textbf{{{}}}\\par\\nopagebreak\n",
-                self.title(number)
+                "\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}\\textbf{{{}}}\n{}\
+                 \\end{{minipage}}\\par\\medskip\n{}",
+                self.title(number),
+                fitted(&array),
+                paragraph(&self.remarks(number))
             );
-            latex += &(fitted(&array) + &paragraph(&self.remarks(number)));
         }
         latex
     }

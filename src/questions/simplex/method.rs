@@ -115,8 +115,7 @@ impl Method<'_> {
 
     fn next_pivot(&mut self) -> Result<Pivot, Ending> {
         let tableau = &self.tableau;
-        let is_stuck = tableau.phase == 1 && tableau.improving_columns().next().is_none();
-        if let Some(given) = self.given.pop_front_if(|_| !is_stuck) {
+        if let Some(given) = self.given.pop_front() {
             let row = check(tableau, given).map_err(Ending::Mistake)?;
             return Ok(Pivot { row, column: given[0], reason: Reason::Given });
         }

@@ -51,7 +51,7 @@ pub fn check(tableau: &Tableau, columns @ [enters, leaves]: [usize; 2]) -> Resul
         return mistake(Fault::AlreadyBasic);
     }
     let gain = tableau.gain(enters);
-    let is_optimal = tableau.improving_columns().next().is_none();
+    let is_optimal = tableau.phase == 2 && tableau.improving_columns().next().is_none();
     if gain < RBig::ZERO || (gain.is_zero() && !is_optimal) {
         return mistake(Fault::NotImproving);
     }
@@ -87,6 +87,9 @@ impl Mistake {
                     change => format!("makes {objective} worse by {change}"),
                 };
                 let others = match some_of(tableau.improving_columns().map(|x| names[x]), 10) {
+                    others if others.is_empty() && tableau.phase == 1 => {
+                        "No column lowers it, so the LP is infeasible".to_owned()
+                    }
                     others if others.is_empty() => "This tableau is optimal already".to_owned(),
                     others => format!("These columns would improve it: {others}"),
                 };
@@ -104,7 +107,8 @@ impl Mistake {
                     None => "No row does, so the LP is unbounded".to_owned(),
                 };
                 format!(
-                    "{leaves} cannot leave, because its entry under {enters} is {}. Only a row with \
+                    "{leaves} cannot leave, because its entry under {enters} is {}. Only a row \
+                     with \
                      a positive entry limits {enters}. {instead}.",
                     tableau.rows[row][column]
                 )

@@ -74,13 +74,16 @@ impl Simplex {
         html! {
             div.scroll { table.tableau {
                 @for head in head {
-                    thead { tr { @for (place, cell) in head.iter().enumerate() { th.figure[place > 0] { (cell) } } } }
+                    thead { tr { @for (place, cell) in head.iter().enumerate() {
+                        th.figure[place > 0] { (cell) }
+                    } } }
                 }
                 tbody { @for row in rows { tr {
                     th { (row[0]) }
                     @for cell in &row[1..] {
                         td.figure[!head.is_empty()].zero[cell == "0"] {
-                            @if let Some(pivot) = cell.strip_suffix(PIVOT) { mark { (pivot) } } @else { (cell) }
+                            @if let Some(pivot) = cell.strip_suffix(PIVOT) { mark { (pivot) } }
+                            @else { (cell) }
                         }
                     }
                 } } }

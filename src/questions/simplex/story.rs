@@ -24,8 +24,12 @@ impl Simplex {
             }
             Ending::Infeasible => format!("{subject} infeasible, as phase 1 shows after {pivots}"),
             Ending::Unbounded(_) => format!("{subject} unbounded, as is seen after {pivots}"),
-            Ending::Mistake(_) => {
-                format!("Pivot {} breaks a rule of the simplex method", taken + 1)
+            Ending::Mistake(mistake) => {
+                let [enters, leaves] = mistake.columns.map(|column| self.standard.names()[column]);
+                format!(
+                    "Pivot {}, {enters} for {leaves}, breaks a rule of the simplex method",
+                    taken + 1
+                )
             }
             Ending::TooManyPivots => {
                 format!("Stopped after {MOST_SHOWN} pivots, which is all that are shown")
@@ -37,6 +41,7 @@ impl Simplex {
     pub(super) fn opening(&self) -> Vec<String> {
         let names = self.standard.names();
         let mut lines: Vec<String> = self.lp.caveat().map(String::from).into_iter().collect();
+        lines.extend_from_slice(&self.lp.readings);
         lines.push("Each column is at least 0. A slack has the name of its constraint.".to_owned());
         for (variable, (constant, terms)) in self.lp.variables.iter().zip(&self.standard.variables)
         {
@@ -55,7 +60,8 @@ impl Simplex {
         let artificial = &names[self.standard.first_artificial..];
         if !artificial.is_empty() {
             lines.push(format!(
-                "The slacks give no feasible start. So phase 1 adds artificial columns, and minimises \
+                "The slacks give no feasible start. So phase 1 adds artificial columns, and \
+                 minimises \
                  their sum: Infeasibility = {}.",
                 artificial.join(" + ")
             ));
@@ -96,7 +102,8 @@ impl Simplex {
         let mut lines = Vec::new();
         if let Some([earlier, _]) = self.cycle.filter(|cycle| cycle[1] == number) {
             lines.push(format!(
-                "This is the basis of step {earlier} again, so the method is cycling. From here on, \
+                "This is the basis of step {earlier} again, so the method is cycling. From here \
+                 on, \
                  Bland's rule chooses the column."
             ));
         }
@@ -136,7 +143,7 @@ impl Simplex {
         if self.form == StepForm::Dictionary {
             let ratios =
                 ratios.iter().map(|(x, ratio)| format!("{ratio} for {}", names[tableau.basis[*x]]));
-            lines.push(format!("The ratios are {}.", joined(ratios, ", ")));
+            lines.push(format!("The ratio test gives {}.", joined(ratios, ", ")));
         }
         lines.push(format!(
             "{leaves} leaves. It has the least ratio, {least}, so it reaches 0 first."
@@ -202,7 +209,8 @@ impl Simplex {
                 lines
             }
             Ending::Infeasible => vec![format!(
-                "No column lowers Infeasibility below {}. So the artificial columns cannot all be 0, \
+                "No column lowers Infeasibility below {}. So the artificial columns cannot all \
+                 be 0, \
                  and the LP has no solution.",
                 last.value
             )],
@@ -217,7 +225,12 @@ impl Simplex {
                     self.spelt(&self.direction().unwrap_or_default())
                 ),
             ],
-            Ending::Mistake(_) => self.mistake().into_iter().collect(),
+            Ending::Mistake(_) => {
+                let mut pivots = self.steps.iter().filter_map(|step| step.1);
+                let was_helped = pivots.any(|pivot| pivot.reason == Reason::DrivingOut);
+                let remark = "Phase 1 had to end first, so your pivots go on from this tableau.";
+                was_helped.then(|| remark.to_owned()).into_iter().chain(self.mistake()).collect()
+            }
             Ending::TooManyPivots => vec!["More pivots would follow.".to_owned()],
         }
     }

@@ -6,6 +6,9 @@ use crate::base::tolerance::{FRACTIONS_PER_UNIT, NEARLY_WHOLE, is_whole};
 use crate::mip::Mip;
 use crate::model::Model;
 
+/// How far an LP bound may be off, for each unit of its size.
+const RELATIVE_NOISE: f64 = 1e-11;
+
 /// Which fractional variable a node branches on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -55,7 +58,7 @@ impl Rules {
 
     /// The best whole number that the bound allows. The LP's noise never costs it a unit.
     pub fn rounded(&self, bound: f64, mip: &Mip) -> Option<f64> {
-        let (sign, noise) = (mip.sense.sign(), NEARLY_WHOLE * bound.abs().max(1.0));
+        let (sign, noise) = (mip.sense.sign(), NEARLY_WHOLE + RELATIVE_NOISE * bound.abs());
         let rounded =
             if fraction(bound) <= noise { bound.round() } else { sign * (sign * bound).ceil() };
         self.rounds_bounds.then_some(rounded + 0.0)

@@ -1,6 +1,8 @@
 // The right of the Models screen: the settings, a run while it lasts, and its answer.
 
 import { about, current, editor, events, offerModels } from "./models.js";
+import { FIRST_TURN, addGame } from "./own-game.js";
+import { addPlayer } from "./player.js";
 import { create, download, element, messageOf, onClick, post, storage } from "./shared.js";
 import * as shelf from "./shelf.js";
 import { addViewers } from "./viewer.js";
@@ -24,10 +26,11 @@ const ACTIONS = {
   tree: ["branch_on", "round_bounds", "fractions"],
   cut: ["kind", "rounds", "inequality"],
   check: [],
+  play: [],
 };
 /** These name the variables of one model, so they are not kept for the next. */
 const OF_ONE_MODEL = ["pivots", "branch_on", "inequality"];
-const SETTINGS = [...new Set(["logic", "epsilon", "reference", "on", "pairs", ...Object.values(ACTIONS).flat()])];
+const SETTINGS = [...new Set(["logic", "epsilon", "horizon", "reference", "on", "pairs", ...Object.values(ACTIONS).flat()])];
 const BETWEEN_GLANCES = 200;
 
 const answer = element("#answer", HTMLElement);
@@ -61,8 +64,9 @@ function question(action) {
   const { name, text } = current;
   const files = current.files.filter((file) => file.text?.trim() !== "");
   const epsilon = control("epsilon").valueAsNumber;
+  const horizon = Math.max(0, Math.round(control("horizon").valueAsNumber));
   const own = Object.fromEntries(ACTIONS[action].map((name) => [name, setting(name)]));
-  const common = { action, name, text, files, logic: setting("logic"), epsilon, ...own };
+  const common = { action, name, text, files, logic: setting("logic"), epsilon, horizon, ...own };
   const theirs = shelf.find(reference.value);
   if (action !== "check" || !theirs) return common;
   return {
@@ -102,6 +106,7 @@ function show({ text, page, error }) {
   if (page) answer.innerHTML = page;
   else answer.replaceChildren(create("pre", { className: error ? "listing error" : "listing", textContent: text }));
   addViewers(answer);
+  addPlayer(answer);
 }
 
 /**
@@ -130,22 +135,30 @@ async function follow(run) {
   }
 }
 
-/** @param {string} action */
-async function ask(action) {
+/**
+ * @param {string} action
+ * @param {import("./own-game.js").Turn} [turn]
+ */
+async function ask(action, turn = FIRST_TURN) {
   const run = { id: crypto.randomUUID(), abort: new AbortController(), started: performance.now(), stop: false };
   const asked = question(action);
   setRunning(run);
-  clear("");
-  follow(run);
+  // Between two moves of a game, the position stays on the page.
+  if (turn === FIRST_TURN) {
+    clear("");
+    follow(run);
+  } else standing.hidden = true;
   // On a narrow screen the answer is below the editor, and may start out of sight.
   if (answer.getBoundingClientRect().top > 0.75 * innerHeight) element("#solve", HTMLElement).scrollIntoView();
-  const request = post("api/run", { ...asked, id: run.id }, run.abort.signal);
+  const request = post("api/run", { ...asked, turn, id: run.id }, run.abort.signal);
   const reply = /** @type {Reply} */ (await request.catch((error) => ({ text: messageOf(error), error: {} })));
   if (running !== run) return;
   setRunning(null);
   shown = { action, question: JSON.stringify(asked) };
   csv = reply.csv ?? "";
   show(reply);
+  // After a change to the rules, the old optimum says nothing.
+  addGame(answer, turn, (next) => ask("play", { ...next, knows_the_optimum: !markIfOld() }));
   if (!markIfOld() && reply.error?.file === asked.name) editor.mark(reply.error?.line ?? null);
 }
 
@@ -174,13 +187,20 @@ function saveSettings() {
   markIfOld();
 }
 
+/** Some controls are only for a puzzle, and some only for a model. */
+function showControls() {
+  const isPuzzle = /^\s*puzzle\b/.test(current.text.replace(/--.*|\/\*[^]*?\*\//g, ""));
+  element("#bench", HTMLElement).classList.toggle("has-puzzle", isPuzzle);
+}
+
 function reset() {
+  showControls();
   setRunning(null);
   for (const name of OF_ONE_MODEL) control(name).value = "";
   clear("Press Solve, or Ctrl+Enter.");
 }
 
-for (const action of Object.keys(ACTIONS)) onClick(`#${action}`, () => ask(action));
+for (const action of Object.keys(ACTIONS)) onClick(action === "play" ? "#play-own" : `#${action}`, () => ask(action));
 onClick("#stop", () => running && (running.stop = true));
 onClick("#csv", () => download(`${current.name.replace(/\.\w+$/, "").replaceAll("/", "-")}.csv`, csv));
 addEventListener("keydown", (event) => {
@@ -191,6 +211,7 @@ addEventListener("keydown", (event) => {
 });
 events.addEventListener("opened", reset);
 events.addEventListener("changed", markIfOld);
+events.addEventListener("changed", showControls);
 events.addEventListener("listed", offerReferences);
 
 offerReferences();

@@ -27,6 +27,12 @@ const OPENING: &str = r"% Needs \usepackage{amsmath,amssymb}
 
 pub fn latex(source: &Source, limits: &Limits) -> Result<String> {
     let mut script = parse::script(source, limits)?;
+    if script.is_puzzle {
+        return Err(source.error(
+            script.name.span,
+            "only a model can be written as LaTeX, and this is a puzzle",
+        ));
+    }
     let symbols = Symbols::collect(source, &script)?;
     let order = resolve::script(source, &symbols, &mut script, &mut Vec::new())?;
     let is_needed = needed(&script, &order);
@@ -61,7 +67,7 @@ fn section(role: Role) -> (u8, &'static str) {
     match role {
         Role::Objective(Sense::Minimize) => (0, "minimize"),
         Role::Objective(Sense::Maximize) => (0, "maximize"),
-        Role::Constraint => (1, "subject to"),
+        Role::Constraint | Role::Move | Role::Goal => (1, "subject to"),
         Role::Variable => (2, "variables"),
         Role::Expression => (3, "where"),
         Role::Parameter => (4, "data"),

@@ -16,6 +16,8 @@ pub(super) const ROLES: [(&str, Role); 5] = [
     ("expression", Role::Expression),
     ("constraint", Role::Constraint),
 ];
+pub(super) const ROLES_IN_A_PUZZLE: [(&str, Role); 2] =
+    [("move", Role::Move), ("goal", Role::Goal)];
 pub(super) const TYPES: [(&str, Type); 5] = [
     ("real", Type::Real),
     ("integer", Type::Integer),
@@ -26,10 +28,13 @@ pub(super) const TYPES: [(&str, Type); 5] = [
 
 impl Parser<'_> {
     pub(super) fn script(&mut self) -> Result<Script> {
-        self.expect_word("model")
-            .map_err(|error| error.advise("a model is written as `model name; ... end`"))?;
-        self.name("the model's name")?;
-        let mut script = Script { title: self.description(), ..Script::default() };
+        self.is_in_a_puzzle = self.take_word("puzzle");
+        if !self.is_in_a_puzzle {
+            self.expect_word("model")
+                .map_err(|error| error.advise("a model is written as `model name; ... end`"))?;
+        }
+        let (name, is_puzzle) = (self.name("a name")?, self.is_in_a_puzzle);
+        let mut script = Script { name, is_puzzle, title: self.description(), ..Script::default() };
         self.semicolon()?;
 
         // A keyword carries over to the entries after it, until a statement ends the run.
@@ -68,6 +73,10 @@ impl Parser<'_> {
         let is_later = self.take_word("then");
         let word = self.word();
         let span = self.advance();
+        if self.is_in_a_puzzle {
+            let error = self.source.error(span, format!("a puzzle has no `{word}`"));
+            return Err(error.advise("its cheapest plan is found; a move may have `costs`"));
+        }
         let has_objective =
             script.declarations.iter().any(|other| matches!(other.role, Role::Objective(_)));
         if is_later && !has_objective {
@@ -103,13 +112,15 @@ impl Parser<'_> {
     fn keywords(&mut self, run: Option<(Role, Type)>) -> Result<(Role, Type)> {
         let start = self.span();
         let value_type = self.keyword(&TYPES);
-        let role = self.keyword(&ROLES);
-        let is_constraint = role.or(run.map(|(role, _)| role)) == Some(Role::Constraint);
-        let has_switch = is_constraint && self.word_ahead(1) == "if";
-        let has_default = role.or(run.map(|(role, _)| role)) == Some(Role::Parameter)
-            && self.word_ahead(1) == "default";
-        let has_two_words = self.peek() == Token::Name && self.ahead(1) == Token::Name;
-        if has_two_words && !has_switch && !has_default {
+        let more: &[_] = if self.is_in_a_puzzle { &ROLES_IN_A_PUZZLE } else { &[] };
+        let role = self.keyword(&ROLES).or_else(|| self.keyword(more));
+        let may_follow_a_name = matches!(
+            (role.or(run.map(|(role, _)| role)), self.word_ahead(1)),
+            (Some(Role::Constraint | Role::Goal), "if")
+                | (Some(Role::Parameter), "default")
+                | (Some(Role::Move), "costs" | "when")
+        );
+        if self.peek() == Token::Name && self.ahead(1) == Token::Name && !may_follow_a_name {
             return Err(self.misspelt_keyword());
         }
         let (role, value_type) = match (role, run) {
@@ -132,7 +143,11 @@ impl Parser<'_> {
         let word = self.word();
         let roles = ROLES.iter().map(|(name, _)| *name);
         let types = TYPES.iter().map(|(name, _)| *name);
-        let hint = did_you_mean(word, roles.chain(types).chain(["minimize", "maximize"]));
+        let others = if self.is_in_a_puzzle { ["move", "goal"] } else { ["minimize", "maximize"] };
+        let hint = did_you_mean(word, roles.chain(types).chain(others)).or_else(|| {
+            let is_of_a_puzzle = ROLES_IN_A_PUZZLE.iter().any(|(name, _)| *name == word);
+            is_of_a_puzzle.then(|| "a file with moves and a goal begins with `puzzle`".to_owned())
+        });
         self.source.error(self.span(), format!("`{word}` is not a keyword here")).with_hint(hint)
     }
 
@@ -153,7 +168,7 @@ impl Parser<'_> {
         }
 
         let mut description = self.description();
-        if role == Role::Constraint && self.take_word("if") {
+        if matches!(role, Role::Constraint | Role::Goal) && self.take_word("if") {
             self.switch(&mut indices)?;
         }
         let has_bounds = role == Role::Variable && self.take(Token::OpenSquare);
@@ -195,8 +210,11 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self, role: Role) -> Result<Option<Definition>> {
-        if role == Role::Variable {
-            return Ok(None);
+        match role {
+            Role::Variable if self.is_in_a_puzzle => return self.start().map(Some),
+            Role::Variable => return Ok(None),
+            Role::Move => return Ok(Some(Definition::Move(Box::new(self.action()?)))),
+            _ => {}
         }
         if !role.takes_data() {
             return self.named_formula(role).map(Some);
@@ -215,13 +233,13 @@ impl Parser<'_> {
         if self.take(Token::Colon) || self.take(Token::Define) {
             return self.expression().map(Definition::Formula);
         }
-        let comparison = if role == Role::Constraint { " <= 1" } else { "" };
+        let comparison = if matches!(role, Role::Constraint | Role::Goal) { " <= 1" } else { "" };
         let hint = format!("a {} is named, as in `Name: x + y{comparison}`", role.noun());
         Err(self.unexpected("`:`").with_hint(hint))
     }
 
     /// What follows the `:=` of a set, a relation or a parameter.
-    fn data_definition(&mut self, role: Role) -> Result<Definition> {
+    pub(super) fn data_definition(&mut self, role: Role) -> Result<Definition> {
         if self.take(Token::OpenSquare) {
             if role == Role::Set && self.is_one_range() {
                 self.bracketed_range().map(Definition::Range)

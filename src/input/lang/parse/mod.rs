@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod indices;
 mod lists;
+mod moves;
 mod operands;
 mod statements;
 pub mod words;
@@ -43,6 +44,7 @@ struct Parser<'a> {
     tokens: Vec<(Token, Span)>,
     position: usize,
     depth: usize,
+    is_in_a_puzzle: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -52,7 +54,14 @@ impl<'a> Parser<'a> {
         limits: &'a Limits,
         rule: fn(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut parser = Self { source, limits, tokens: tokens(source)?, position: 0, depth: 0 };
+        let mut parser = Self {
+            source,
+            limits,
+            tokens: tokens(source)?,
+            position: 0,
+            depth: 0,
+            is_in_a_puzzle: false,
+        };
         let parsed = rule(&mut parser)?;
         parser.expect(Token::End, "nothing more")?;
         Ok(parsed)

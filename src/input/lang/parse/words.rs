@@ -1,16 +1,17 @@
 //! The words that mean something to the parser, for an editor to colour.
 
 use super::calls::AGGREGATES;
-use super::declarations::{ROLES, TYPES};
+use super::declarations::{ROLES, ROLES_IN_A_PUZZLE, TYPES};
 use crate::input::lang::builtins::{Builtin, Construct};
 
 /// Those that no table lists.
 const OF_THE_GRAMMAR: &str = "model end minimize maximize solve if then else for do in not default \
-    atleast atmost exactly Write Writep Draw";
+    atleast atmost exactly Write Writep Draw puzzle costs when";
 
 pub fn keywords() -> Vec<&'static str> {
     let mut words: Vec<_> = OF_THE_GRAMMAR.split(' ').chain(AGGREGATES).collect();
     words.extend(ROLES.map(|(word, _)| word));
+    words.extend(ROLES_IN_A_PUZZLE.map(|(word, _)| word));
     words.extend(TYPES.map(|(word, _)| word));
     words.extend(Builtin::names());
     words.extend(Construct::ALL.map(Construct::name));
@@ -25,6 +26,7 @@ mod tests {
             include_str!("declarations.rs"),
             include_str!("expressions.rs"),
             include_str!("indices.rs"),
+            include_str!("moves.rs"),
             include_str!("operands.rs"),
             include_str!("statements.rs"),
         ];

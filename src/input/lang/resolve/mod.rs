@@ -19,7 +19,9 @@ use std::ops::Range;
 
 pub use symbols::{Axis, Symbols};
 
-use super::syntax::{Declaration, Definition, Id, Node, Role, Script, Statement, Usage};
+use super::syntax::{
+    Action, Assignment, Declaration, Definition, Id, Node, Role, Script, Statement, Usage,
+};
 use crate::base::deep;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Source, Span};
@@ -131,13 +133,16 @@ impl<'a> Resolver<'a> {
             // It is evaluated on demand, when its own table is complete.
             uses.extend(self.uses.drain(..).filter(|&used| used != id));
         }
-        if let Some(Definition::Formula(node)) = &mut declaration.definition {
-            self.node(node)?;
-            let is_stated = declaration.role == Role::Constraint;
-            usage::mark(node, if is_stated { Usage::Plain } else { Usage::Term });
-        } else if let Some(Definition::Range(ends)) = &mut declaration.definition {
-            self.nodes(&mut ends[..])?;
-        } else if let Some(bounds) = &mut declaration.bounds {
+        match &mut declaration.definition {
+            Some(Definition::Formula(node)) => {
+                let is_stated = matches!(declaration.role, Role::Constraint | Role::Goal);
+                self.marked(node, if is_stated { Usage::Plain } else { Usage::Term })?;
+            }
+            Some(Definition::Range(ends)) => _ = self.nodes(&mut ends[..])?,
+            Some(Definition::Move(action)) => self.action(action)?,
+            Some(Definition::List(_)) | None => {}
+        }
+        if let Some(bounds) = &mut declaration.bounds {
             self.nodes(&mut bounds[..])?;
         }
         self.check_hiders()?;
@@ -150,6 +155,25 @@ impl<'a> Resolver<'a> {
         self.scope.clear();
         uses.append(&mut self.uses);
         Ok(uses)
+    }
+
+    fn marked(&mut self, node: &mut Node, usage: Usage) -> Result<()> {
+        self.node(node)?;
+        usage::mark(node, usage);
+        Ok(())
+    }
+
+    fn action(&mut self, Action { cost, when, assignments }: &mut Action) -> Result<()> {
+        for node in cost.iter_mut().chain(when) {
+            self.marked(node, Usage::Plain)?;
+        }
+        for Assignment { indices, target, value } in assignments {
+            self.within(indices, |resolver| {
+                resolver.marked(target, Usage::Plain)?;
+                resolver.marked(value, Usage::Plain)
+            })?;
+        }
+        Ok(())
     }
 
     fn statements(&mut self, statements: &mut [Statement]) -> Result<()> {

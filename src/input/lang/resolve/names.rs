@@ -187,8 +187,8 @@ impl Resolver<'_> {
     /// Finds the declaration of a name, and notes that it is used.
     pub(super) fn declared(&mut self, name: &str, span: Span) -> Result<Id> {
         let id = self.symbols.find(name).ok_or_else(|| self.unknown(name, span))?;
-        if self.symbols.roles[id] == Role::Constraint {
-            let message = format!("`{name}` is a constraint, and has no value");
+        if let role @ (Role::Constraint | Role::Move | Role::Goal) = self.symbols.roles[id] {
+            let message = format!("`{name}` is a {}, and has no value", role.noun());
             return Err(self.source.error(span, message));
         }
         self.uses.push(id);
