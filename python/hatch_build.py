@@ -1,4 +1,7 @@
-"""Tags the wheel for any Python, on systems like the one that compiled the program."""
+"""Tags the wheel for any Python, on the kind of system that compiled the program.
+
+On Linux, auditwheel then replaces that with the oldest systems that the program runs on.
+"""
 
 import platform
 import sysconfig
@@ -8,9 +11,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
 def system() -> str:
-    library, version = platform.libc_ver()
-    if library == "glibc":
-        return f"manylinux_{version}_{platform.machine()}"
     if release := platform.mac_ver()[0]:
         return f"macosx_{release.split('.')[0]}_0_{platform.machine()}"
     return sysconfig.get_platform()

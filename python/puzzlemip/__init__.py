@@ -2,7 +2,21 @@
 
 import sys
 
-from ._commands import coins, compare, cut, cutting_planes, diff, dual, explain, hanoi, puzzle, simplex, slide, solve, tree
+from ._commands import (
+    coins,
+    compare,
+    cut,
+    cutting_planes,
+    diff,
+    dual,
+    explain,
+    hanoi,
+    puzzle,
+    simplex,
+    slide,
+    solve,
+    tree,
+)
 from ._course import Cut, CuttingPlanes, Dual, Simplex
 from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 from ._magic import load_ipython_extension

@@ -36,7 +36,10 @@ class Simplex(Report):
         import pandas
 
         tableau = self.json["tableaux"][number]
-        rows = [[*map(Fraction, row.values()), Fraction(right)] for row, right in zip(tableau["rows"], tableau["right"], strict=True)]
+        rows = [
+            [*map(Fraction, row.values()), Fraction(right)]
+            for row, right in zip(tableau["rows"], tableau["right"], strict=True)
+        ]
         return pandas.DataFrame(rows, index=tableau["basis"], columns=[*tableau["reduced_costs"], "right"])
 
 

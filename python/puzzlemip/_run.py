@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import signal
 import subprocess
 import tempfile
 import warnings
@@ -15,7 +14,8 @@ from typing import Any, TypeVar
 
 from ._errors import CheckFailed, Error, Interrupted, ModelWarning
 
-PROGRAM = Path(__file__).parent / "bin" / "puzzlemip"
+IS_WINDOWS = os.name == "nt"
+PROGRAM = Path(__file__).parent / "bin" / ("puzzlemip.exe" if IS_WINDOWS else "puzzlemip")
 CHECK_FAILED = 4
 
 # A bundled name, or a file's.
@@ -23,6 +23,14 @@ NAME = re.compile(r"[^\s;]+|[^\n;]+\.\w+")
 
 Text = str | os.PathLike[str]
 Result = TypeVar("Result")
+
+
+def file_name(name: str) -> str:
+    """As near to the name as the system allows."""
+    refused = r"^\.*$|[/\\\0]"
+    if IS_WINDOWS:
+        refused += r'|[<>:"|?*\x01-\x1f]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))'
+    return re.sub(refused, "-", name[:100], flags=re.IGNORECASE)
 
 
 class Call:
@@ -41,12 +49,12 @@ class Call:
         self._folder.cleanup()
 
     def write(self, name: str, text: str) -> str:
-        wanted = Path(self._folder.name, re.sub(r"^\.*$|[/\\\0]", "-", name[:100]))
+        wanted = Path(self._folder.name, file_name(name))
         path, number = wanted, 1
         while path.exists():
             number += 1
             path = wanted.with_stem(f"{wanted.stem} {number}")
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="")
         return str(path)
 
     def file(self, name: str, given: Text) -> str:
@@ -59,7 +67,8 @@ class Call:
 
     def shown(self, text: str) -> str:
         """Our own files go by their bare names."""
-        return text.replace(self._folder.name + os.sep, "")
+        folder = self._folder.name + os.sep
+        return text.replace(json.dumps(folder, ensure_ascii=False)[1:-1], "").replace(folder, "")
 
     def operands(self, *operands: object) -> None:
         self._operands += [str(operand) for operand in operands if operand is not None]
@@ -77,7 +86,7 @@ class Call:
             self._flags.append(f"{flag}={value}")
 
     def run(self, result: Callable[[dict[str, Any]], Result]) -> Result:
-        # The program ends when its stdin does, so that it cannot outlive this one.
+        # The program stops when its stdin ends, so that it cannot outlive this one.
         command: list[Text] = [PROGRAM, self._command, *self._flags, "--", *self._operands]
         environment = {**os.environ, "PUZZLEMIP_FOR_PYTHON": "1", "NO_COLOR": "1"}
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
@@ -105,12 +114,13 @@ class Call:
 
 
 def _wait_for(process: subprocess.Popen[bytes]) -> bool:
-    """Whether Ctrl-C came. That gives the program time to hand in its best answer."""
+    """Whether Ctrl-C came. The end of its stdin then asks the program to hand in its best answer."""
     try:
         process.wait()
         return False
     except KeyboardInterrupt:
-        process.send_signal(signal.SIGINT)
+        if process.stdin:
+            process.stdin.close()
         process.wait()
         return True
     finally:

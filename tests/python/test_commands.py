@@ -1,5 +1,6 @@
 """Each command, its errors, and stopping it. These run against the installed wheel."""
 
+import importlib.metadata
 import os
 import signal
 import subprocess
@@ -13,6 +14,7 @@ import psutil
 import pytest
 
 import puzzlemip
+from puzzlemip import _run
 
 JOINER = """model shop; parameter wood := 23; integer variable stools; benches;
   constraint Wood: 2*stools + 5*benches <= wood; Hours: 4*stools + 3*benches <= 23;
@@ -31,6 +33,27 @@ def test_the_wheel_needs_no_other_package_and_no_checkout(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "13 False\n"
     command = Path(sys.executable).with_name("puzzlemip")
     assert "3 moves" in subprocess.check_output([command, "coins"], cwd=tmp_path, text=True)
+
+
+def test_the_wheel_has_its_licence_its_description_and_an_audited_tag():
+    wheel = importlib.metadata.distribution("puzzlemip")
+    assert "MIT License" in wheel.read_text("licenses/LICENSE")
+    assert "HiGHS" in wheel.read_text("licenses/THIRD-PARTY-LICENSES.txt")
+    assert "needs no compiler" in wheel.read_text("METADATA")
+    assert ("manylinux" in wheel.read_text("WHEEL")) == (sys.platform == "linux")
+
+
+def test_a_file_name_is_one_that_windows_allows(monkeypatch):
+    monkeypatch.setattr(_run, "IS_WINDOWS", True)
+    names = ['why: "a|b"?', "NUL", "con.lpl", "dots.", "console"]
+    assert list(map(_run.file_name, names)) == ["why- -a-b--", "-NUL", "-con.lpl", "dots-", "console"]
+
+
+def test_a_puzzle_file_is_counted_and_its_rule_is_guessed():
+    plan = puzzlemip.puzzle("puzzles/toads", {"n": 2}, count=True)
+    assert (plan.optimum, plan.count, len(plan.moves)) == (8, 2, 8)
+    table = puzzlemip.compare("puzzles/toads", {"n": range(1, 10)}, method="search", guess=True)
+    assert table.guess["formula"] == "n^2 + 2*n"
 
 
 def test_solve():
