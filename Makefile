@@ -2,13 +2,17 @@
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 HOST = $(shell rustc -vV | sed -n 's/^host: //p')
-PROGRAM := target/release/puzzlemip
+WINDOWS := $(filter Windows_NT,$(OS))
+NAME := puzzlemip$(if $(WINDOWS),.exe)
+# The folder of a Python environment's programs.
+BIN := $(if $(WINDOWS),Scripts,bin)
+PROGRAM := target/release/$(NAME)
 INSTALL_WHEEL := pip install --quiet --disable-pip-version-check --force-reinstall dist/puzzlemip-*.whl
 ARGS ?= coins
 READERS ?= language lp mps tables pictures moves
 FUZZ_SECONDS ?= 600
 
-.PHONY: run build test test-library test-long lint lint-scripts test-browser test-python fuzz fuzz-seeds bench bundle dist wheel install build-tools
+.PHONY: run build test test-library test-long lint lint-scripts test-browser test-python fuzz fuzz-seeds bench bundle dist wheel page install build-tools
 
 run: build
 	$(PROGRAM) $(ARGS)
@@ -36,19 +40,20 @@ lint: build-tools
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings
 	cargo clippy --release --locked --all-targets --no-default-features -- -D warnings
+	cargo clippy --release --locked --no-default-features --features page -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --release --locked --no-deps --lib
 
 lint-scripts: target/venv-checks/ready
 	@scripts/need scripts
-	shellcheck .ci/run scripts/need scripts/dist scripts/instrument
+	shellcheck .ci/run scripts/need scripts/dist scripts/instrument scripts/page scripts/wheel
 	target/venv-checks/bin/ruff check benches examples python scripts tests
 	target/venv-checks/bin/ruff format --check benches examples python scripts tests
-	target/venv-checks/bin/mypy --cache-dir target/mypy benches python scripts/notices.py
+	target/venv-checks/bin/mypy --cache-dir target/mypy benches python scripts
 	npm install --silent --no-audit --no-fund --no-save --prefix target/node eslint@9 @eslint/js@9 globals@16 typescript@5
 	NODE_PATH=target/node/node_modules target/node/node_modules/.bin/eslint --config .ci/eslint.config.cjs --max-warnings 0 src
 	target/node/node_modules/.bin/tsc --project .ci/tsconfig.json
 
-test-browser: build target/venv-checks/ready
+test-browser: build page target/venv-checks/ready
 	@scripts/need browser
 	target/venv-checks/bin/pytest -q -p no:cacheprovider tests/browser
 
@@ -68,26 +73,31 @@ fuzz-reader-%: fuzz-seeds
 	  -artifact_prefix=target/tmp/fuzz/$*- -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 \
 	  -rss_limit_mb=1024 -print_final_stats=1
 
-bench: wheel target/venv-bench/ready
+bench: wheel page target/venv-bench/ready
 	target/venv-bench/bin/$(INSTALL_WHEEL)
 	@scripts/need solvers
 	@scripts/need timer
+	@scripts/need browser
 	target/venv-bench/bin/python benches/bench.py $(SECTIONS)
 
 # What both the archive and the wheel hold: the program, and the licences of all that is linked into it.
 bundle: build
 	@scripts/need python
 	mkdir -p target/bundle
-	strip -o target/bundle/puzzlemip $(PROGRAM)
+	strip -o target/bundle/$(NAME) $(PROGRAM)
 	cargo metadata --locked --format-version 1 --filter-platform $(HOST) \
-	  | python3 scripts/notices.py >target/bundle/THIRD-PARTY-LICENSES.txt
+	  | python3 -X utf8 scripts/notices.py >target/bundle/THIRD-PARTY-LICENSES.txt
 
 dist: bundle
 	scripts/dist puzzlemip-$(VERSION)-$(HOST)
 
+page:
+	@scripts/need build
+	@scripts/need python
+	scripts/page
+
 wheel: bundle target/venv-wheel/ready
-	rm -f dist/puzzlemip-*.whl
-	cd python && ../target/venv-wheel/bin/hatchling build --target wheel --directory ../dist
+	PATH="$(CURDIR)/target/venv-wheel/$(BIN):$$PATH" scripts/wheel
 
 target/venv-wheel/ready: python/requirements.txt
 target/venv-checks/ready: .ci/requirements.txt
@@ -95,5 +105,5 @@ target/venv-bench/ready: benches/requirements.txt
 target/venv-checks/ready target/venv-bench/ready target/venv-wheel/ready:
 	@scripts/need python
 	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $^
+	$(@D)/$(BIN)/pip install --quiet --disable-pip-version-check -r $^
 	touch $@

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import statistics
 import sys
 import time
@@ -9,10 +10,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+import browser
 import instances
 import textbook as problems
 from instances import Data
-from measure import HERE, Result, check_agreement, geometric_mean, medians, ours, peer, process, ratio, scratch
+from measure import HERE, PROGRAM, Result, check_agreement, geometric_mean, medians, ours, peer, process, ratio, scratch
 
 import puzzlemip
 
@@ -323,6 +325,29 @@ def python() -> None:
         row(f"{items} items", f"{call:.1f} ms", f"{alone:.1f} ms", f"{call / alone:.2f}x", f"{cost:.1f} ms")
 
 
+def page() -> None:
+    def printed(*arguments: str) -> str:
+        return process([PROGRAM, *arguments])[1]
+
+    def both(model: str, data: Data) -> list[Result]:
+        text = printed("models", model)
+        given = json.dumps(data) if data else ""
+        native = partial(ours, "solve", model, *(["--data", scratch("data.json", given)] if data else []))
+        return medians(partial(browser.solve, chrome, text, given), native)
+
+    header("work", "the single file", "the command", "file / command")
+    names = re.findall(r"^ *((?:classic|puzzles)/\S+)", printed("models"), re.MULTILINE)
+    works: dict[str, list[tuple[str, Data]]] = {
+        f"the {len(names)} classic models and puzzle files": [(name, {}) for name in names],
+        "facility location, 25 by 80": [("classic/facility-weak", instances.facilities(x, 25, 80)) for x in SEEDS],
+        "job shops, 10 by 10": [("classic/job-shop", long_job_shop(seed, 10, 10)) for seed in SEEDS],
+    }
+    with browser.opened() as chrome:
+        for name, models in works.items():
+            in_page, native = mean_of_rounds([both(*model) for model in models])
+            row(name, in_page, native, ratio(in_page, native))
+
+
 SECTIONS = {
     each.__name__: each
     for each in (
@@ -340,6 +365,7 @@ SECTIONS = {
         reach,
         marking,
         python,
+        page,
     )
 }
 

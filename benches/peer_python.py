@@ -28,7 +28,7 @@ def pegs(_data: Data, _seed: int) -> int:
 def eight(_data: Data, _seed: int) -> int:
     """The fewest moves for one of the two hardest positions of the 8-puzzle."""
     beside = [[b for b in range(9) if abs(a // 3 - b // 3) + abs(a % 3 - b % 3) == 1] for a in range(9)]
-    layer = [(8, 6, 7, 2, 5, 4, 3, 0, 1)]
+    layer: list[tuple[int, ...]] = [(8, 6, 7, 2, 5, 4, 3, 0, 1)]
     seen, moves = set(layer), 0
     while (1, 2, 3, 4, 5, 6, 7, 8, 0) not in seen:
         later = []

@@ -21,15 +21,18 @@ def linked(metadata: dict[str, Any]) -> set[str]:
 
 
 def main() -> None:
-    metadata = json.load(sys.stdin)
+    metadata = json.load(sys.stdin.buffer)
     wanted = linked(metadata)
+    printed: dict[str, str] = {}
     for package in metadata["packages"]:
         if package["id"] in wanted:
             folder = Path(package["manifest_path"]).parent
             print(f"{'=' * 80}\n{package['name']} {package['version']}: {package['license']}\n")
             for path in sorted(folder.rglob("*")):
                 if path.is_file() and path.name.lower().startswith(PREFIXES):
-                    print(f"--- {path.relative_to(folder)}\n{path.read_text(errors='replace')}")
+                    name, text = path.relative_to(folder), path.read_text(encoding="utf-8", errors="replace")
+                    print(f"--- {name}\n{printed.get(text.strip(), text)}")
+                    printed.setdefault(text.strip(), f"The same text as {name} of {package['name']}.\n")
 
 
 if __name__ == "__main__":

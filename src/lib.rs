@@ -48,7 +48,7 @@
 // What only the command uses is checked in the build that has the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "page"))]
 mod app;
 mod base;
 mod cp;
@@ -66,6 +66,9 @@ mod solve;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli::{Allocator, run_command_line};
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub use app::web::page::answer_the_page;
 pub use base::control::Progress;
 pub use base::error::{Error, ErrorKind};
 pub use base::fraction::Fraction;

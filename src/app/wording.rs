@@ -1,9 +1,11 @@
 //! How each front end writes its controls: `--epsilon 0.001` on the command line, `epsilon=0.001`
 //! in Python, and the field Epsilon in the workbench.
 
-use super::process::FOR_PYTHON;
 use crate::base::remedy::Wording;
 use crate::base::text::joined;
+
+/// The Python package sets this in the environment.
+pub const FOR_PYTHON: &str = "PUZZLEMIP_FOR_PYTHON";
 
 pub const CONTROLS: Wording = Wording(workbench_control);
 

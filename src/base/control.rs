@@ -31,11 +31,16 @@ const OVERTIME: Duration = Duration::from_millis(300);
 /// Hears of progress, and may ask to stop.
 pub type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
 
+/// Is handed the values of solutions as they are found, for a caller that may end the work by
+/// force.
+pub type Keeper = Arc<dyn Fn(&[f64]) + Send + Sync>;
+
 /// The things that can stop long work.
 #[derive(Clone, Default)]
 pub struct Control {
     pub deadline: Option<Instant>,
     pub watcher: Option<Watcher>,
+    pub keeper: Option<Keeper>,
     pub gap: Option<Gap>,
     pub host: Host,
     /// The work that is left, in branch-and-bound nodes or the CP engine's units.
@@ -58,7 +63,19 @@ impl Control {
     /// For work beside the caller's. It is stopped with that, but its own progress is no news, and
     /// it takes nothing from the budget.
     pub fn for_a_helper(&self) -> Self {
-        Self { deadline: self.deadline, host: self.host, ..Self::default() }
+        Self { deadline: self.deadline, ..self.without_an_end() }
+    }
+
+    /// Nothing stops work under this.
+    pub fn without_an_end(&self) -> Self {
+        Self { host: self.host, ..Self::default() }
+    }
+
+    /// The point has the model's variables first, and need not be verified.
+    pub fn hand_over(&self, point: &[f64]) {
+        if let Some(keeper) = &self.keeper {
+            keeper(point);
+        }
     }
 
     pub fn work_left(&self) -> Option<u64> {
@@ -76,7 +93,7 @@ impl Control {
         let unbudgeted = self.with_budget(None);
         match unbudgeted.check(stage) {
             Ok(()) => unbudgeted,
-            Err(_) => Self { host: self.host, ..Self::default() }.within(Some(OVERTIME)),
+            Err(_) => self.without_an_end().within(Some(OVERTIME)),
         }
     }
 

@@ -22,7 +22,15 @@ const ROUND: u64 = 2_000;
 
 /// What is not proved within the options' budget of work is left open.
 pub fn minimise(model: &Model, problem: &CpProblem, options: &Options) -> Verdict {
-    let mut run = Run { model, problem, best: None, loss: None, bound: None, decisions: 0 };
+    let mut run = Run {
+        model,
+        problem,
+        control: &options.control,
+        best: None,
+        loss: None,
+        bound: None,
+        decisions: 0,
+    };
     let ending = guarded(|| {
         options.control.check("solving")?;
         let mut descent = Descent::new(problem, &options.control)?;
@@ -93,6 +101,7 @@ fn one_round(
 struct Run<'a> {
     model: &'a Model,
     problem: &'a CpProblem,
+    control: &'a Control,
     best: Option<Solution>,
     /// Of the last point that was verified.
     loss: Option<i64>,
@@ -111,6 +120,7 @@ impl Run<'_> {
             return Ok(());
         }
         let solution = verified(self.model, point)?;
+        self.control.hand_over(&solution.values);
         self.loss = loss;
         // A helper may overstate the loss, so an earlier solution can be the better one.
         let sense = self.model.sign();

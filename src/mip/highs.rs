@@ -292,6 +292,7 @@ unsafe extern "C" fn listen(
             // SAFETY: HiGHS says that the solution has this length.
             let values = unsafe { std::slice::from_raw_parts(output.mip_solution, columns) };
             so_far.values = Some(values.to_vec());
+            call.control.hand_over(values);
         }
     }
     if event == kHighsCallbackMipInterrupt {

@@ -38,6 +38,8 @@ type SolveInRun<P> = for<'p> fn(&'p P, &Options, &mut Run) -> Result<Found<'p, <
 
 pub struct About {
     pub name: &'static str,
+    /// As a heading has it.
+    pub title: &'static str,
     /// One line, for a list of commands.
     pub summary: &'static str,
     /// Arguments that show the command off.

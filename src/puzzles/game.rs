@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Descriptor, Handling, Move, Replay, Rules, Spot};
-use crate::base::control::Control;
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 use crate::render::Colour;
 
 const MOST_MOVES: usize = 20_000;
@@ -40,6 +40,7 @@ pub struct View {
     /// The rule that the refused move breaks.
     pub refused: Option<String>,
     pub hint: Option<String>,
+    pub near_miss: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -50,11 +51,16 @@ pub struct Target {
     only: Option<String>,
 }
 
-pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Result<View> {
+pub fn view<P: Rules>(
+    descriptor: &Descriptor<P>,
+    rules: &P,
+    turn: &Turn,
+    options: &Options,
+) -> Result<View> {
     if turn.moves.len() > MOST_MOVES {
         return Err(Error::invalid(format!("a game has at most {MOST_MOVES} moves")));
     }
-    let control = Control::default().within(Some(MOST_TIME));
+    let control = options.control.for_a_helper().within(Some(MOST_TIME));
     let mut replay = Replay::new(rules);
     let mut play = |line: &String| {
         if rules.is_solved(&replay.state) {
@@ -93,6 +99,7 @@ pub fn view<P: Rules>(descriptor: &Descriptor<P>, rules: &P, turn: &Turn) -> Res
         solved: rules.is_solved(&replay.state),
         refused,
         hint,
+        near_miss: rules.near_miss(&replay.state),
     })
 }
 

@@ -49,7 +49,7 @@ pub(crate) trait AnyInstance: Send + Sync {
     fn data(&self, approach: Approach, horizon: u64) -> Option<String>;
     fn judge(&self, moves: &Source) -> Result<Judgement>;
     fn nth_move(&self, number: &Count) -> Result<Option<Played>>;
-    fn view(&self, turn: &Turn) -> Result<View>;
+    fn view(&self, turn: &Turn, options: &Options) -> Result<View>;
 }
 
 pub(super) struct Described<P: Rules> {
@@ -119,8 +119,8 @@ impl<P: Rules> AnyInstance for Described<P> {
         Ok(nth_move(&self.rules, number)?.map(|step| step.played()))
     }
 
-    fn view(&self, turn: &Turn) -> Result<View> {
-        game::view(self.descriptor, &self.rules, turn)
+    fn view(&self, turn: &Turn, options: &Options) -> Result<View> {
+        game::view(self.descriptor, &self.rules, turn, options)
     }
 }
 

@@ -18,13 +18,19 @@ impl CrossCheck<'_> {
             (self.markup(Some(&self.film()?)))
             script type="module" { (PreEscaped(PLAYER)) "addPlayer(document.body);" }
         };
-        Ok(page(&capitalised(&self.instance.title()), &body))
+        Ok(page(
+            &format!("{}: {}", self.instance.puzzle.about().title, self.instance.title()),
+            &body,
+        ))
     }
 
     pub(crate) fn markup(&self, film: Option<&Film>) -> Markup {
         html! {
             p.rules { (self.instance.rules_in_words()) }
             (headline(&self.headline(), self.conclusion()))
+            @if self.length().is_ok_and(|moves| moves.to_u64() == Some(0)) {
+                p { "The start already meets the goal, so no move is needed." }
+            }
             div.columns {
                 @if let (Some(film), Ok(moves)) = (film, self.length()) {
                     section #player data-film=(json::line(film).trim_end()) {
@@ -59,10 +65,4 @@ fn stage(film: &Film, title: &str) -> Markup {
         }
     };
     Drawing::frame(film.extent, title, &content)
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters).collect()
 }

@@ -51,6 +51,11 @@ pub trait Rules: Send + Sync + 'static {
         scene::strip(self, moves)
     }
 
+    /// What still keeps the position from the goal, if a player might overlook that.
+    fn near_miss(&self, _: &Self::State) -> Option<&'static str> {
+        None
+    }
+
     /// For a player who picks a move by its name.
     fn legal_moves(&self, _: &Self::State) -> Vec<Self::Move> {
         Vec::new()
@@ -183,7 +188,7 @@ pub fn judge_moves<P: Rules>(rules: &P, file: &Source) -> Result<Judgement> {
     let mut replay = Replay::new(rules);
     let mut length = 0;
     let mut illegal = None;
-    let lines = file.text.lines().map(|line| line.split('#').next().unwrap_or(line).trim());
+    let lines = file.text.lines().map(|line| without_its_comment(line).trim());
     for line in lines.filter(|line| !line.is_empty()) {
         let step = rules.read(line).map_err(|message| file.error(file.span_of(line), message))?;
         length += 1;
@@ -193,4 +198,10 @@ pub fn judge_moves<P: Rules>(rules: &P, file: &Source) -> Result<Judgement> {
     }
     let is_solved = illegal.is_none() && rules.is_solved(&replay.state);
     Ok(Judgement { length, cost: replay.cost, is_solved, illegal })
+}
+
+/// A `#` in the subscripts of a move is part of a label.
+fn without_its_comment(line: &str) -> &str {
+    let mut before = line.match_indices('#').map(|(place, _)| &line[..place]);
+    before.find(|text| text.rfind('[') <= text.rfind(']')).unwrap_or(line)
 }

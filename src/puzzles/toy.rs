@@ -18,6 +18,7 @@ pub static FROG: Puzzle = Puzzle(&DESCRIPTOR);
 static DESCRIPTOR: Descriptor<Frog> = Descriptor {
     about: About {
         name: "frog",
+        title: "Toy",
         summary: "Hop to the last stone",
         examples: &["7"],
         parameters: &[Parameter::new("stones", Size { default: "5" }, "How far the last stone is")],
@@ -196,7 +197,7 @@ mod tests {
     fn it_is_played() {
         let turn =
             Turn { moves: vec!["0 1".into(), "1 0".into()], hint: true, knows_the_optimum: false };
-        let view = FROG.of_size(5).unwrap().inner.view(&turn).unwrap();
+        let view = FROG.of_size(5).unwrap().inner.view(&turn, &crate::Options::new()).unwrap();
         assert_eq!((view.length, view.hint.as_deref()), (1, Some("1 3")));
         assert!(view.refused.is_some());
     }

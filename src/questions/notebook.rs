@@ -154,7 +154,7 @@ impl InNotebook for Marks {
         html! {
             @for mark in &self.results {
                 h3 { (mark.file) }
-                (mark.markup(&Inputs::default(), Some(wording)))
+                (mark.markup(&Inputs::default(), None, Some(wording)))
             }
         }
     }

@@ -29,6 +29,7 @@ struct Family<'a> {
 /// Each value is spelt already. `indices` gives those that a variable is declared with, if they are
 /// known.
 pub fn value_tables<'a>(
+    noun: &str,
     values: impl Iterator<Item = (&'a Entry, String)>,
     indices: impl Fn(&str) -> Vec<&'a str>,
 ) -> Markup {
@@ -48,7 +49,7 @@ pub fn value_tables<'a>(
         groups.entry((labels, apart)).or_default().push(family);
     }
     let tables = groups.values().map(|group| match group[0].arity() {
-        0 => without_zeros(scalars(group), 1),
+        0 => without_zeros(scalars(noun, group), 1),
         1 => without_zeros(side_by_side(group), 1),
         arity => matrix(group[0]).unwrap_or_else(|| without_zeros(side_by_side(group), arity)),
     });
@@ -61,13 +62,13 @@ impl Family<'_> {
     }
 
     fn index(&self, place: usize) -> String {
-        self.indices.get(place).copied().unwrap_or_default().to_owned()
+        self.indices.get(place).copied().unwrap_or("index").to_owned()
     }
 }
 
-fn scalars(group: &[&Family]) -> Table {
+fn scalars(noun: &str, group: &[&Family]) -> Table {
     let rows = group.iter().map(|family| row![family.name, family.entries[0].1]);
-    [row!["variable", "value"]].into_iter().chain(rows).collect()
+    [row![noun, "value"]].into_iter().chain(rows).collect()
 }
 
 /// A column for each index, and one for each family.
@@ -94,8 +95,11 @@ fn matrix(family: &Family) -> Option<Table> {
     if across.len() > MOST_COLUMNS || down.len() > MOST_ROWS {
         return None;
     }
-    // A family with gaps may meet its numbers in another order than its set has.
-    across.sort_by_key(|label| label.as_integer());
+    // A family with gaps may meet its columns in another order than their set has.
+    if family.entries.len() < across.len() * down.len() {
+        let row_of = |label: &Label| down.keys().position(|leading| leading.last() == Some(label));
+        across.sort_by_key(|label| (label.as_integer(), row_of(label).unwrap_or(usize::MAX)));
+    }
     let corner = match &family.indices[..] {
         [] => family.name.to_owned(),
         indices => format!("{}[{}]", family.name, indices.join(",")),

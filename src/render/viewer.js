@@ -1,6 +1,8 @@
 // Zoom and pan for pictures, and steps one at a time. It imports nothing, since pages to hand out have it inline.
 
-/** A picture opens so large that no label is smaller than this, in pixels, or than it was drawn. */
+/** In pixels. A picture opens whole, unless a label would be smaller than this. */
+const LEGIBLE = 7;
+/** It then opens in part, so large that no label is smaller than this, or than it was drawn. */
 const READABLE = 11;
 const ZOOM_STEP = 1.4;
 
@@ -8,7 +10,7 @@ const ZOOM_STEP = 1.4;
 export function addViewers(within) {
   for (const figure of within.querySelectorAll("figure.picture")) {
     const svg = figure.querySelector("svg");
-    if (svg) new Viewer(figure, svg).open();
+    if (svg) new Viewer(figure, svg);
   }
   for (const steps of within.querySelectorAll(".steps")) addStepper(steps);
 }
@@ -45,6 +47,9 @@ function addStepper(within) {
 
 class Viewer {
   scale = 1;
+  /** The width of the window for which the picture was opened. */
+  openedFor = 0;
+  cue = Object.assign(document.createElement("span"), { className: "aside", textContent: "Drag to see the rest." });
   window = Object.assign(document.createElement("div"), { className: "window", tabIndex: 0 });
 
   /**
@@ -60,6 +65,7 @@ class Viewer {
     this.window.append(svg);
     figure.replaceChildren(this.toolbar(), this.window);
     this.listen();
+    this.open();
   }
 
   toolbar() {
@@ -74,11 +80,14 @@ class Viewer {
     for (const [textContent, ariaLabel, onclick] of tools) {
       bar.append(Object.assign(document.createElement("button"), { textContent, ariaLabel, onclick }));
     }
+    bar.append(this.cue);
     return bar;
   }
 
   listen() {
     const { window } = this;
+    // On a screen that is hidden, the window has no size yet.
+    new ResizeObserver(() => window.offsetWidth !== this.openedFor && requestAnimationFrame(() => this.open())).observe(window);
     window.addEventListener("pointerdown", (event) => {
       if (event.pointerType === "mouse" && event.target !== window) window.setPointerCapture(event.pointerId);
     });
@@ -97,11 +106,15 @@ class Viewer {
 
   /** A tree has its root at the origin, and opens there. */
   open() {
+    if (this.window.offsetWidth === 0) return;
+    this.openedFor = this.window.offsetWidth;
     const sizes = [...this.svg.querySelectorAll("text")].map((text) => Number(text.getAttribute("font-size")));
     const smallest = sizes.reduce((a, b) => Math.min(a, b), Infinity);
     const across = (this.window.offsetWidth - 20) / this.box.width;
     const most = this.figure.classList.contains("large") ? 2 : 1.25;
-    this.zoom(Math.max(Math.min(across, most), Math.min(READABLE / smallest, 1)));
+    const whole = Math.min(this.fitting(), most);
+    const isLegible = whole >= Math.min(LEGIBLE / smallest, 1);
+    this.zoom(isLegible ? whole : Math.max(Math.min(across, 1), Math.min(READABLE / smallest, 1)));
     const origin = -this.box.x * this.scale - this.window.clientWidth / 2;
     this.window.scrollTo(this.figure.hasAttribute("data-from-origin") ? origin : 0, 0);
   }
@@ -111,7 +124,7 @@ class Viewer {
     if (this.figure.classList.contains("large") === isLarge) return;
     this.figure.classList.toggle("large", isLarge);
     const words = isLarge ? "Close" : "Full window";
-    Object.assign(this.figure.querySelector("button:last-child") ?? {}, { textContent: words, ariaLabel: words });
+    Object.assign(this.figure.querySelector("button:last-of-type") ?? {}, { textContent: words, ariaLabel: words });
     this.open();
   }
 
@@ -132,6 +145,7 @@ class Viewer {
     const before = this.svg.getBoundingClientRect();
     this.scale = Math.max(Math.min(this.fitting() / 2, 1), Math.min(scale, Math.max(8, this.fitting())));
     this.svg.style.width = `${this.box.width * this.scale}px`;
+    this.cue.hidden = this.scale <= this.fitting();
     const after = this.svg.getBoundingClientRect();
     const growth = after.width / before.width;
     this.window.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);

@@ -1,4 +1,7 @@
-"""A headless Chromium and a workbench on a free port. SCREENSHOTS=FOLDER keeps a picture of each test's end."""
+"""A headless Chromium, with the workbench from a server on a free port, or from its single file while offline.
+
+SCREENSHOTS=FOLDER keeps a picture of each test's end.
+"""
 
 import os
 import shutil
@@ -15,13 +18,15 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 PROGRAM = os.environ.get("PUZZLEMIP", str(Path(__file__).parents[2] / "target/release/puzzlemip"))
-SCREENS = {"laptop": (1280, 800, "light"), "phone": (390, 800, "dark")}
+FILE = (Path(__file__).parents[2] / "dist/puzzlemip.html").as_uri()
+SCREENS = {"laptop": (1280, 800, "light"), "phone": (390, 800, "dark"), "file": (1366, 768, "dark")}
 
 
 class Page:
     def __init__(self, driver, address, downloads):
         self.driver, self.address, self.downloads = driver, address, downloads
         self.may_log = False
+        self.is_a_file = address == FILE
 
     def open(self, fragment=""):
         self.driver.get(self.address + fragment)
@@ -75,9 +80,15 @@ class Page:
 
     def block(self, *patterns):
         """Makes the page's requests to these paths fail."""
+        if self.is_a_file:
+            pytest.skip("the file makes no requests")
         self.may_log = True
-        self.driver.execute_cdp_cmd("Network.enable", {})
         self.driver.execute_cdp_cmd("Network.setBlockedURLs", {"urls": list(patterns)})
+
+    def is_whole(self, selector):
+        """Whether nothing of the element is scrolled out of its sight."""
+        script = "const [it] = arguments; return it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight"
+        return self.run(script, self.find(selector))
 
     def smallest_label(self, selector):
         """The size on the screen of a picture's smallest text."""
@@ -118,16 +129,28 @@ def page(request, driver, address, tmp_path):
     width, height, scheme = SCREENS[request.param]
     metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     downloads = tmp_path / "downloads"
+    is_a_file = request.param == "file"
     driver.get("about:blank")
     for command, arguments in {
         "Emulation.setDeviceMetricsOverride": metrics,
         "Emulation.setEmulatedMedia": {"features": [{"name": "prefers-color-scheme", "value": scheme}]},
-        "Storage.clearDataForOrigin": {"origin": address.rstrip("/"), "storageTypes": "all"},
+        "Storage.clearDataForOrigin": {
+            "origin": "file://" if is_a_file else address.rstrip("/"),
+            "storageTypes": "all",
+        },
         "Browser.setDownloadBehavior": {"behavior": "allow", "downloadPath": str(downloads)},
+        "Network.enable": {},
         "Network.setBlockedURLs": {"urls": []},
+        "Network.emulateNetworkConditions": {
+            "offline": is_a_file,
+            "latency": 0,
+            "downloadThroughput": -1,
+            "uploadThroughput": -1,
+        },
+        "Emulation.setTouchEmulationEnabled": {"enabled": False},
     }.items():
         driver.execute_cdp_cmd(command, arguments)
-    page = Page(driver, address, downloads)
+    page = Page(driver, FILE if is_a_file else address, downloads)
     yield page
     if folder := os.environ.get("SCREENSHOTS"):
         driver.save_screenshot(f"{folder}/{request.node.originalname}-{request.param}.png")

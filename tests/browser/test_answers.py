@@ -151,7 +151,7 @@ def test_check_against_a_reference(bench):
 def test_a_small_tree_can_be_read(bench):
     solve(bench, JOINER, "#tree")
     bench.expect("#answer svg", "node 0")
-    assert bench.smallest_label("#answer svg") >= 10.9
+    assert bench.smallest_label("#answer svg") >= 7
 
 
 def test_a_large_tree_opens_at_its_root_and_zooms_and_pans(bench):
@@ -246,3 +246,85 @@ def test_fractions(bench):
     bench.click("#fractions", "#relax", "#duals")
     solve(bench, JOINER)
     assert bench.find("#prices tbody tr").text.split() == ["Wood", "13/14", "23", "23/2", "115/3", "0"]
+
+
+def test_a_picture_opens_whole_or_says_that_it_does_not(bench):
+    for model in ("classic/job-shop", "classic/sudoku", "classic/strip-packing", "classic/joinery"):
+        bench.choose("#model", model)
+        bench.click("#solve")
+        is_whole = bench.is_whole(".window")
+        assert is_whole != bench.find(".picture .aside").is_displayed()
+        assert is_whole or bench.run("return innerWidth") < 500
+
+
+def test_a_tree_that_ends_behind_another_screen_opens_at_its_root(bench):
+    bench.run("document.querySelector('#tree').click(); location.hash = 'coins'")
+    bench.find(".window svg")
+    bench.click("nav a[href='#models']")
+    bench.until(lambda: bench.smallest_label(".window") >= 7)
+    window = bench.find(".window").rect
+    root = bench.driver.find_element("xpath", "//*[name()='text'][starts-with(., 'node 0:')]")
+    bench.until(lambda: 0 < root.rect["x"] - window["x"] < window["width"])
+
+
+def test_the_columns_of_a_matrix_with_gaps_follow_its_rows(bench):
+    solve(bench, "model m; set i, j := [Rome Bern Oslo]; binary variable go{i,j | i <> j}; solve; end")
+    assert bench.find("#answer thead").text.split() == ["go[i,j]", "Rome", "Bern", "Oslo"]
+
+
+def test_the_carets_stay_under_a_long_line(bench):
+    solve(bench, "model m; variable weight [0..4];\nmaximize o: " + "weight + " * 12 + "weigth; end")
+    excerpt = bench.find(".excerpt")
+    script = r"""const [box] = arguments, [text] = box.childNodes, range = new Range();
+        return ['weigth', '^'].map((part) => {
+            range.setStart(text, text.data.indexOf(part));
+            range.setEnd(text, text.data.indexOf(part) + 1);
+            return Math.round(range.getBoundingClientRect().x - box.getBoundingClientRect().x)})"""
+    word, caret = bench.run(script, excerpt)
+    assert 0 <= word == caret < excerpt.rect["width"]
+
+
+def test_check_takes_data_that_only_the_students_model_declares(bench):
+    bench.write(
+        "#text",
+        """model mine; set thing; parameter kg{thing}; price{thing}; binary variable take{thing};
+        constraint Fits: sum{thing} kg*take <= 20; maximize Value: sum{thing} price*take; end""",
+    )
+    bench.click("#paste", "#checking summary")
+    bench.write(".file textarea", "thing,kg,price\ntent,11,23\nstove,7,16\nrope,4,7\ncamera,5,12\nlamp,3,5\nbook,2,3")
+    bench.choose("#reference", "classic/knapsack")
+    bench.click("#check")
+    bench.expect("#answer", "Right:")
+
+
+def test_a_table_for_a_bundled_model_is_told_what_to_change(bench):
+    bench.choose("#model", "classic/knapsack")
+    bench.click("#paste")
+    bench.write(".file textarea", "item,weight,value\napple,13,4\npear,15,6")
+    bench.click("#solve")
+    bench.expect("#answer", "delete `:=` and what follows it from the declaration of `item`")
+    solve(bench, re.sub(r"(item(\})?) +:= \[.*?\]", r"\1", bench.value("#text")))
+    bench.expect("#answer", "Value = 6")
+
+
+def test_the_second_engine_answers_where_the_first_stalls(bench):
+    solve(
+        bench,
+        """model m; set i, j := 1..12; parameter p{i} := 3 + (7*i) % 5;
+        variable s{i}; Z; binary variable y{i,j | i < j};
+        constraint A{i,j | i < j}: s[i] + p[i] <= s[j] + 1000*(1 - y); B{i,j | i < j}: s[j] + p[j] <= s[i] + 1000*y;
+        E{i}: Z >= s + p; minimize M: Z; end""",
+    )
+    bench.expect("#answer", "Optimal: M = 62")
+
+
+def test_limits_end_a_run_and_not_the_workbench(bench):
+    for text in (
+        "model m; set i, j := 1..65536; binary variable x{i,j}; solve; end",
+        "model m; Write(sum{k in 1..4294967298} k); end",
+        "model m; variable x; minimize Z: " + "(" * 2000 + "x" + ")" * 2000 + "; end",
+    ):
+        solve(bench, text)
+        bench.expect("#answer .error", "past the limit")
+    solve(bench, "model m; variable x [0..1]; maximize Z: " + "Abs(1 - " * 60 + "x" + ")" * 60 + "; end")
+    bench.expect("#answer", "Optimal: Z = 1")

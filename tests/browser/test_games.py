@@ -1,5 +1,6 @@
 """The workbench's games."""
 
+import pytest
 from selenium.webdriver import ActionChains, Keys
 
 TEN_COINS = [("1,4", "5,4"), ("4,1", "2,1"), ("4,7", "2,7")]
@@ -164,3 +165,113 @@ def test_a_game_follows_another_tab(page):
     page.driver.close()
     page.driver.switch_to.window(first)
     page.expect("#score", "Moves: 1.")
+
+
+def test_quick_moves_are_not_undone_by_a_second_tab(page):
+    start(page, "slide")
+    page.run("window.other = open(location.href)")
+    page.until(lambda: "Moves: 0." in page.run("return other.document.querySelector('#score')?.textContent ?? ''"))
+    origin, target = hinted(page)
+    script = """const names = arguments[0], click = (n) => {
+        document.querySelector(`.spot[data-name="${names[n % 2]}"]`).dispatchEvent(new Event('click'))};
+        for (let n = 0; n < 9; n++) { click(n); if (n < 8) click(n + 1) }"""
+    page.run(script, [origin, target])
+    page.expect("#score", "Moves: 9.")
+    page.until(lambda: "Moves: 9." in page.run("return other.document.querySelector('#score').textContent"))
+    page.run("other.close()")
+    page.driver.refresh()
+    page.expect("#score", "Moves: 9.")
+
+
+def test_undo_brings_back_a_game_after_a_restart_or_a_new_size(page):
+    start(page, "coins")
+    pick(page, *TEN_COINS[0], *TEN_COINS[1])
+    for leave in (lambda: page.click("#restart"), lambda: page.choose("#size", "6")):
+        page.expect("#score", "Moves: 2. The optimum is 3.")
+        leave()
+        page.expect("#message", "Undo brings back")
+        page.driver.refresh()
+        page.expect("#score", "Moves: 0.")
+        page.click("#undo")
+    page.expect("#score", "Moves: 2. The optimum is 3.")
+    assert page.chosen("#size") == "4"
+
+
+def test_a_game_that_an_earlier_release_stored_goes_on(page):
+    start(page, "coins")
+    page.run("""localStorage['game:coins'] = '{"n": 4, "chosen": {}, "moves": ["1,4 5,4"]}'""")
+    page.driver.refresh()
+    page.expect("#score", "Moves: 1.")
+    page.click("#undo")
+    page.expect("#score", "Moves: 0.")
+
+
+def swipe(page, origin, target):
+    page.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    page.run("arguments[0].scrollIntoView({block: 'center'})", page.find(spot(origin)))
+    script = "const {x, y} = arguments[0].getBoundingClientRect(); return [x + 20, y + 20]"
+    (x, y), (far_x, far_y) = (page.run(script, page.find(spot(name))) for name in (origin, target))
+    for kind, share in [("touchStart", 0), *(("touchMove", step / 5) for step in range(1, 6)), ("touchEnd", None)]:
+        points = [] if share is None else [{"x": x + share * (far_x - x), "y": y + share * (far_y - y)}]
+        page.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_a_finger_drags_only_a_coin_that_it_has_picked(page):
+    start(page, "coins")
+    swipe(page, "4,1", "2,1")
+    hinted(page)
+    page.expect("#score", "Moves: 0.")
+    pick(page, "4,1")
+    page.find('.spot[aria-pressed="true"]')
+    swipe(page, "4,1", "2,1")
+    page.expect("#score", "Moves: 1.")
+
+
+def test_a_click_that_slips_onto_the_next_place_only_picks(page):
+    start(page, "coins")
+    coin = page.find(spot("4,7"))
+    edge = int(coin.rect["width"] / 2) - 2
+    ActionChains(page.driver, 20).move_to_element_with_offset(coin, edge, 0).click_and_hold().move_by_offset(
+        14, 0
+    ).release().perform()
+    assert page.find('.spot[aria-pressed="true"]') == coin
+    page.expect("#score", "Moves: 0.")
+
+
+def test_a_drag_that_moves_nothing_gets_a_word(page):
+    start(page, "coins")
+    ActionChains(page.driver, 20).drag_and_drop(page.find(spot("1,4")), page.find("#score")).perform()
+    page.expect("#message", "you let go between the places")
+    start(page, "slide")
+    ActionChains(page.driver, 20).drag_and_drop(page.find(spot("2,3")), page.find(spot("2,2"))).perform()
+    page.expect("#message", "Not allowed")
+
+
+def test_a_tower_that_arrives_red_side_up_gets_a_word(page):
+    start(page, "hanoi", 2)
+    page.expect("#title", "Magnetic Tower of Hanoi")
+    page.expect("#rules", "R is red, B is blue, and N is not painted")
+    page.choose("#posts", "NNN")
+    page.expect("#rules", "letters NNN")
+    pick(page, *"SDSIDSIDSIID")
+    page.expect("#message", "red side up")
+
+
+def test_a_large_board_says_that_it_goes_on_and_the_score_stays_in_sight(page):
+    start(page, "coins", 8)
+    assert page.find("#more").is_displayed() != page.is_whole("#board")
+    page.run("scrollTo(0, 1e4)")
+    assert page.run("return arguments[0].getBoundingClientRect().top", page.find("#score")) >= 0
+
+
+@pytest.mark.parametrize(("name", "moves"), [("river", 7), ("bridge", 5), ("toads", 15), ("pegs", 13), ("ring", 3)])
+def test_a_puzzle_file_is_played_by_its_hints_and_watched(bench, name, moves):
+    bench.choose("#model", f"puzzles/{name}")
+    bench.click("#play-own")
+    for count in range(moves):
+        bench.expect("#own-game .score", f"Moves: {count}.")
+        bench.click("[data-hint]", "#own-game .primary")
+    bench.expect("#own-game .score", "Solved, and nothing is better")
+    bench.click("#solve")
+    bench.find("#slider").send_keys(Keys.END)
+    bench.expect("#caption", f"Move {moves} of {moves}")

@@ -75,3 +75,44 @@ def test_a_feedback_page(page, program, tmp_path):
     page.expect("main", "which breaks Few")
     page.expect(".point table", "<b>")
     assert "1 + 3" not in page.driver.page_source
+
+
+def test_feedback_shows_the_data_that_its_counterexample_is_for(page, program, tmp_path):
+    reference, answer, secret = tmp_path / "task.lpl", tmp_path / "answer.lpl", tmp_path / "secret.json"
+    head = "model m; set item := [a b]; parameter most{item}; integer variable x{item} [0..99];"
+    reference.write_text(head + "constraint Few{item}: x <= most; maximize Z: sum{item} x; end")
+    answer.write_text(head + "constraint Few{item}: x <= 90; maximize Z: sum{item} x; end")
+    secret.write_text('{"most": [41, 73]}')
+    command = [program, "diff", reference, answer, "--instance", secret, "--feedback", tmp_path]
+    subprocess.run(command, check=False, capture_output=True)
+    page.driver.get((tmp_path / "answer.html").as_uri())
+    assert page.find(".point thead").text.split() == ["item", "x"]
+    assert page.all("table")[-1].text.split() == ["item", "most", "a", "41", "b", "73"]
+
+
+def test_a_comparison_page_shows_its_data_and_each_legend(page, program, tmp_path):
+    (tmp_path / "value.json").write_text('{"value": [1, 2, 3, 4, 5, 6]}')
+    arguments = ["classic/knapsack", "capacity=10..30:10", "--data", tmp_path / "value.json"]
+    open_written(page, program, tmp_path, "compare", *arguments)
+    page.expect(".given", "value.json")
+    assert len(page.all(".window")) == 2
+    assert page.is_whole(".window") and page.is_whole(".picture:last-child .window")
+
+
+def test_nothing_is_cut_off_in_print(page, program, tmp_path):
+    open_written(page, program, tmp_path, "compare", "coins", "3..6")
+    paper = {"width": 720, "height": 1000, "deviceScaleFactor": 1, "mobile": False}
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", paper)
+    page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    script = "return [...document.querySelectorAll('svg, th')].map((it) => it.getBoundingClientRect().right)"
+    assert max(page.run(script)) <= 720
+    page.driver.get("about:blank")
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", paper | {"width": 300})
+
+
+def test_a_page_names_its_puzzle_and_shows_its_goal(page, program, tmp_path):
+    (tmp_path / "square.txt").write_text("oo\noo\n")
+    open_written(page, program, tmp_path, "coins", "--start", tmp_path / "square.txt")
+    page.expect("h1", "Moving Coins: 4 coins")
+    page.expect("main", "no move is needed")
+    page.expect(".stage", "goal")

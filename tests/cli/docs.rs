@@ -101,7 +101,8 @@ fn modules_use_each_other_as_the_architecture_page_says() {
     let table = from_table.take_while(|line| !line.is_empty());
     let rows: Vec<Vec<&str>> = table.map(|line| line.split('|').collect()).collect();
     let modules: BTreeSet<_> = rows.iter().flat_map(|row| names_in(row[MODULE_COLUMN])).collect();
-    assert_eq!(modules.len() + ["lib.rs", "main.rs"].len(), paths_in(&project("src")).len());
+    let roots = ["lib.rs", "main.rs", "page.rs"];
+    assert_eq!(modules.len() + roots.len(), paths_in(&project("src")).len());
     let mut earlier = BTreeSet::new();
     for row in rows {
         let module = names_in(row[MODULE_COLUMN]).pop_first().unwrap();

@@ -58,3 +58,15 @@ fn no_line_is_longer_than_100_columns() {
         assert_eq!(long, None, "{}", path.display());
     }
 }
+
+/// The workbench's editor has room for this many columns on a laptop, and has no flags.
+#[test]
+fn the_comment_of_a_bundled_model_suits_the_workbench() {
+    let files = walkdir::WalkDir::new(project("models")).into_iter().map(Result::unwrap);
+    for file in files.filter(|file| file.path().extension().is_some_and(|it| it == "lpl")) {
+        let text = std::fs::read_to_string(file.path()).unwrap();
+        let comment = text.split_inclusive("*/").next().unwrap();
+        let is_unfit = |line: &&str| line.chars().count() > 68 || line.contains("--");
+        assert_eq!(comment.lines().find(is_unfit), None, "{}", file.path().display());
+    }
+}

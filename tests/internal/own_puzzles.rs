@@ -75,7 +75,10 @@ fn cheapest_plans(puzzle: &Instance, most: u64) -> Option<(u64, u64)> {
     while let Some(moves) = pending.pop() {
         let view = puzzle
             .inner
-            .view(&Turn { moves: moves.clone(), hint: false, knows_the_optimum: true })
+            .view(
+                &Turn { moves: moves.clone(), hint: false, knows_the_optimum: true },
+                &Options::new(),
+            )
             .unwrap();
         if view.solved {
             *found.entry(view.cost).or_default() += 1;

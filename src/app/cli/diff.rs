@@ -83,7 +83,7 @@ impl Task for DiffTask {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Reply> {
         let instances = listed(&self.instance, DATA, &self.reference.model)?;
-        let references = self.references(&instances.files, context)?;
+        let mut references = self.references(&instances.files, context)?;
         let candidates = listed(&self.candidates, MODELS, &self.reference.model)?;
         for path in &candidates.files {
             context.files.protect(path)?;
@@ -92,6 +92,11 @@ impl Args {
 
         let mut options = self.reference.options(context);
         options.settings.time_limit.get_or_insert(TIME_FOR_EACH);
+        for reference in &mut references {
+            let read = |path: &PathBuf| read_source(path, options.settings.limits).ok();
+            let files = candidates.files.iter().filter(|path| path.is_file());
+            reference.leave_data_to(files.filter_map(read), &options);
+        }
         let documents = references.iter().map(|reference| reference.checked(&options));
         let documents = documents.collect::<Result<Vec<_>>>()?;
         let pages = self.claim_pages(&candidates, context)?;
@@ -114,7 +119,9 @@ impl Args {
 
         context.files.write_text(self.csv.as_ref(), || Ok(csv(&marks.table(wording))))?;
         for ((mark, text), page) in marks.results.iter().zip(&texts).zip(&pages) {
-            context.files.write_text(page.as_ref(), || Ok(mark.html(text)))?;
+            let failed = references.iter().position(|it| it.instance == mark.instance);
+            let reference = &documents[failed.unwrap_or(0)];
+            context.files.write_text(page.as_ref(), || Ok(mark.html(text, reference)))?;
         }
         let of_references = documents.iter().flat_map(Document::warnings).cloned();
         let warnings: Vec<Error> =
@@ -131,7 +138,7 @@ impl Args {
         for (ours, theirs) in &self.map {
             what = what.map(ours, theirs);
         }
-        let plain = Reference { source, data, instance: None, what };
+        let plain = Reference { source, data, for_candidates: Vec::new(), instance: None, what };
         let mut with_data = |path: &PathBuf| {
             let name = path.to_string_lossy().into_owned();
             let data = plain.data.clone().bytes(&name, context.files.bytes(path)?);

@@ -120,9 +120,14 @@ impl Args {
             return self.solve_puzzle(source, &data, context);
         }
         if !self.method.is_empty() || self.moves.is_some() || self.check.is_some() {
-            return Err(Error::invalid(
-                "--method, --moves and --check are for a puzzle file, without --horizon",
-            ));
+            let this = if is_puzzle(&source) {
+                "--horizon makes a model of it"
+            } else {
+                "this is a model"
+            };
+            return Err(Error::invalid(format!(
+                "--method, --moves and --check are for a puzzle, and {this}"
+            )));
         }
         let outputs = [&self.svg, &self.html, &self.csv, &self.xlsx];
         let mut document = self.model.load_read((source, data), context, &outputs)?;
@@ -164,20 +169,8 @@ impl Args {
     }
 
     fn solve_puzzle(self, source: Source, data: &Data, context: &mut Context) -> Result<Reply> {
-        let asks_for_more = self.relax
-            || self.duals
-            || self.fractions
-            || self.all
-            || self.why
-            || self.quiet
-            || self.confirm;
-        let has_setting = !self.fix.is_empty()
-            || !self.fix_family.is_empty()
-            || !self.on.is_empty()
-            || self.max_solutions.is_some()
-            || self.gap > 0.0;
-        if asks_for_more || has_setting || self.csv.is_some() || self.xlsx.is_some() {
-            let error = Error::invalid("this is a puzzle, and some of these flags need a model");
+        if let Some(flag) = self.flag_for_a_model() {
+            let error = Error::invalid(format!("this is a puzzle, and --{flag} needs a model"));
             return Err(error.with_remedy(Remedy::SetHorizon));
         }
         if self.solver != Solver::Auto {
@@ -200,6 +193,25 @@ impl Args {
             ..Default::default()
         };
         flags.answer(&instance, None, &options, context)
+    }
+
+    fn flag_for_a_model(&self) -> Option<&'static str> {
+        let flags = [
+            ("relax", self.relax),
+            ("duals", self.duals),
+            ("fractions", self.fractions),
+            ("all", self.all),
+            ("why", self.why),
+            ("quiet", self.quiet),
+            ("confirm", self.confirm),
+            ("fix", !self.fix.is_empty() || !self.fix_family.is_empty()),
+            ("on", !self.on.is_empty()),
+            ("max-solutions", self.max_solutions.is_some()),
+            ("gap", self.gap > 0.0),
+            ("csv", self.csv.is_some()),
+            ("xlsx", self.xlsx.is_some()),
+        ];
+        flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
     }
 
     fn inputs(&self, document: &Document, warnings: &[Error]) -> Inputs {

@@ -7,7 +7,6 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -16,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{GRACE, INTERRUPTED, POLL, is_interrupted};
-use crate::base::control::Progress;
+use crate::app::standing::{Reporter, Standing};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Options, Settings};
 use crate::base::remedy::Wording;
@@ -182,39 +181,4 @@ pub fn crash<T: Task>(what: &str) -> Error {
         T::MOST_BYTES.map(|bytes| format!(", as it does past {} GB of memory", bytes >> 30));
     let message = format!("{what} ended abnormally{}", cause.unwrap_or_default());
     Error::new(ErrorKind::Unproved, message)
-}
-
-const PREFIX: &str = "standing ";
-const BETWEEN_LINES: Duration = Duration::from_millis(100);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Standing {
-    /// Not yet verified.
-    best: Option<f64>,
-    bound: Option<f64>,
-}
-
-impl Standing {
-    pub fn of_line(line: &str) -> Option<Self> {
-        serde_json::from_str(line.strip_prefix(PREFIX)?).ok()
-    }
-}
-
-/// The standing, and when it was last told.
-#[derive(Default)]
-pub struct Reporter(Mutex<(Standing, Option<Instant>)>);
-
-impl Reporter {
-    /// Most reports have no figures, and leave the last ones standing.
-    pub fn note(&self, progress: &Progress) {
-        let Ok(mut known) = self.0.try_lock() else { return };
-        let (standing, told) = &mut *known;
-        standing.best = progress.incumbent.or(standing.best);
-        standing.bound = progress.bound.or(standing.bound);
-        if told.is_none_or(|told| told.elapsed() > BETWEEN_LINES) {
-            *told = Some(Instant::now());
-            let json = serde_json::to_string(standing).unwrap_or_default();
-            _ = writeln!(io::stdout(), "{PREFIX}{json}");
-        }
-    }
 }

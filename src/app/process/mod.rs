@@ -17,9 +17,6 @@ pub use backstop::Backstop;
 const GRACE: Duration = Duration::from_millis(800);
 pub const POLL: Duration = Duration::from_millis(20);
 
-/// The Python package sets this in the environment.
-pub const FOR_PYTHON: &str = "PUZZLEMIP_FOR_PYTHON";
-
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// From here on, Ctrl-C does not end the process, but shows in [`is_interrupted`].

@@ -28,7 +28,7 @@ pub fn run(words: &[String], limit: Duration) -> Result<Ending> {
         words.split_first().ok_or(Error::invalid("there is no program to run"))?;
     let mut command = Command::new(name);
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.env_remove(super::FOR_PYTHON);
+    command.env_remove(crate::app::wording::FOR_PYTHON);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let cannot_start = |error| Error::invalid(format!("cannot start `{name}`: {error}"));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Content, DataFile, data_of};
 use super::own_puzzle;
-use crate::app::process::child::{self, Standing, Task, Wish};
+use crate::app::wording::CONTROLS;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::options::{Logic, Options, Settings, Solver};
@@ -69,6 +69,14 @@ struct More {
     /// Of a game.
     turn: Turn,
     reference: Option<Against>,
+    ended: Option<Ended>,
+}
+
+/// What is left of a solve that was ended by force.
+#[derive(Serialize, Deserialize)]
+struct Ended {
+    point: Vec<f64>,
+    seconds: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,26 +121,17 @@ impl BenchTask {
         self.more.id.as_deref()
     }
 
-    pub(super) fn run_apart(
-        &self,
-        options: &Options,
-        watch: impl Fn(Option<Standing>) -> Wish,
-    ) -> Result<Shown> {
+    /// The request's own settings, on top of those that the workbench was started with.
+    pub(super) fn settings(&self, given: &Settings) -> Settings {
         let More { logic, epsilon, solver, confirm, fractions, horizon, .. } = self.more;
-        let time_limit = Some(time_limit(&options.settings));
+        let time_limit = Some(time_limit(given));
         let mut settings =
-            Settings { logic, epsilon, fractions, horizon, time_limit, ..options.settings.clone() };
+            Settings { logic, epsilon, fractions, horizon, time_limit, ..given.clone() };
         if let Action::Solve = self.action {
             settings = Settings { solver, confirm, ..settings };
         }
         settings.limits.set(Limit::Bytes, settings.limits.get(Limit::Bytes).min(MOST_OUTPUT));
-        match child::run_watched(self, &settings, watch) {
-            Ok(shown) => shown.ok_or_else(|| child::crash::<Self>("the run")),
-            Err(error) if error.is_stop() => {
-                Ok(Shown { text: LeftOpen::stopped().text(options.wording), ..Shown::default() })
-            }
-            Err(error) => Err(error),
-        }
+        settings
     }
 
     fn files(&self) -> Vec<DataFile> {
@@ -152,7 +151,10 @@ impl BenchTask {
     ) -> Result<Shown> {
         let More { duals, relax, solver, confirm, .. } = self.more;
         let questions = Questions { why: true, duals, relax, ..Questions::default() };
-        let inquiry = document.inquire(&questions, options, started, || ())?;
+        let inquiry = match &self.more.ended {
+            Some(Ended { point, seconds }) => document.stopped_at(point, *seconds, options)?,
+            None => document.inquire(&questions, options, started, || ())?,
+        };
         inputs.warnings.extend(document.caveats(&questions, solver));
         inputs.warnings.extend(inquiry.warnings());
         if relax && confirm {
@@ -174,6 +176,7 @@ impl BenchTask {
         let reference = Reference {
             source: Source::new(&format!("the reference, {}", against.name), &against.text),
             data: data_of(&files)?.lenient(),
+            for_candidates: Vec::new(),
             instance: None,
             what: against.what()?,
         };
@@ -191,7 +194,7 @@ impl BenchTask {
         let mark = Mark::new(source.name, result);
         Ok(Shown::of(
             mark.verdict().to_owned(),
-            mark.markup(&inputs, Some(options.wording)),
+            mark.markup(&inputs, Some(&theirs), Some(options.wording)),
             &inputs,
         ))
     }
@@ -211,13 +214,8 @@ impl Against {
     }
 }
 
-impl Task for BenchTask {
-    const NAME: &str = "workbench";
-    const MOST_BYTES: Option<u64> = Some(2 << 30);
-    const IS_WATCHED: bool = true;
-    type Output = Shown;
-
-    fn perform(self, options: &Options) -> Result<Shown> {
+impl BenchTask {
+    pub(super) fn answer(&self, options: &Options) -> Result<Shown> {
         let started = Instant::now();
         let source = Source::new(self.more.name.as_deref().unwrap_or("model"), &self.text);
         if let Action::Check = self.action {
@@ -237,9 +235,7 @@ impl Task for BenchTask {
         let inputs = inputs_of(&document, &files)?;
         self.ask(&document, inputs, options, started)
     }
-}
 
-impl BenchTask {
     fn ask(
         &self,
         document: &Document,
@@ -317,6 +313,16 @@ fn inputs_of(document: &Document, files: &[DataFile]) -> Result<Inputs> {
 }
 
 impl Shown {
+    /// A run that was stopped is no error.
+    pub(super) fn even_if_stopped(result: Result<Self>) -> Result<Self> {
+        match result {
+            Err(error) if error.is_stop() => {
+                Ok(Self { text: LeftOpen::stopped().text(CONTROLS), ..Self::default() })
+            }
+            other => other,
+        }
+    }
+
     pub(super) fn of(text: String, page: Markup, inputs: &Inputs) -> Self {
         let warnings = inputs.warnings.iter().map(Error::one_line).collect();
         Self { text, warnings, page: Some(page.into_string()), ..Self::default() }

@@ -5,15 +5,42 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+use super::bench::time_limit;
 use crate::base::error::{Error, Result};
 use crate::base::file::drain;
 use crate::base::limits::{Limit, Limits};
+use crate::base::options::{Options, Settings};
 use crate::base::source::Source;
-use crate::input::lang::{Data, is_workbook};
+use crate::input::lang::{Data, Declared, data_names, is_workbook, keywords};
 use crate::questions::bundled::{self, Bundled};
 
 /// Of a request, and so of a file that is unpacked to go into one.
 pub const MOST_BYTES: usize = 1 << 20;
+
+/// What the page needs to know before it starts.
+#[derive(Serialize)]
+pub struct About {
+    keywords: Vec<&'static str>,
+    time_limit: f64,
+}
+
+impl About {
+    pub fn of(settings: &Settings) -> Self {
+        Self { keywords: keywords(), time_limit: time_limit(settings).as_secs_f64() }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Text {
+    text: String,
+}
+
+impl Text {
+    /// None if it cannot be read.
+    pub fn data_names(&self, options: &Options) -> Option<Vec<Declared>> {
+        data_names(&Source::new("", &self.text), options).ok()
+    }
+}
 
 #[derive(Serialize)]
 pub struct Listed {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 use crate::puzzles::game::{Turn, View};
 use crate::puzzles::{Arguments, Handling, ParameterKind, Puzzle};
 
@@ -14,6 +15,7 @@ const LARGEST_GAME: u64 = 8;
 #[derive(Serialize)]
 pub struct Game {
     name: &'static str,
+    title: &'static str,
     rules: &'static str,
     unit: &'static str,
     n: u64,
@@ -36,6 +38,7 @@ fn game(puzzle: Puzzle) -> Game {
     }
     Game {
         name: about.name,
+        title: about.title,
         rules: about.rules,
         unit: about.size_label,
         n: about.game_size,
@@ -61,7 +64,7 @@ fn puzzle_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Puzzle, 
 }
 
 impl Play {
-    pub fn view(&self) -> Result<View> {
+    pub fn view(&self, options: &Options) -> Result<View> {
         if self.n > LARGEST_GAME {
             return Err(Error::invalid(format!("a game's size is at most {LARGEST_GAME}")));
         }
@@ -73,6 +76,6 @@ impl Play {
                 None => {}
             }
         }
-        self.kind.variant_of_size(self.n, &variant)?.inner.view(&self.turn)
+        self.kind.variant_of_size(self.n, &variant)?.inner.view(&self.turn, options)
     }
 }

@@ -1,15 +1,21 @@
-//! The workbench: `server` carries the page's requests, and `bench` and `games` say what they mean.
+//! The workbench. `bench` and `games` say what the page's requests mean. They come through
+//! `server`, or through `page` if the program is inside the page.
 
 mod bench;
 mod files;
 mod games;
 mod own_puzzle;
+#[cfg(feature = "page")]
+pub mod page;
+#[cfg(feature = "cli")]
 mod runs;
+#[cfg(feature = "cli")]
 mod server;
 
 use serde::Serialize;
 
 pub use bench::BenchTask;
+#[cfg(feature = "cli")]
 pub use server::serve;
 
 use super::wording::CONTROLS;

@@ -26,7 +26,7 @@ pub fn solve(source: Source, data: &Data, options: &Options) -> Result<Shown> {
 pub fn play(source: Source, data: &Data, turn: &Turn, options: &Options) -> Result<Shown> {
     let instance = Instance::load(source, data, options)?;
     instance.check_drawable()?;
-    let view = instance.inner.view(turn)?;
+    let view = instance.inner.view(turn, options)?;
     let View { offered, hint, solved, length, cost, optimum, .. } = &view;
     let page = html! {
         div #own-game data-length=(length) data-cost=(cost)

@@ -1,11 +1,40 @@
-//! The runs that are going on: how far each has come, and what its page wants of it.
+//! The server's runs, each in a child process: how far each has come, and what its page wants of
+//! it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::app::process::child::{Standing, Wish};
+use super::bench::{BenchTask, Shown};
+use crate::app::process::child::{self, Task, Wish};
+use crate::app::standing::Standing;
+use crate::base::error::Result;
+use crate::base::options::Options;
+
+impl Task for BenchTask {
+    const NAME: &str = "workbench";
+    const MOST_BYTES: Option<u64> = Some(2 << 30);
+    const IS_WATCHED: bool = true;
+    type Output = Shown;
+
+    fn perform(self, options: &Options) -> Result<Shown> {
+        self.answer(options)
+    }
+}
+
+impl BenchTask {
+    pub(super) fn run_apart(
+        &self,
+        options: &Options,
+        watch: impl Fn(Option<Standing>) -> Wish,
+    ) -> Result<Shown> {
+        let shown = child::run_watched(self, &self.settings(&options.settings), watch);
+        Shown::even_if_stopped(
+            shown.and_then(|it| it.ok_or_else(|| child::crash::<Self>("the run"))),
+        )
+    }
+}
 
 #[derive(Default)]
 pub struct Run(Mutex<(Wish, Standing)>);

@@ -12,21 +12,18 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::files::{self, Content, MOST_BYTES};
+use super::files::{self, About, Content, MOST_BYTES, Text};
 use super::games::{self, Play};
 use super::runs::{AbandonOnDrop, Glance, Run, Runs};
-use super::{BenchTask, PageReply, bench};
+use super::{BenchTask, PageReply};
 use crate::app::process::child::Wish;
 use crate::app::process::{POLL, is_interrupted};
 use crate::app::wording::CONTROLS;
 use crate::base::options::Options;
-use crate::base::source::Source;
-use crate::input::lang::{data_names, keywords};
 use crate::render::page::{PLAYER, STYLE, VIEWER};
 
 const MOST_RUNS: usize = 2;
@@ -47,11 +44,12 @@ macro_rules! asset {
 }
 
 /// Each with its path and its type.
-const ASSETS: [(&str, &str, &str); 15] = [
+const ASSETS: [(&str, &str, &str); 17] = [
     ("/", HTML, include_str!("assets/index.html")),
     ("/style.css", CSS, STYLE),
     asset!("workbench.css", CSS),
     asset!("answer.js", SCRIPT),
+    asset!("backend.js", SCRIPT),
     asset!("board.js", SCRIPT),
     asset!("data.js", SCRIPT),
     asset!("editor.js", SCRIPT),
@@ -59,6 +57,7 @@ const ASSETS: [(&str, &str, &str); 15] = [
     asset!("models.js", SCRIPT),
     asset!("own-game.js", SCRIPT),
     ("/player.js", SCRIPT, PLAYER),
+    asset!("link.js", SCRIPT),
     asset!("shared.js", SCRIPT),
     asset!("shelf.js", SCRIPT),
     ("/viewer.js", SCRIPT, VIEWER),
@@ -72,18 +71,6 @@ struct Site {
     for_runs: Arc<Semaphore>,
     /// For all else that takes a moment.
     for_errands: Arc<Semaphore>,
-}
-
-/// What the page needs to know before it starts.
-#[derive(Serialize)]
-struct About {
-    keywords: Vec<&'static str>,
-    time_limit: f64,
-}
-
-#[derive(Deserialize)]
-struct Text {
-    text: String,
 }
 
 /// Serves until Ctrl-C. `announce` gets the page's address.
@@ -165,17 +152,16 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
 }
 
 async fn about(State(site): State<Arc<Site>>) -> Json<About> {
-    let time_limit = bench::time_limit(&site.options.settings).as_secs_f64();
-    Json(About { keywords: keywords(), time_limit })
+    Json(About::of(&site.options.settings))
 }
 
 async fn open(State(site): State<Arc<Site>>, bytes: Bytes) -> Response {
     limited(Arc::clone(&site.for_errands), move || Json(PageReply::of(Content::of(&bytes)))).await
 }
 
-async fn names(State(site): State<Arc<Site>>, Json(Text { text }): Json<Text>) -> Response {
+async fn names(State(site): State<Arc<Site>>, Json(text): Json<Text>) -> Response {
     let permits = Arc::clone(&site.for_errands);
-    limited(permits, move || Json(data_names(&Source::new("", &text), &site.options).ok())).await
+    limited(permits, move || Json(text.data_names(&site.options))).await
 }
 
 async fn run(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
@@ -197,7 +183,7 @@ async fn glance(State(site): State<Arc<Site>>, Json(glance): Json<Glance>) -> Re
 }
 
 async fn play(State(site): State<Arc<Site>>, Json(request): Json<Value>) -> Response {
-    let work = |play: Play| PageReply::of(play.view());
+    let work = |play: Play| PageReply::of(play.view(&Options::new()));
     limited(Arc::clone(&site.for_errands), move || if_well_formed(request, work)).await
 }
 

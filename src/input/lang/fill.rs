@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::data::{Supplied, cell_error};
+use super::evaluate::unlisting;
 use super::evaluate::{Evaluator, hint_for_label};
 use super::ground::check_type;
 use super::list::{Datum, Item, Keyed, List, Location};
@@ -179,7 +180,11 @@ impl Filler<'_, '_> {
             let label = item.datum.label();
             let message =
                 format!("`{}` is not an element of its index set", abridged(&label, QUOTED_ITEM));
-            self.error(item.at, &message).with_hint(hint_for_label(&label, axis))
+            let mut hint = hint_for_label(&label, axis);
+            if let Some(set) = self.supplied.and_then(|_| self.evaluator.listed_set(axis)) {
+                hint += &format!(". To take the elements from your data, {}", unlisting(set));
+            }
+            self.error(item.at, &message).with_hint(hint)
         })
     }
 

@@ -33,12 +33,10 @@ mod tables;
 use std::sync::Arc;
 
 pub use data::Data;
-#[cfg(feature = "cli")]
 pub use data::is_workbook;
 use evaluate::{Evaluator, Work};
 pub use latex::latex;
 pub use outline::{Declared, Outline, data_names};
-#[cfg(feature = "cli")]
 pub use parse::words::keywords;
 use resolve::{Order, Symbols};
 pub use rules::is_puzzle;
@@ -48,6 +46,10 @@ use tables::{Entries, Table};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
+use crate::base::text::{number, some_of};
+
+const MOST_ELEMENTS_SHOWN: usize = 12;
+
 use crate::model::rulebook::Rulebook;
 use crate::model::{Entry, Expr, Formula, Model, Names};
 
@@ -108,6 +110,34 @@ impl Program {
     pub fn filled_by(&self, file: &str) -> Vec<&str> {
         let its = self.filled.iter().filter(|(_, origin)| data::is_part_of(origin, file));
         its.map(|&(id, _)| &*self.script.declarations[id].name.text).collect()
+    }
+
+    /// Each entry that a file gives a value, with that value as text.
+    pub fn values_from(&self, file: &str) -> Vec<(Entry, String)> {
+        let mut all = Vec::new();
+        for &(id, _) in self.filled.iter().filter(|(_, origin)| data::is_part_of(origin, file)) {
+            let name = &self.script.declarations[id].name.text;
+            let (shape, entries) = match &self.tables[id] {
+                Table::Indexed(shape, entries) => (shape, entries),
+                Table::Set(set) => {
+                    all.push((Entry::parse(name), some_of(set.labels(), MOST_ELEMENTS_SHOWN)));
+                    continue;
+                }
+                Table::Pending | Table::Figure => continue,
+            };
+            let value = |entry: usize| match entries {
+                Entries::Numbers(values, _) => {
+                    values.get(entry).filter(|it| !it.is_nan()).copied().map(number)
+                }
+                Entries::Texts(texts, _) => texts.get(entry)?.as_deref().map(str::to_owned),
+                _ => Some("1".to_owned()),
+            };
+            let mut names = Names::default();
+            names.begin(name.clone(), 0, add::subscripts(shape), None);
+            let named = |entry| value(entry).map(|value| (names.entry(entry), value));
+            all.extend((0..shape.len()).filter_map(named));
+        }
+        all
     }
 
     /// Whether the text has `minimize`, `maximize` or `solve`.

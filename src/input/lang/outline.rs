@@ -17,7 +17,7 @@ const MOST_LISTED: usize = 1_000_000;
 
 #[derive(Serialize)]
 pub struct Declared {
-    name: String,
+    pub name: String,
     aliases: Vec<String>,
     kind: Kind,
     /// The model gives it values of its own.

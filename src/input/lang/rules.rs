@@ -64,6 +64,10 @@ impl Program {
                 return Err(error.with_hint(format!("declare one, as in `{example}`")));
             }
         }
+        if self.rules.goals.is_empty() {
+            let message = "no goal has any entry, so the puzzle is solved at the start";
+            self.warnings.push(self.source.error(self.script.name.span, message));
+        }
         for constraint in &mut self.model.constraints {
             *constraint = constraint.made_total(&self.model.domains);
         }

@@ -24,6 +24,7 @@ use crate::solve::Evidence;
 pub static DESCRIPTOR: Descriptor<Coins> = Descriptor {
     about: About {
         name: "coins",
+        title: "Moving Coins",
         summary: "Turn a triangle of coins upside down, or rearrange any coins",
         examples: &["7 --svg coins.svg", "--start shapes/letter-h --goal shapes/letter-o --rotate"],
         parameters: PARAMETERS,

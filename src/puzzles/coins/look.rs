@@ -150,7 +150,27 @@ pub fn scene(coins: &Coins, state: &Changes) -> Scene {
             scene.pieces.push(Piece { at, look: look(content, gold()) });
         }
     }
+    if coins.triangle.is_none() {
+        add_goals(&mut scene.board, coins);
+    }
     scene
+}
+
+/// Draws each allowed goal at half size, in a row below the board.
+fn add_goals(board: &mut Drawing, coins: &Coins) {
+    let [[mut left, _], [_, bottom]] = board.extent();
+    for shape in &coins.goals {
+        let mut goal = Drawing::default();
+        for point in shape.points() {
+            let centre = coins.centre_of_point(point).map(|length| length / 2.0);
+            goal.circle(centre, RADIUS / 2.0, Style::outlined(Colour::SKY, Colour::BLUE, 1.5));
+        }
+        let [low, high] = goal.extent();
+        let width = high[0] - low[0];
+        board.label("goal", [left + width / 2.0, bottom + PITCH / 2.0], 16.0);
+        board.place(goal, [left - low[0], bottom + PITCH - low[1]]);
+        left += width + PITCH;
+    }
 }
 
 /// Makes a spot of each point in the window and a margin round it, unless they are too many.

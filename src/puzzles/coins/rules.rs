@@ -37,10 +37,12 @@ impl Rules for Coins {
     fn goal(&self) -> String {
         let aim = match self.triangle {
             Some(_) => "Turn the triangle upside down",
-            None => "Bring the coins into the shape that the solution ends in",
+            None => "Bring the coins into the shape of the goal",
         };
         let has = |wanted: fn(Content) -> bool| self.start.iter().any(|&(_, it)| wanted(it));
         let keys = [
+            (self.triangle.is_none(), " That shape may lie anywhere."),
+            (self.goals.len() > 1, " Each of the goals that are shown will do."),
             (has(|it| it == Content::Pinned), " A coin with a dot must stay."),
             (has(|it| it == Content::Blocked), " A grey square is blocked."),
             (has(|it| matches!(it, Content::Coin(2..))), " A number is what a move costs."),

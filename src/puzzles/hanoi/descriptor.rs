@@ -24,6 +24,7 @@ const MOST_DISKS_LISTED: u32 = 1000;
 pub static DESCRIPTOR: Descriptor<Hanoi> = Descriptor {
     about: About {
         name: "hanoi",
+        title: "Magnetic Tower of Hanoi",
         summary: "The Magnetic Tower of Hanoi",
         examples: &["4 --posts NNN", "40 --move 1000000000"],
         parameters: &[

@@ -32,14 +32,16 @@ impl Rules for Hanoi {
     }
 
     fn title(&self) -> String {
-        let letters: String =
-            self.paint.iter().map(|paint| paint.map_or('N', Face::letter)).collect();
-        format!("{} on posts {letters}", counted(self.disks, "disk"))
+        format!("{} on posts {}", counted(self.disks, "disk"), self.letters())
     }
 
     fn goal(&self) -> String {
-        "Move the tower from post S to post D, to end blue side up, in as few moves as possible."
-            .to_owned()
+        format!(
+            "Move the tower from post S to post D, to end blue side up, in as few moves as \
+             possible. The letters {} say how the posts S, I and D are painted: R is red, B is \
+             blue, and N is not painted.",
+            self.letters()
+        )
     }
 
     fn start(&self) -> Towers {
@@ -88,6 +90,12 @@ impl Rules for Hanoi {
             && (self.disks == 0 || towers.faces[destination] == Face::Blue)
     }
 
+    fn near_miss(&self, towers: &Towers) -> Option<&'static str> {
+        let has_arrived = towers.stacks[Post::D as usize].len() == self.disks as usize;
+        (has_arrived && !self.is_solved(towers))
+            .then_some("The tower is on post D, but red side up. It must end blue side up.")
+    }
+
     fn pieces(&self) -> f64 {
         self.disks.into()
     }
@@ -98,6 +106,12 @@ impl Rules for Hanoi {
 
     fn describe(&self, _: Option<&[Lift]>) -> Description {
         look::describe(self)
+    }
+}
+
+impl Hanoi {
+    fn letters(&self) -> String {
+        self.paint.iter().map(|paint| paint.map_or('N', Face::letter)).collect()
     }
 }
 

@@ -9,7 +9,7 @@
 use super::steps::Steps;
 use super::{NamedMove, Stated};
 use crate::base::error::{ErrorKind, Result};
-use crate::base::options::Options;
+use crate::base::options::{Options, Shortcut};
 use crate::base::text::counted;
 use crate::model::{Solution, Status};
 use crate::puzzles::mip::{horizons, solve_in_run};
@@ -87,7 +87,9 @@ fn within(
     run: &mut Run,
 ) -> Result<(Status, Option<CostAndMoves>)> {
     let steps = Steps::of(&puzzle.program, horizon, options)?;
-    let outcome = solve_in_run(&steps.model, |_, bound| bound, options, run)?;
+    // Only a proof leads on from a horizon, and neighbourhoods give none.
+    let options = options.clone().without(Shortcut::Neighbourhoods);
+    let outcome = solve_in_run(&steps.model, |_, bound| bound, &options, run)?;
     run.horizon = Some(horizon);
     let plan = |solution: &Solution| {
         let made = steps.binaries.iter().flatten().filter(|(_, binary)| solution.holds(*binary));
@@ -100,6 +102,9 @@ fn within(
 }
 
 fn proof_in_words(horizon: u64, cheapest_move: u64, cost: u64) -> String {
+    if cost == 0 {
+        return "the goal holds at the start".to_owned();
+    }
     let longer = match (horizon + 1) * cheapest_move {
         least if least >= cost => format!("costs at least {least}"),
         _ => "repeats a position".to_owned(),

@@ -100,12 +100,9 @@ fn boxes(values: Values) -> Drawing {
             Colour::INK,
         );
         let mut left = 0.0;
-        for (place, ((entry, value), label)) in family.iter().zip(labels).enumerate() {
+        for (place, ((_, value), label)) in family.iter().zip(labels).enumerate() {
             let leading = |of: usize| family[of].0.index().split_last().map(|parts| parts.1);
-            if place > 0
-                && (left + width > WIDEST_ROW
-                    || leading(place - 1) != entry.index().split_last().map(|parts| parts.1))
-            {
+            if place > 0 && (left + width > WIDEST_ROW || leading(place - 1) != leading(place)) {
                 (left, top) = (0.0, top + 2.0 * BOX_HEIGHT);
             }
             let fill = if *value == 0.0 { Colour::WHITE } else { Colour::BLUE.pale() };

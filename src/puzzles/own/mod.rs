@@ -19,7 +19,6 @@ use rustc_hash::FxHashMap;
 use super::descriptor::{Contract, Formulation, Technique};
 use super::instance::Described;
 use super::{About, Descriptor, Handling, Instance, ModelFile, Puzzle, Reach};
-use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::source::Source;
@@ -36,6 +35,7 @@ pub static OWN: Puzzle = Puzzle(&DESCRIPTOR);
 static DESCRIPTOR: Descriptor<Stated> = Descriptor {
     about: About {
         name: "puzzle",
+        title: "A puzzle",
         summary: "",
         examples: &[],
         parameters: &[],
@@ -92,7 +92,7 @@ impl Stated {
         Ok(Self {
             program,
             moves,
-            options: Options { control: Control::default(), ..options.clone() },
+            options: Options { control: options.control.without_an_end(), ..options.clone() },
         })
     }
 

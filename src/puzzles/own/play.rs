@@ -31,6 +31,9 @@ impl Rules for Stated {
     const MOVES_ONE_PIECE: bool = false;
 
     fn read(&self, line: &str) -> Result<NamedMove, String> {
+        // An answer numbers its moves, as in `3. Row`. No name begins with a digit.
+        let line =
+            line.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.').trim_start();
         let alike = self.moves.get(&bare(line)).map_or(&[][..], Vec::as_slice);
         let mut alike = alike
             .iter()

@@ -160,26 +160,24 @@ impl<'p> Steps<'p> {
                 1,
             )
         };
-        // Each move that needs a value, with that and the value that it leaves.
         let shift =
             |binary: Var| moves.shifts.iter().find(|it| it.0 == binary).map_or(0.0, |it| it.1);
-        let arcs: Vec<_> = moves
-            .needs
-            .iter()
-            .map(|&(binary, from)| (binary, [from, from + shift(binary)]))
-            .collect();
-        let flow = |end: usize, value: f64| {
-            arcs.iter().filter(|arc| arc.1[end] == value).map(|arc| arc.0).sum::<Expr>()
+        let moves_from = |value: f64| -> Expr {
+            moves.needs.iter().filter(|&&(_, from)| from == value).map(|need| need.0).sum()
+        };
+        let moves_to = |value: f64| -> Expr {
+            let arrives = |&&(binary, from): &&(Var, f64)| from + shift(binary) == value;
+            moves.needs.iter().filter(arrives).map(|need| need.0).sum()
         };
         let mut after: Vec<Expr> = Vec::new();
         for (value, had_it) in values().zip(before) {
             let has_it = self.model.binary(name("_is", value));
-            if flow(0, value).len() > 0 {
-                self.require(name("_was", value), flow(0, value).le(&had_it), None);
+            if moves_from(value).len() > 0 {
+                self.require(name("_was", value), moves_from(value).le(&had_it), None);
             }
             self.require(
                 name("_flow", value),
-                has_it.equals(had_it - flow(0, value) + flow(1, value)),
+                has_it.equals(had_it - moves_from(value) + moves_to(value)),
                 None,
             );
             after.push(has_it.into());
@@ -255,12 +253,12 @@ impl Involvement {
         Domain { lower, upper, .. }: Domain,
     ) -> Vec<(&'static str, Formula)> {
         let mut rows = Vec::new();
-        let above = |end: f64| {
+        let needed_or = |end: f64| {
             Expr::linear(self.needs.iter().map(|&(binary, value)| (binary, value - end))).merged()
                 + end
         };
-        rows.extend((above(lower).len() > 0).then(|| ("_least", old.ge(above(lower)))));
-        rows.extend((above(upper).len() > 0).then(|| ("_most", old.le(above(upper)))));
+        rows.extend((needed_or(lower).len() > 0).then(|| ("_least", old.ge(needed_or(lower)))));
+        rows.extend((needed_or(upper).len() > 0).then(|| ("_most", old.le(needed_or(upper)))));
         let shifted = old + Expr::linear(self.shifts.iter().copied());
         if self.others.is_empty() {
             rows.push(("_next", new.equals(shifted)));

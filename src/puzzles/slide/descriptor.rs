@@ -28,6 +28,7 @@ pub(super) const HOME_FORM: &str = "ROW,COL";
 pub static DESCRIPTOR: Descriptor<Slide> = Descriptor {
     about: About {
         name: "slide",
+        title: "Changing Places",
         summary: "Changing Places: slide the red counter home",
         examples: &["5x3", "--board shapes/warehouse --html slide.html"],
         parameters: PARAMETERS,

@@ -18,13 +18,22 @@ const GAP: f64 = 40.0;
 type Contenders<'a, C> = IndexMap<String, Vec<(f64, &'a Run<C>)>>;
 
 impl<C: Cost> Findings<C> {
+    /// The two charts side by side.
     pub fn svg(&self) -> String {
+        let [mut both, bounds] = self.charts();
+        let [_, [right, _]] = both.extent();
+        let [[left, _], _] = bounds.extent();
+        both.place(bounds, [right - left + GAP, 0.0]);
+        both.svg(&self.title()).into_string()
+    }
+
+    pub(super) fn charts(&self) -> [Drawing; 2] {
         let contenders = self.contenders();
         let (title, unit, span) = match self.subject.puzzle {
             Some(_) => ("LP bound against the optimum", "moves", Span::FromZero),
             None => ("The optimum and its LP bound", "objective", Span::Fitted),
         };
-        let mut both = self.chart(
+        let times = self.chart(
             "Time to a checked answer",
             "seconds",
             Span::Logarithmic,
@@ -33,10 +42,7 @@ impl<C: Cost> Findings<C> {
         let bounds = self
             .grid_chart()
             .unwrap_or_else(|| self.chart(title, unit, span, self.bounds(&contenders)));
-        let [_, [right, _]] = both.extent();
-        let [[left, _], _] = bounds.extent();
-        both.place(bounds, [right - left + GAP, 0.0]);
-        both.svg(&self.title()).into_string()
+        [times, bounds]
     }
 
     pub(super) fn title(&self) -> String {

@@ -1,12 +1,16 @@
 //! The runs of a comparison, and what they show together.
 
+use std::collections::BTreeSet;
+
 use serde::{Serialize, Serializer};
 
 use super::guess::Recurrence;
 use super::{Family, Setting};
 use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::source::Source;
 use crate::base::text::{joined, number};
-use crate::input::lang::Data;
+use crate::input::lang::{Data, data_names};
 use crate::model::Status;
 use crate::puzzles::Puzzle;
 use crate::solve::{Cost, Method, Minimum, Run};
@@ -95,6 +99,24 @@ impl Subject {
             .chain(self.constants.iter().cloned())
             .chain(alias)
             .collect()
+    }
+
+    /// If the file has an `n` of its own, a conjecture's `n` could mean either.
+    pub fn check_n_is_clear(&self, file: &Source, options: &Options) -> Result<()> {
+        let (Some(formula), [parameter]) = (&self.conjecture, &self.parameters[..]) else {
+            return Ok(());
+        };
+        let is_given = parameter == "n" || self.constants.iter().any(|(name, _)| name == "n");
+        let is_used =
+            formula.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == "n");
+        // A file with a fault is reported by its first run.
+        let declared = || data_names(file, options).unwrap_or_default();
+        if is_given || !is_used || declared().iter().all(|each| each.name != "n") {
+            return Ok(());
+        }
+        let message =
+            format!("`n` in the conjecture could be `{parameter}`, or the `n` of {}", file.name);
+        Err(Error::invalid(message).with_hint(format!("write `{parameter}`, or the value of `n`")))
     }
 
     /// Such as `n = 4`.
@@ -231,19 +253,14 @@ impl<C: Cost> Findings<C> {
         models.next().map(String::as_str).or(is_silent.then_some("your program"))
     }
 
-    /// Those of the first run that has any, for each model. The others are much the same.
+    /// Those of the first run that has any, for each file. The others are much the same.
     pub fn warnings(&self) -> Vec<Error> {
-        let of_model = |name: &String| {
-            let mut runs = self.runs().map(|(_, run)| run);
-            runs.find(|run| run.formulation.as_ref() == Some(name) && !run.warnings.is_empty())
-        };
-        self.subject
-            .names
-            .iter()
-            .filter_map(of_model)
-            .flat_map(|run| &run.warnings)
-            .map(Error::invalid)
-            .collect()
+        let mut runs: Vec<_> =
+            self.runs().map(|(_, run)| run).filter(|run| !run.warnings.is_empty()).collect();
+        let is_one_puzzle = self.subject.puzzle.is_some_and(Puzzle::is_from_a_file);
+        let mut files = BTreeSet::new();
+        runs.retain(|run| files.insert(run.formulation.as_ref().filter(|_| !is_one_puzzle)));
+        runs.into_iter().flat_map(|run| &run.warnings).map(Error::invalid).collect()
     }
 
     /// Each run with its setting.

@@ -83,16 +83,17 @@ impl<C: Cost> Findings<C> {
             let count = self.column().len();
             let needs = format!("A rule with k terms needs 2k + {LEAST_SPARE} optima");
             return vec![match count {
-                0 => "No rule is guessed: that needs proved optima at evenly spaced, rising \
-                    values, without a gap."
+                0 => "No rule is guessed: that needs proved optima that are exact fractions, at \
+                    evenly spaced, rising values, without a gap."
                     .to_owned(),
                 _ => format!(
                     "No rule is guessed: {} too few, or there is no linear recurrence. \
-                    {needs}, so try more values.",
+                    {needs}, so try more values that have an optimum.",
                     counted(count, "value") + if count == 1 { " is" } else { " are" }
                 ),
             }];
         };
+        let first = Fraction(read(from).value + &step * RBig::from(coefficients.len())).to_f64();
         let earlier = |back: usize| format!("a({name} - {})", &step * RBig::from(back));
         let earlier: Vec<String> = (1..=coefficients.len()).map(earlier).collect();
         let sum = Notation::Text.sum(
@@ -101,9 +102,11 @@ impl<C: Cost> Findings<C> {
             &earlier,
         );
         let mut lines = vec![format!(
-            "Conjecture: the optima from {name} = {from} on follow a({name}) = {sum}."
+            "Conjecture: from {name} = {first} on, the optima follow a({name}) = {sum}."
         )];
-        lines.extend(formula.map(|formula| format!("In closed form, a({name}) = {formula}.")));
+        lines.extend(formula.map(|formula| {
+            format!("In closed form, a({name}) = {formula} from {name} = {from} on.")
+        }));
         lines.push(format!(
             "{spare} values agree beyond those that determine this rule, which does not prove it."
         ));

@@ -142,6 +142,7 @@ impl CompareOptions {
             wants_a_guess: self.wants_a_guess,
             ..Subject::of(family, &data)?
         };
+        subject.check_n_is_clear(&source, options)?;
         race(
             subject,
             self.contenders(OWN, &Origin::File(source, data), options)?,
@@ -192,7 +193,9 @@ impl Trial for PuzzleTrial {
                 Instance::load(source.clone(), &data, options)?
             }
         };
-        instance.run_within_reach(self.approach, self.model.as_ref(), options)
+        let mut run = instance.run_within_reach(self.approach, self.model.as_ref(), options)?;
+        run.warnings.extend(instance.warnings().iter().map(Error::one_line));
+        Ok(run)
     }
 }
 

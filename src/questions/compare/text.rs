@@ -315,7 +315,9 @@ impl<C: Cost> Findings<C> {
             @for line in self.summary() { p { (line) } }
             (inputs.markup())
             (table(&self.grid()))
-            (figure(&self.svg()))
+            div.columns {
+                @for chart in self.charts() { (figure(&chart.svg(&self.title()).into_string())) }
+            }
             (table(&self.table()))
         }
     }

@@ -18,6 +18,8 @@ use crate::questions::document::Document;
 pub struct Reference {
     pub source: Source,
     pub data: Data,
+    /// The origins of the data that only a candidate has names for.
+    pub for_candidates: Vec<String>,
     /// The name of this data set, if there are several.
     pub instance: Option<String>,
     pub what: DiffOptions,
@@ -55,10 +57,34 @@ impl Marks {
 }
 
 impl Reference {
+    fn load(&self, options: &Options) -> Result<Document> {
+        let data = self.data.clone().without(&self.for_candidates);
+        Document::load(self.source.clone(), &data, options)
+    }
+
+    /// Data that the reference refuses is no slip if it has no use for it, and a candidate does.
+    pub fn leave_data_to(&mut self, candidates: impl Iterator<Item = Source>, options: &Options) {
+        let data = self.data.clone().lenient();
+        let load = |source| Document::load(source, &data, &options.started()).ok();
+        let Some(own) = self.load(options).err().and_then(|_| load(self.source.clone())) else {
+            return;
+        };
+        let mut spare: Vec<&str> =
+            data.origins().filter(|it| own.filled_by(it).is_empty()).collect();
+        for source in candidates {
+            if spare.is_empty() {
+                break;
+            }
+            let Some(candidate) = load(source) else { continue };
+            let used = spare.extract_if(.., |origin| !candidate.filled_by(origin).is_empty());
+            self.for_candidates.extend(used.map(str::to_owned));
+        }
+    }
+
     /// The reference, if it is fit to be one.
     pub fn checked(&self, options: &Options) -> Result<Document> {
         let load = || {
-            let document = Document::load(self.source.clone(), &self.data, options)?;
+            let document = self.load(options)?;
             document.check_as_reference(&self.what, &options.started())?;
             Ok(document)
         };
@@ -70,7 +96,7 @@ impl Reference {
 
     /// With the candidate's warnings.
     pub fn mark(self, candidate: Source, options: &Options) -> Result<(Difference, Vec<String>)> {
-        let reference = Document::load(self.source, &self.data, options)?;
+        let reference = self.load(options)?;
         let candidate = Document::load(candidate, &self.data.lenient(), options)?;
         let warnings = candidate.warnings().iter().map(Error::one_line).collect();
         Ok((reference.diff(&candidate, &self.what, options)?, warnings))

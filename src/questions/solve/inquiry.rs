@@ -160,7 +160,7 @@ impl Document {
 }
 
 impl Inquiry {
-    fn of(main: Main) -> Self {
+    pub(super) fn of(main: Main) -> Self {
         Self {
             main,
             duals: None,

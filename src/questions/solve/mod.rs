@@ -5,6 +5,7 @@ pub mod output;
 mod page;
 pub mod picture;
 pub mod relax;
+mod rescue;
 pub mod sheets;
 pub mod text;
 
@@ -78,7 +79,7 @@ impl Document {
 
     /// An answer that has no output yet.
     pub(crate) fn answer_to(&self, task: &SolveTask, options: &Options) -> Result<Answer> {
-        let mut verdict = solve(task, options)?;
+        let mut verdict = solve(task, &self.keeping_the_best(options))?;
         let worded = |error: Error| error.worded(options.wording);
         verdict.confirmation =
             verdict.confirmation.map(|confirmation| confirmation.map_err(worded));

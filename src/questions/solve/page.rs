@@ -52,9 +52,11 @@ impl Inquiry {
 
 fn tables(document: &Document, values: Values, numerals: &Numerals) -> Markup {
     let values: Vec<(Entry, f64)> = values.iter().collect();
-    value_tables(values.iter().map(|(entry, value)| (entry, numerals.spell(*value))), |name| {
-        document.declared_indices(name)
-    })
+    value_tables(
+        "variable",
+        values.iter().map(|(entry, value)| (entry, numerals.spell(*value))),
+        |name| document.declared_indices(name),
+    )
 }
 
 impl Inquiry {

@@ -218,6 +218,9 @@ fn work(workings: &Workings, wording: Wording) -> String {
         let decisions = counted(nodes, "decision");
         return format!("\n{decisions}, {seconds:.3} s, by the CP engine\n{recognised}");
     }
+    if solver.is_none() && size.columns == 0 {
+        return format!("\n{seconds:.3} s\n");
+    }
     let by = solver.map(|solver| format!(", by {}", solver.name())).unwrap_or_default();
     let mut text = format!(
         "\n{}, {}, {}, {}, {seconds:.3} s{by}\n",

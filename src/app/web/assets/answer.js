@@ -1,9 +1,10 @@
 // The right of the Models screen: the settings, a run while it lasts, and its answer.
 
+import { linkTo } from "./link.js";
 import { about, current, editor, events, offerModels } from "./models.js";
 import { FIRST_TURN, addGame } from "./own-game.js";
 import { addPlayer } from "./player.js";
-import { create, download, element, messageOf, onClick, post, storage } from "./shared.js";
+import { create, download, element, messageOf, notify, onClick, post, randomName, storage } from "./shared.js";
 import * as shelf from "./shelf.js";
 import { addViewers } from "./viewer.js";
 
@@ -37,6 +38,8 @@ const answer = element("#answer", HTMLElement);
 const standing = element("#standing", HTMLElement);
 const stop = element("#stop", HTMLButtonElement);
 const reference = element("#reference", HTMLSelectElement);
+const sharing = element("#sharing", HTMLElement);
+const link = element("#link", HTMLInputElement);
 const checking = element("#checking", HTMLDetailsElement);
 
 /** @type {Run | null} */
@@ -44,6 +47,8 @@ let running = null;
 /** The answer on the page, and the question as JSON. @type {{action: string, question: string} | null} */
 let shown = null;
 let csv = "";
+/** The reader's own, while those of a link are in their place. @type {Record<string, unknown> | null} */
+let ownSettings = null;
 
 /** @param {string} name */
 function control(name) {
@@ -100,11 +105,27 @@ function clear(words) {
   markIfOld();
 }
 
+/**
+ * The words wrap. The line of the model must not, or the carets would slip from under it.
+ * @param {string} text
+ */
+function showError(text) {
+  const [, before, excerpt, after] = /^([^]*?)((?:^[ \d.]*\|.*\n)+)([^]*)/m.exec(text) ?? [text, text, "", ""];
+  const box = create("pre", { className: "listing error" });
+  const lines = create("span", { className: "excerpt", textContent: excerpt, tabIndex: 0 });
+  box.append(before, ...(excerpt ? [lines] : []), after);
+  answer.replaceChildren(box);
+  const carets = excerpt.split("\n").map((line) => /^[ \d.]*\| *\^/.exec(line)?.[0].length ?? 0);
+  const longest = Math.max(...excerpt.split("\n").map((line) => line.length));
+  lines.scrollLeft = (Math.max(...carets) / longest) * lines.scrollWidth - lines.clientWidth / 2;
+}
+
 /** @param {Reply} reply */
 function show({ text, page, error }) {
-  // The server has escaped all of the user's text, and the page's policy runs no inline script.
+  // The program has escaped all of the user's text, and the page's policy runs no inline script.
   if (page) answer.innerHTML = page;
-  else answer.replaceChildren(create("pre", { className: error ? "listing error" : "listing", textContent: text }));
+  else if (error) showError(text);
+  else answer.replaceChildren(create("pre", { className: "listing", textContent: text }));
   addViewers(answer);
   addPlayer(answer);
 }
@@ -130,7 +151,7 @@ async function follow(run) {
     showStanding(run, news);
     await new Promise((resume) => setTimeout(resume, BETWEEN_GLANCES));
     if (running !== run) return;
-    const glance = post("api/glance", { id: run.id, stop: run.stop }).catch(() => null);
+    const glance = post("glance", { id: run.id, stop: run.stop }).catch(() => null);
     news = /** @type {Standing | null} */ (await glance) ?? news;
   }
 }
@@ -140,7 +161,7 @@ async function follow(run) {
  * @param {import("./own-game.js").Turn} [turn]
  */
 async function ask(action, turn = FIRST_TURN) {
-  const run = { id: crypto.randomUUID(), abort: new AbortController(), started: performance.now(), stop: false };
+  const run = { id: randomName(), abort: new AbortController(), started: performance.now(), stop: false };
   const asked = question(action);
   setRunning(run);
   // Between two moves of a game, the position stays on the page.
@@ -150,7 +171,7 @@ async function ask(action, turn = FIRST_TURN) {
   } else standing.hidden = true;
   // On a narrow screen the answer is below the editor, and may start out of sight.
   if (answer.getBoundingClientRect().top > 0.75 * innerHeight) element("#solve", HTMLElement).scrollIntoView();
-  const request = post("api/run", { ...asked, turn, id: run.id }, run.abort.signal);
+  const request = post("run", { ...asked, turn, id: run.id }, run.abort.signal);
   const reply = /** @type {Reply} */ (await request.catch((error) => ({ text: messageOf(error), error: {} })));
   if (running !== run) return;
   setRunning(null);
@@ -170,21 +191,42 @@ function offerReferences() {
   markIfOld();
 }
 
-function restoreSettings() {
-  const stored = storage.object("settings");
+/** @param {Record<string, unknown>} values */
+function setSettings(values) {
   for (const name of SETTINGS) {
-    const value = stored[name];
-    if (typeof value === "boolean") control(name).checked = value;
-    if (typeof value === "string" || typeof value === "number") control(name).value = String(value);
-    control(name).addEventListener("input", saveSettings);
-    control(name).addEventListener("change", saveSettings);
+    const value = values[name];
+    const field = control(name);
+    if (typeof value === "boolean") field.checked = value;
+    if (typeof value === "string" || typeof value === "number") field.value = String(value);
+    if (field instanceof HTMLSelectElement && field.selectedIndex < 0) field.selectedIndex = 0;
   }
   checking.open = reference.value !== "";
 }
 
+function settings() {
+  return Object.fromEntries(SETTINGS.map((name) => [name, setting(name)]));
+}
+
 function saveSettings() {
-  storage.set("settings", JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, setting(name)]))));
+  if (!ownSettings) storage.set("settings", JSON.stringify(settings()));
   markIfOld();
+}
+
+/** A reference of one's own may be a secret, and would not be found by the reader either. */
+async function share() {
+  const shared = { ...settings(), ...(shelf.isOwn(reference.value) && { reference: "", on: "", pairs: "" }) };
+  try {
+    link.value = await linkTo({ ...current, settings: shared });
+  } catch (error) {
+    return notify(messageOf(error));
+  }
+  const isCopied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
+  const reach = location.protocol === "file:" || /^(localhost|127\.)/.test(location.hostname)
+    ? " Its first part names this computer, so the reader must put the address of their own workbench before the #."
+    : "";
+  element("#link-note", HTMLElement).textContent = `${isCopied ? "The link is copied." : "Copy this link."}${reach}`;
+  sharing.hidden = false;
+  link.select();
 }
 
 /** Some controls are only for a puzzle, and some only for a model. */
@@ -193,10 +235,16 @@ function showControls() {
   element("#bench", HTMLElement).classList.toggle("has-puzzle", isPuzzle);
 }
 
-function reset() {
+/** @param {Record<string, unknown> | null} [linked] the settings of a link, which last while its model is open */
+function reset(linked) {
   showControls();
   setRunning(null);
+  if (ownSettings) setSettings(ownSettings);
   for (const name of OF_ONE_MODEL) control(name).value = "";
+  ownSettings = linked ? settings() : null;
+  if (linked) setSettings(linked);
+  if (OF_ONE_MODEL.some(setting)) element("#textbook", HTMLDetailsElement).open = true;
+  sharing.hidden = true;
   clear("Press Solve, or Ctrl+Enter.");
 }
 
@@ -209,11 +257,17 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   ask("solve");
 });
-events.addEventListener("opened", reset);
+for (const name of SETTINGS) {
+  control(name).addEventListener("input", saveSettings);
+  control(name).addEventListener("change", saveSettings);
+}
+onClick("#share", share);
+events.addEventListener("opened", (event) => reset(event instanceof CustomEvent ? event.detail : null));
+events.addEventListener("changed", () => (sharing.hidden = true));
 events.addEventListener("changed", markIfOld);
 events.addEventListener("changed", showControls);
 events.addEventListener("listed", offerReferences);
 
 offerReferences();
-restoreSettings();
+setSettings(storage.object("settings"));
 reset();

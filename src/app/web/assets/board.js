@@ -1,4 +1,4 @@
-// A game's board: the server's picture, with a button on each spot, for the pointer and the keys.
+// A game's board: the program's picture, with a button on each spot, for the pointer and the keys.
 
 import { create, element } from "./shared.js";
 
@@ -14,7 +14,8 @@ import { create, element } from "./shared.js";
 
 /** In pixels. A board that would have smaller targets scrolls instead. */
 const LEAST_TARGET = 44;
-const LEAST_DRAG = 8;
+/** A pointer that moves less has only slipped during a click. */
+const LEAST_DRAG = 16;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -28,7 +29,7 @@ export class Board {
 
   /**
    * @param {(name: string) => void} onChoose
-   * @param {(from: string, to: string) => void} onDrag
+   * @param {(from: string, to: string | null) => void} onDrag `to` is null between the spots
    */
   constructor(onChoose, onDrag) {
     this.onChoose = onChoose;
@@ -44,14 +45,14 @@ export class Board {
     this.frame.replaceChildren();
     this.targets.clear();
     this.layout = null;
+    element("#more", HTMLElement).hidden = true;
   }
 
   /**
    * @param {string} picture
    * @param {Spot[]} spots
-   * @param {(spot: Spot) => boolean} isLoose whether its piece can be dragged
    */
-  draw(picture, spots, isLoose) {
+  draw(picture, spots) {
     const parsed = new DOMParser().parseFromString(picture, "image/svg+xml");
     const svg = element("svg", SVGSVGElement, parsed);
     const { x, y, width, height } = svg.viewBox.baseVal;
@@ -64,7 +65,7 @@ export class Board {
     sheet.append(svg);
     this.targets.clear();
     for (const spot of spots) {
-      const button = this.buttonFor(spot, isLoose(spot));
+      const button = this.buttonFor(spot);
       const [across, down] = spot.size.map((length) => length * scale);
       const [left, top] = [(spot.centre[0] - x) * scale - across / 2, (spot.centre[1] - y) * scale - down / 2];
       setPixels(button, { left, top, width: across, height: down });
@@ -88,16 +89,15 @@ export class Board {
       : [(frame.scrollWidth - frame.clientWidth) / 2, 0];
     frame.scrollTo(left, top);
     frame.classList.toggle("scrolls", frame.scrollWidth > frame.clientWidth);
+    const isCutOff = frame.scrollWidth > frame.clientWidth || frame.scrollHeight > frame.clientHeight;
+    element("#more", HTMLElement).hidden = !isCutOff;
     this.layout = layout;
     const firstPiece = [...this.targets.values()].find(({ spot }) => spot.has_piece)?.spot.name;
     this.focus(this.targets.has(this.focused) ? this.focused : (firstPiece ?? ""), hadFocus);
   }
 
-  /**
-   * @param {Spot} spot
-   * @param {boolean} isLoose
-   */
-  buttonFor({ name, content }, isLoose) {
+  /** @param {Spot} spot */
+  buttonFor({ name, content, has_piece }) {
     const label = `${name}: ${content}`;
     const button = create("button", { className: "spot", ariaLabel: label, title: label, ariaDisabled: "false" });
     button.dataset.name = name;
@@ -105,10 +105,10 @@ export class Board {
       this.focus(name, true);
       this.onChoose(name);
     });
-    if (isLoose) {
-      button.classList.add("loose");
-      button.addEventListener("pointerdown", (event) => event.button === 0 && this.drag(name, button, event));
-    }
+    button.addEventListener("pointerdown", (event) => {
+      const scrolls = event.pointerType !== "mouse" && button.ariaPressed !== "true";
+      if (has_piece && event.button === 0 && !scrolls) this.drag(name, button, event);
+    });
     return button;
   }
 
@@ -133,8 +133,12 @@ export class Board {
     /** @param {PointerEvent} event */
     const drop = (event) => {
       dragging.abort();
-      const to = document.elementFromPoint(event.clientX, event.clientY)?.getAttribute("data-name");
-      if (to && to !== from) this.onDrag(from, to);
+      const to = document.elementFromPoint(event.clientX, event.clientY)?.getAttribute("data-name") ?? null;
+      if (to === from) return;
+      const hasSlipped = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) <= LEAST_DRAG;
+      if (!hasSlipped) this.onDrag(from, to);
+      // The browser makes no click of a mouse that has left the button.
+      else if (event.pointerType === "mouse") this.onChoose(from);
     };
     addEventListener("pointermove", move, { signal });
     addEventListener("pointerup", drop, { signal });

@@ -76,7 +76,7 @@ function offer(select, chosen) {
 export function offerTablesOf(text) {
   clearTimeout(asking);
   const mine = (asking = setTimeout(async () => {
-    const reply = await post("api/names", { text }).catch(() => null);
+    const reply = await post("names", { text }).catch(() => null);
     const found = /** @type {{name: string}[] | null} */ (reply)?.map(({ name }) => name);
     if (mine !== asking || !found || String(found) === String(names)) return;
     names = found;

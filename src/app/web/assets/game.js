@@ -1,8 +1,9 @@
-// Plays a puzzle. This script knows no rules: it sends the moves, and shows what the server makes of them.
+// Plays a puzzle. This script knows no rules: it sends the moves, and shows what the program makes of them.
 //
-// A position counts only once the server has drawn it. The controls are then set from it, also after
+// A position counts only once the program has drawn it. The controls are then set from it, also after
 // a failure, so that they never disagree with the board.
 
+import { send } from "./backend.js";
 import { Board } from "./board.js";
 import { create, element, messageOf, onClick, post, storage } from "./shared.js";
 
@@ -16,24 +17,34 @@ import { create, element, messageOf, onClick, post, storage } from "./shared.js"
  * @property {boolean} solved
  * @property {string | null} refused
  * @property {string | null} hint
+ * @property {string | null} near_miss
  * @property {{message: string}} [error]
  */
 /** @typedef {"slid" | "placed" | "stacked"} Handling */
-/** @typedef {{name: string, unit: string, n: number, handling: Handling, variants: Record<string, string[]>}} Game */
-/** @typedef {{n: number, chosen: Record<string, string>, moves: string[]}} Position */
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} title
+ * @property {string} unit
+ * @property {number} n
+ * @property {Handling} handling
+ * @property {Record<string, string[]>} variants
+ */
+/** @typedef {{n: number, chosen: Record<string, string>, moves: string[]}} Play */
+/** @typedef {Play & {earlier: Play[]}} Position `earlier` has the games that were left for a new one */
 
+const MOST_EARLIER = 10;
 const SIZES = [2, 3, 4, 5, 6, 7, 8];
 /** In milliseconds. */
 const SECOND_CLICK = 1500;
 /** @type {Record<Handling, string>} */
 const HANDLING = {
   slid: "Click a piece to slide it.",
-  placed: "Click a piece and then a free place, or drag it there.",
-  stacked: "Click a place and then another, or drag from one to the other.",
+  placed: "Click a piece and then a free place, or drag it there. With a finger, tap it before you drag.",
+  stacked: "Click a place and then another, or drag from one to the other. With a finger, tap before you drag.",
 };
 
-/** @type {Game[]} */
-const GAMES = await (await fetch("api/games")).json();
+const GAMES = /** @type {Game[]} */ (await send("games"));
 
 const screen = element("#game", HTMLElement);
 const size = element("#size", HTMLSelectElement);
@@ -41,7 +52,7 @@ const variants = element("#variants", HTMLElement);
 const message = element("#message", HTMLElement);
 const board = new Board(
   (name) => enqueue(() => choose(name)),
-  (from, to) => enqueue(() => move(from, to)),
+  (from, to) => enqueue(() => drop(from, to)),
 );
 
 let game = GAMES[0];
@@ -70,7 +81,7 @@ export function openGame(name) {
     board.clear();
     variants.replaceChildren(...Object.keys(game.variants).map(variantControl));
     showControls();
-    return send(position);
+    return show(position);
   });
 }
 
@@ -79,7 +90,7 @@ export function openGame(name) {
  * @returns {Position}
  */
 function stored({ name, n }) {
-  return { n, chosen: {}, moves: [], ...storage.object(`game:${name}`) };
+  return { n, chosen: {}, moves: [], earlier: [], ...storage.object(`game:${name}`) };
 }
 
 /** @param {string} word */
@@ -93,7 +104,7 @@ function variantControl(name) {
   select.append(...game.variants[name].map((value) => new Option(value)));
   select.addEventListener("change", () => {
     const { value } = select;
-    enqueue(() => send({ ...position, chosen: { ...position.chosen, [name]: value }, moves: [] }));
+    enqueue(() => restart({ chosen: { ...position.chosen, [name]: value } }));
   });
   const label = create("label");
   label.append(`${capitalised(name)} `, select);
@@ -102,13 +113,13 @@ function variantControl(name) {
 
 function showControls() {
   const score = view ? `Moves: ${view.length}. The optimum is ${view.optimum}.` : "";
-  const words = { rules: view?.rules ?? "", score, unit: game.unit, handling: HANDLING[game.handling] };
+  const words = { title: game.title, rules: view?.rules ?? "", score, unit: game.unit, handling: HANDLING[game.handling] };
   for (const [id, text] of Object.entries(words)) element(`#${id}`, HTMLElement).textContent = text;
   size.value = String(position.n);
   for (const select of variants.querySelectorAll("select")) {
     select.value = position.chosen[select.id] ?? game.variants[select.id][0];
   }
-  element("#undo", HTMLButtonElement).disabled = !view?.length;
+  element("#undo", HTMLButtonElement).disabled = !view || view.length + position.earlier.length === 0;
   element("#hint", HTMLButtonElement).disabled = view?.solved ?? false;
 }
 
@@ -130,22 +141,44 @@ function say(words, tone = "") {
 }
 
 /**
+ * Only the player's own changes are stored. A tab that stored what it had heard from another would undo later moves.
+ * @param {Position} wanted
+ */
+async function play(wanted) {
+  await show(wanted);
+  storage.set(`game:${game.name}`, JSON.stringify(position));
+}
+
+/** @param {Partial<Play>} changes */
+async function restart(changes) {
+  const { earlier, ...left } = position;
+  const hasMoves = left.moves.length > 0;
+  await play({ ...left, ...changes, moves: [], earlier: hasMoves ? [...earlier, left].slice(-MOST_EARLIER) : earlier });
+  if (hasMoves) say("This is a new game. Undo brings back the one that you left.");
+}
+
+function takeBack() {
+  const { moves, earlier } = position;
+  const left = moves.length === 0 ? earlier.at(-1) : undefined;
+  return play(left ? { ...left, earlier: earlier.slice(0, -1) } : { ...position, moves: moves.slice(0, -1) });
+}
+
+/**
  * @param {Position} wanted
  * @param {boolean} [hint]
  */
-async function send(wanted, hint = false) {
+async function show(wanted, hint = false) {
   const { n, chosen, moves } = wanted;
   pick(null);
-  const reply = /** @type {View} */ (await post("api/play", { kind: game.name, n, ...chosen, moves, hint }));
+  const reply = /** @type {View} */ (await post("play", { kind: game.name, n, ...chosen, moves, hint }));
   if (reply.error) throw new Error(reply.error.message);
   if (n !== position.n) board.clear();
   view = reply;
-  position = { n, chosen, moves: moves.slice(0, view.length) };
+  position = { ...wanted, moves: moves.slice(0, view.length) };
   arrived = null;
-  storage.set(`game:${game.name}`, JSON.stringify(position));
   draw(view);
   if (view.refused) say(`Not allowed: ${view.refused}.`, "refused");
-  else if (!view.solved) say(view.hint ? hintInWords(view.hint) : "");
+  else if (!view.solved) say(view.hint ? hintInWords(view.hint) : (view.near_miss ?? ""));
   else if (view.length === view.optimum) say("Solved, in the fewest moves there are.", "solved");
   else say("Solved. It can be done in fewer moves.", "solved");
 }
@@ -153,7 +186,7 @@ async function send(wanted, hint = false) {
 /** @param {View} view */
 function draw({ picture, spots, solved, hint }) {
   drawnFor = innerWidth;
-  board.draw(picture, spots, (spot) => !solved && (game.handling === "slid" ? !!spot.only : spot.has_piece));
+  board.draw(picture, spots);
   board.hint(hint?.split(" ") ?? []);
   if (solved) board.freeze();
 }
@@ -178,7 +211,16 @@ function pick(name) {
  * @param {string} to
  */
 function move(from, to) {
-  return send({ ...position, moves: [...position.moves, `${from} ${to}`] });
+  return play({ ...position, moves: [...position.moves, `${from} ${to}`] });
+}
+
+/**
+ * @param {string} from
+ * @param {string | null} to
+ */
+async function drop(from, to) {
+  if (view?.solved) return;
+  return to === null ? say("Nothing has moved, because you let go between the places.", "refused") : move(from, to);
 }
 
 /** @param {string} name */
@@ -207,22 +249,22 @@ async function slide({ name, content, has_piece, only }) {
   arrived = { name: only, until: performance.now() + patience };
 }
 
-const undo = () => enqueue(() => send({ ...position, moves: position.moves.slice(0, -1) }));
-const hint = () => enqueue(() => send(position, true));
+const undo = () => enqueue(takeBack);
+const hint = () => enqueue(() => show(position, true));
 
 size.append(...SIZES.map((n) => new Option(String(n))));
 size.addEventListener("change", () => {
   const n = Number(size.value);
-  enqueue(() => send({ ...position, n, moves: [] }));
+  enqueue(() => restart({ n }));
 });
 for (const { name } of GAMES) {
   element("#tabs", HTMLElement).append(" ", create("a", { href: `#${name}`, textContent: capitalised(name) }));
 }
 onClick("#undo", undo);
 onClick("#hint", hint);
-onClick("#restart", () => enqueue(() => send({ ...position, moves: [] })));
+onClick("#restart", () => enqueue(() => restart({})));
 addEventListener("storage", ({ key }) => {
-  if (key === `game:${game.name}` && !screen.hidden) enqueue(() => send(stored(game)));
+  if (key === `game:${game.name}` && !screen.hidden) enqueue(() => show(stored(game)));
 });
 addEventListener("resize", () => {
   if (innerWidth === drawnFor || !view || screen.hidden) return;

@@ -1,7 +1,9 @@
 // The left of the Models screen: which model is open, its text and its data. Each change is stored.
 
+import { send } from "./backend.js";
 import { offerTablesOf, showFiles } from "./data.js";
 import { Editor } from "./editor.js";
+import { isLink, readLink } from "./link.js";
 import { create, download, element, freeName, messageOf, notify, onClick, post, storage } from "./shared.js";
 import * as shelf from "./shelf.js";
 
@@ -19,8 +21,7 @@ const DATA_FILE = /\.(json|csv|tsv|xlsx|xls|ods)$/i;
 const MODEL_FILE = /\.(lpl|lp|mps)$/i;
 const UNSTORED = "This browser cannot store your work, or no more of it. Download it before you leave.";
 
-/** @type {{keywords: string[], time_limit: number}} */
-export const about = await (await fetch("api/about")).json();
+export const about = /** @type {{keywords: string[], time_limit: number}} */ (await send("about"));
 /** `opened`: another model is shown. `changed`: this one has changed. `listed`: there may be others. */
 export const events = new EventTarget();
 
@@ -55,6 +56,7 @@ function list() {
   const own = shelf.own();
   const isDeleted = shelf.isOwn(current.id) && !own.some((work) => work.id === current.id);
   offerModels(choice, isDeleted ? [...own, current] : own);
+  if (current.id === shelf.LINKED) choice.prepend(new Option(`${current.name} (from a link)`, current.id));
   choice.value = current.id;
   for (const button of ["#rename", "#delete"]) {
     element(button, HTMLButtonElement).disabled = !shelf.isOwn(current.id);
@@ -62,9 +64,29 @@ function list() {
   events.dispatchEvent(new Event("listed"));
 }
 
+/** A link stays in the address for as long as its model is shown unchanged. */
 function remember() {
+  if (current.id === shelf.LINKED || isLink(location.hash)) return;
   storage.set("model", current.id);
   history.replaceState({ model: current.id }, "");
+}
+
+function leaveLink() {
+  if (current.id !== shelf.LINKED && isLink(location.hash)) history.pushState(null, "", "#models");
+}
+
+/** Shows the model of a link beside the reader's own, which stay as they are. */
+async function followLink() {
+  const fragment = location.hash;
+  if (!isLink(fragment)) return;
+  try {
+    const { settings, ...content } = await readLink(fragment);
+    if (location.hash !== fragment) return;
+    open({ ...content, id: shelf.LINKED }, settings);
+    notify(`${content.name} came in a link. It joins your own models when you change it.`);
+  } catch (error) {
+    notify(messageOf(error));
+  }
 }
 
 function show() {
@@ -74,14 +96,20 @@ function show() {
   list();
 }
 
-/** @param {Work} work */
-function open(work) {
-  current = work;
+/**
+ * @param {Work} work
+ * @param {Record<string, unknown>} [settings] those that came with it
+ */
+function open(work, settings) {
+  if (work !== current) {
+    current = work;
+    leaveLink();
+  }
   notify(shelf.isAllStored() ? "" : UNSTORED);
   show();
   editor.frame.scrollTop = 0;
   remember();
-  events.dispatchEvent(new Event("opened"));
+  events.dispatchEvent(new CustomEvent("opened", { detail: settings }));
 }
 
 /** @param {Partial<Work>} changes */
@@ -91,12 +119,13 @@ function change(changes) {
   current = shelf.save({ ...before, ...changes });
   if (current.id !== before.id || current.name !== before.name) {
     list();
+    leaveLink();
     remember();
   }
   if (!shelf.isAllStored()) notify(UNSTORED);
   else if (current.id !== before.id && shelf.isOwn(before.id)) {
     notify(`Another tab has changed ${before.name}, so this text is now ${current.name}. Both are kept.`);
-  } else if (!wasAllStored) notify("");
+  } else if (!wasAllStored || before.id === shelf.LINKED) notify("");
   events.dispatchEvent(new Event("changed"));
 }
 
@@ -122,7 +151,7 @@ async function openFiles(files, isData) {
   if (shelf.isAllStored()) notify("");
   for (const { file, name } of named.sort((a, b) => Number(isData(a.name)) - Number(isData(b.name)))) {
     try {
-      const { text, workbook, error } = /** @type {Opened} */ (await post("api/open", file));
+      const { text, workbook, error } = /** @type {Opened} */ (await post("open", file));
       if (error) throw new Error(error.message);
       if (text?.includes("\0")) throw new Error("it is neither text nor a workbook.");
       if (text === undefined || isData(name)) addData({ name, table: "", text, workbook });
@@ -150,6 +179,7 @@ function pickFiles(button, picker, isData) {
 
 /** Another tab has stored something. */
 function catchUp() {
+  if (current.id === shelf.LINKED) return list();
   const stored = shelf.find(current.id);
   if (!stored) notify(`Another tab has deleted ${current.name}. It is kept if you change it here.`);
   if (!stored || stored.revision === current.revision) return list();
@@ -209,6 +239,8 @@ addEventListener("drop", (event) => {
 addEventListener("storage", ({ key }) => (key === null || shelf.isOwn(key)) && catchUp());
 addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
 addEventListener("hashchange", remember);
+addEventListener("hashchange", followLink);
 addEventListener("beforeunload", (event) => shelf.isAllStored() || event.preventDefault());
 
 open(current);
+followLink();

@@ -1,4 +1,4 @@
-// Plays a puzzle file in the place of the answer. The server draws each position, with its legal moves.
+// Plays a puzzle file in the place of the answer. The program draws each position, with its legal moves.
 
 /** @typedef {{moves: string[], hint: boolean, knows_the_optimum: boolean}} Turn */
 

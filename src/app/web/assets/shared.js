@@ -1,5 +1,9 @@
 // What the workbench's scripts share: elements, requests, files and storage.
 
+import { send } from "./backend.js";
+
+export const MOST_BYTES = 2 ** 20;
+
 /**
  * @template {Element} T
  * @param {string} selector
@@ -48,21 +52,22 @@ export function messageOf(error) {
 
 /**
  * Posts a file as it is, and anything else as JSON. A failure throws an error with words for the user.
- * @param {string} path
+ * @param {string} route
  * @param {object} request
  * @param {AbortSignal} [signal]
  * @returns {Promise<unknown>}
  */
-export async function post(path, request, signal) {
+export async function post(route, request, signal) {
   const body = request instanceof Blob ? request : JSON.stringify(request);
-  const tooLarge = new Error("This is over the workbench's limit of 1 MB. The command line takes more.");
-  if (new Blob([body]).size > 2 ** 20) throw tooLarge;
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body, signal }).catch(() => {
-    throw new Error("The workbench does not answer. Is `puzzlemip serve` still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  if (new Blob([body]).size > MOST_BYTES) {
+    throw new Error("This is over the workbench's limit of 1 MB. The command line takes more.");
+  }
+  return send(route, body, signal);
+}
+
+/** `crypto.randomUUID` is missing on a site without HTTPS. */
+export function randomName() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /**

@@ -2,16 +2,18 @@
 //
 // Each of those is stored as JSON under `work:ID`, so that two tabs never write each other's.
 
-import { freeName, storage } from "./shared.js";
+import { send } from "./backend.js";
+import { freeName, randomName, storage } from "./shared.js";
 
 /** @typedef {{name: string, table: string, text?: string, workbook?: string}} DataFile */
 /** @typedef {{name: string, text: string, files: DataFile[]}} Content */
 /** @typedef {Content & {id: string, summary?: string, revision?: string}} Work */
 
 const OWN = "work:";
+/** The id of a model that came in a link. It is not stored until it is changed. */
+export const LINKED = "linked";
 
-/** @type {{name: string, summary: string, text: string, data: string}[]} */
-const listed = await (await fetch("api/models")).json();
+const listed = /** @type {{name: string, summary: string, text: string, data: string}[]} */ (await send("models"));
 
 /** @type {Work[]} */
 export const BUNDLED = listed.map(({ name, summary, text, data }) => {
@@ -52,7 +54,7 @@ export function own() {
  * @returns {Work}
  */
 function write({ id, name, text, files }) {
-  const revision = crypto.randomUUID();
+  const revision = randomName();
   storage.set(id, JSON.stringify({ name, text, files, revision }));
   return { id, name, text, files, revision };
 }
@@ -62,7 +64,7 @@ function write({ id, name, text, files }) {
  * @param {Content} content
  * @param {string} [id]
  */
-export function add({ name, text, files }, id = OWN + crypto.randomUUID()) {
+export function add({ name, text, files }, id = OWN + randomName()) {
   const others = own().filter((other) => other.id !== id);
   const taken = [...BUNDLED, ...others].map((other) => other.name);
   return write({ id, name: freeName(name, taken), text, files });
@@ -73,6 +75,7 @@ export function add({ name, text, files }, id = OWN + crypto.randomUUID()) {
  * @param {Work} work
  */
 export function save(work) {
+  if (work.id === LINKED) return add(work);
   if (!isOwn(work.id)) return add({ ...work, name: copyName(work.name) });
   const stored = find(work.id);
   if (stored && stored.revision !== work.revision) return add(work);

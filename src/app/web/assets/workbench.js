@@ -15,5 +15,6 @@ function showScreen() {
   if (isPuzzle(name)) openGame(name);
 }
 
+element("#loading", HTMLElement).remove();
 addEventListener("hashchange", showScreen);
 showScreen();

@@ -122,6 +122,18 @@ impl Data {
         Self { lenient: true, ..self }
     }
 
+    /// What errors call each value and each file.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = &str> {
+        let of_values = self.assignments.iter().map(|assignment| assignment.origin.as_str());
+        of_values.chain(self.files.iter().map(|file| file.name.as_str()))
+    }
+
+    pub(crate) fn without(mut self, origins: &[String]) -> Self {
+        self.assignments.retain(|assignment| !origins.contains(&assignment.origin));
+        self.files.retain(|file| !origins.contains(&file.name));
+        self
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.assignments.is_empty() && self.files.is_empty()
     }

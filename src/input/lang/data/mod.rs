@@ -99,7 +99,13 @@ pub fn read(
     }
     pieces.sort_by_key(|piece| reader.rank(piece));
     for Piece { place, content } in pieces {
-        reader.read_piece(content, &place).map_err(|error| error.in_file(&place))?;
+        let is_for_any_table = matches!(content, Content::Sheet(_));
+        match reader.read_piece(content, &place) {
+            Err(error) if data.lenient && is_for_any_table && layout::names_nothing(&error) => {
+                reader.unused_sheets.push((place, Vec::new()));
+            }
+            result => result.map_err(|error| error.in_file(&place))?,
+        }
     }
     reader.take_spare_columns();
     reader.resolve_row_numbers()?;

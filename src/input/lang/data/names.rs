@@ -10,6 +10,7 @@ use crate::base::deep;
 use crate::input::lang::list::{Datum, List};
 use crate::input::lang::resolve::{Axis, Symbols};
 use crate::input::lang::syntax::{Declaration, Definition, Id, Kind, Node, Role, Script, Type};
+use crate::input::lang::tables::saturated;
 use crate::input::lang::tables::{Ordered, whole};
 
 /// A part of a name that is shorter than this says too little.
@@ -49,7 +50,7 @@ impl Elements {
     pub fn len(&self) -> Option<usize> {
         match self {
             Elements::Labels(labels) => Some(labels.len()),
-            Elements::Range(first, last) => Some((last - first + 1).max(0) as usize),
+            Elements::Range(first, last) => Some(saturated(last - first + 1)),
             Elements::WholeNumbers => None,
         }
     }

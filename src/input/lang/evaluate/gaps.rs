@@ -17,7 +17,7 @@ use crate::base::text::joined;
 use crate::input::lang::ground::check_type;
 use crate::input::lang::list::Datum;
 use crate::input::lang::syntax::{Factor, Id, Kind, Node, Type};
-use crate::input::lang::tables::{FromData, Key};
+use crate::input::lang::tables::{FromData, Key, Set, Table};
 use crate::model::Relation;
 
 /// An entry of a parameter that has no value.
@@ -241,8 +241,28 @@ impl<'a> Evaluator<'a> {
             ),
             _ => " (`default inf` is a cost that rules the choice out)".to_owned(),
         };
-        format!("add it to the data, or say what a missing entry means, as in {line}{others}")
+        let fewer = match &axes[..] {
+            [axis] => self
+                .listed_set(axis)
+                .map(|set| format!(". To leave that element out, {}", unlisting(set))),
+            _ => None,
+        };
+        let fewer = fewer.unwrap_or_default();
+        format!(
+            "add it to the data, or say what a missing entry means, as in {line}{others}{fewer}"
+        )
     }
+
+    /// The name of the set, if the model's text gives its elements.
+    pub fn listed_set(&self, set: &Set) -> Option<&str> {
+        let is_it = |table: &Table| table.as_set().is_some_and(|it| std::ptr::eq(it, set));
+        let declaration = &self.script.declarations[self.tables.iter().position(is_it)?];
+        declaration.definition.is_some().then_some(&declaration.name.text)
+    }
+}
+
+pub fn unlisting(set: &str) -> String {
+    format!("delete `:=` and what follows it from the declaration of `{set}`")
 }
 
 /// The default for the longest start of the key that has one.

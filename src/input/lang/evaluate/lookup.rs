@@ -157,6 +157,12 @@ impl<'a> Evaluator<'a> {
         let name = self.declared_name(id);
         let message =
             format!("`{name}` has no value before the solve, and only data may stand here");
+        if self.script.is_puzzle {
+            return self.fault(span, &message).advise(
+                "sets, bounds and the index list of a declaration cannot depend on the position; \
+                 the condition of a move comes after `when`",
+            );
+        }
         self.fault(span, &message).advise(
             "sets, bounds, text and the points of a line cannot depend on variables, and nor can \
              the condition of an index list or a constraint: write `condition -> formula`",

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub use gaps::Gap;
+pub use gaps::{Gap, unlisting};
 pub use lookup::Found;
 pub use outside::hint_for_label;
 

@@ -30,8 +30,12 @@ impl Parser<'_> {
     pub(super) fn script(&mut self) -> Result<Script> {
         self.is_in_a_puzzle = self.take_word("puzzle");
         if !self.is_in_a_puzzle {
-            self.expect_word("model")
-                .map_err(|error| error.advise("a model is written as `model name; ... end`"))?;
+            self.expect_word("model").map_err(|error| {
+                error.advise(
+                    "a model is written as `model name; ... end`, and a puzzle begins \
+                    with `puzzle`",
+                )
+            })?;
         }
         let (name, is_puzzle) = (self.name("a name")?, self.is_in_a_puzzle);
         let mut script = Script { name, is_puzzle, title: self.description(), ..Script::default() };
@@ -118,7 +122,7 @@ impl Parser<'_> {
             (role.or(run.map(|(role, _)| role)), self.word_ahead(1)),
             (Some(Role::Constraint | Role::Goal), "if")
                 | (Some(Role::Parameter), "default")
-                | (Some(Role::Move), "costs" | "when")
+                | (Some(Role::Move), "costs" | "when" | "cost" | "if")
         );
         if self.peek() == Token::Name && self.ahead(1) == Token::Name && !may_follow_a_name {
             return Err(self.misspelt_keyword());
@@ -212,6 +216,11 @@ impl Parser<'_> {
     fn definition(&mut self, role: Role) -> Result<Option<Definition>> {
         match role {
             Role::Variable if self.is_in_a_puzzle => return self.start().map(Some),
+            Role::Variable if self.peek() == Token::Define => {
+                return Err(self.unexpected("`;`").advise(
+                    "only a puzzle's variables have a start; to fix one, use a constraint",
+                ));
+            }
             Role::Variable => return Ok(None),
             Role::Move => return Ok(Some(Definition::Move(Box::new(self.action()?)))),
             _ => {}

@@ -68,7 +68,26 @@ impl<'a> Parser<'a> {
                 ));
             }
         };
+        self.check_no_bare_number(&chain.operands)?;
         Ok(chain.into_node(|operands, _| Kind::Logic(connective, operands)))
+    }
+
+    /// `x = 3 or 4` would always hold, since 4 counts as true.
+    fn check_no_bare_number(&self, operands: &[Node]) -> Result<()> {
+        let is_a_number = |node: &&Node| match &node.kind {
+            Kind::Negate(operand) => matches!(operand.kind, Kind::Number(_)),
+            kind => matches!(kind, Kind::Number(_)),
+        };
+        match operands.iter().find(is_a_number) {
+            Some(number) if !operands.iter().all(|operand| is_a_number(&operand)) => Err(self
+                .source
+                .error(number.span, "expected a condition, but found a number")
+                .advise(
+                    "write `x = 3 or x = 4`, or `x in [3 4]`; for a constant, write `true` or \
+                     `false`",
+                )),
+            _ => Ok(()),
+        }
     }
 
     fn disjunction_operator(&mut self) -> Option<(Connective, Span)> {
@@ -186,6 +205,9 @@ impl<'a> Parser<'a> {
         operand: Rule<'a>,
     ) -> Result<Node> {
         let chain = self.chain(|parser| operator(parser).then_some(()), operand)?;
+        if connective == Connective::And {
+            self.check_no_bare_number(&chain.operands)?;
+        }
         Ok(chain.into_node(|operands, _| Kind::Logic(connective, operands)))
     }
 

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 pub use calendar::YEARS;
 pub use labels::Labels;
-pub use set::{Set, whole};
+pub use set::{Set, saturated, whole};
 
 use super::list::Datum;
 use crate::model::{Expr, Label, Subscripts};

@@ -40,7 +40,7 @@ impl Set {
     #[inline]
     pub fn len(&self) -> usize {
         match self {
-            Set::Range(first, last) => (last - first + 1).max(0) as usize,
+            Set::Range(first, last) => saturated(last - first + 1),
             Set::Integers(values) | Set::Padded { values, .. } => values.len(),
             Set::Names { names, .. } => names.len(),
         }
@@ -59,7 +59,7 @@ impl Set {
     pub fn position(&self, code: i64) -> Option<usize> {
         match self {
             Set::Range(first, last) => {
-                (*first..=*last).contains(&code).then(|| (code - first) as usize)
+                (*first..=*last).contains(&code).then(|| saturated(code - first))
             }
             Set::Integers(values) | Set::Padded { values, .. } => values.get_index_of(&code),
             Set::Names { names, .. } => {
@@ -153,4 +153,9 @@ fn padded_integer(label: &str) -> Option<i64> {
     }
     let value: i64 = digits.parse().ok()?;
     whole(value as f64)
+}
+
+/// In a browser a `usize` has 32 bits. A count that is cut to those would slip past the limits.
+pub fn saturated(count: i64) -> usize {
+    usize::try_from(count.max(0)).unwrap_or(usize::MAX)
 }

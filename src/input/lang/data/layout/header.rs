@@ -15,6 +15,13 @@ use crate::input::lang::tables::YEARS;
 /// A hint lists this many of the model's names.
 const NAMES_SHOWN: usize = 8;
 
+const NO_HEADER: &str = "no row names a set or a parameter of the model";
+
+/// Whether the error is that of a sheet which may be meant for another model.
+pub fn names_nothing(error: &Error) -> bool {
+    error.to_string() == NO_HEADER
+}
+
 impl<'a> View<'a> {
     fn top_rows(self) -> impl Iterator<Item = Row<'a>> + Clone {
         let rows = self.sheet.rows(0..self.sheet.len().min(TITLE_ROWS));
@@ -49,7 +56,7 @@ impl<'a> View<'a> {
     pub(super) fn no_header(self) -> Error {
         let mut names: Vec<_> = self.names.all().map(|(name, _)| name).collect();
         names.sort_unstable();
-        Error::invalid("no row names a set or a parameter of the model")
+        Error::invalid(NO_HEADER)
             .with_hint(format!("name the columns after {}", some_of(names, NAMES_SHOWN)))
             .with_remedy(Remedy::NameTheMatrix)
     }

@@ -19,6 +19,7 @@ mod settings;
 mod shape;
 mod unnamed;
 
+pub use header::names_nothing;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
