@@ -32,6 +32,11 @@ pub fn solve(call: &Call) -> Option<SolverReply> {
         {
             return Some(reply);
         }
+        if let Some(values) = &reply.values
+            && reply.values != call.so_far().values
+        {
+            call.control.hand_over(values);
+        }
         *call.so_far() = reply;
         result = outcome.resume();
     }

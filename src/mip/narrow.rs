@@ -8,6 +8,8 @@
 //! 3. What is still large is measured in a larger unit, if that leaves its small numbers in sight.
 //!    Each unit is a power of two, which loses no digit.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use super::exact::{ExactMip, Interval};
@@ -16,6 +18,7 @@ use super::range::{LARGEST, is_in_range, largest_finite_bound};
 use super::simplify::{Ranges, RowSense};
 use super::{Linear, Mip};
 use crate::base::fraction::to_double;
+use crate::base::options::Options;
 use crate::base::tolerance::{CANCELLED, SMALLEST_IN_LARGER_UNITS};
 use crate::model::Domain;
 
@@ -43,12 +46,26 @@ impl RescaledMip {
 
     /// A point in the original's columns.
     pub fn restore(&self, values: &[f64]) -> Vec<f64> {
-        let mut restored = values.to_vec();
-        for (value, frame) in restored.iter_mut().zip(&self.frames) {
-            *value = frame.origin + frame.unit * *value;
-        }
-        restored
+        restored(&self.frames, values)
     }
+
+    /// The same options, whose keeper gets the solver's points in the original's columns.
+    pub fn restoring(&self, options: &Options) -> Options {
+        let mut options = options.clone();
+        if let Some(keeper) = options.control.keeper.take() {
+            let frames = self.frames.clone();
+            options.control.keeper = Some(Arc::new(move |point| keeper(&restored(&frames, point))));
+        }
+        options
+    }
+}
+
+fn restored(frames: &[Frame], values: &[f64]) -> Vec<f64> {
+    let mut restored = values.to_vec();
+    for (value, frame) in restored.iter_mut().zip(frames) {
+        *value = frame.origin + frame.unit * *value;
+    }
+    restored
 }
 
 /// The value within the bounds that is nearest to zero, without its fraction.

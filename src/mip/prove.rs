@@ -141,6 +141,7 @@ impl Prover<'_> {
     }
 
     fn solution_at(&self, values: &[f64]) -> Option<Solution> {
+        self.options.control.hand_over(values);
         verified(self.model, self.mip, values)
     }
 

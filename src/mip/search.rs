@@ -36,7 +36,7 @@ pub fn search(
     rescaled: &RescaledMip,
     options: &Options,
 ) -> Result<Verdict> {
-    let mip = &rescaled.mip;
+    let (mip, options) = (&rescaled.mip, &rescaled.restoring(options));
     let mut search = SolverSearch::new(model, original, rescaled, options);
     let root = search.root(mip)?;
     let relaxation = root.bound;
@@ -424,6 +424,7 @@ impl SolverSearch<'_> {
     }
 
     pub(super) fn evaluate(&self, values: &[f64]) -> Option<Solution> {
+        self.options.control.hand_over(values);
         verified(self.model, self.original, &self.rescaled.restore(values))
     }
 

@@ -18,10 +18,10 @@ use crate::base::text::joined;
 use crate::model::Status;
 use crate::solve::{Method, Minimum, Rivals, Ruling, Run, judge};
 
-/// A method that nobody asked for gets this long, in case its size misleads.
+/// Without a time limit, a method that nobody asked for gets this long, in case its size misleads.
 const UNASKED_TIME: Duration = Duration::from_secs(6);
 /// The sizes of a puzzle file say little. So once it is solved, a further method gets only this
-/// long.
+/// long, however much time is left.
 const TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 const MOST_MOVES_LISTED: u64 = 100_000;
 /// Of pieces times moves.
@@ -139,14 +139,18 @@ impl Instance {
                 }
                 (Reach::Beyond(reason), false) => left_out.push(LeftOut { method, reason }),
                 (Reach::Slow, false) => {
-                    let reason = format!("it would take a while; `{choice}` runs it");
+                    let reason = format!("it would take a while; {choice} runs it");
                     left_out.push(LeftOut { method, reason });
                 }
                 (Reach::Quick, _) | (Reach::Slow, true) => {
                     let is_solved = attempts.iter().any(|it: &Attempt| it.run.status.is_proved());
-                    let confirms = is_solved && self.puzzle.is_from_a_file();
-                    let limit = if confirms { TIME_TO_CONFIRM } else { UNASKED_TIME };
-                    let limit = (!is_asked || request.is_optional).then_some(limit);
+                    let limit = if is_asked && !request.is_optional {
+                        None
+                    } else if is_solved && self.puzzle.is_from_a_file() {
+                        Some(TIME_TO_CONFIRM)
+                    } else {
+                        options.control.deadline.is_none().then_some(UNASKED_TIME)
+                    };
                     attempts.push(self.attempt(approach, request, limit, options)?);
                 }
             }
@@ -166,14 +170,14 @@ impl Instance {
         limit: Option<Duration>,
         options: &Options,
     ) -> Result<Attempt<'_>> {
-        if limit.is_none() || options.control.deadline.is_some() {
+        if limit.is_none() {
             return self.inner.attempt(approach, request.model.as_ref(), options);
         }
         let options = options.within(limit);
         let mut attempt = self.inner.attempt(approach, request.model.as_ref(), &options)?;
         if options.control.remaining() == Some(Duration::ZERO) && !attempt.run.status.is_proved() {
             let choice = self.puzzle.choice(approach, options.wording);
-            attempt.run.note = Some(format!("it was not quick; `{choice}` lets it finish"));
+            attempt.run.note = Some(format!("it was not quick; {choice} lets it finish"));
         }
         Ok(attempt)
     }

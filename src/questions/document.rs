@@ -63,7 +63,10 @@ impl Content {
             return Err(error.with_remedy(Remedy::SetHorizon));
         };
         let model = Box::new(time_indexed(&program, horizon, options)?);
-        Ok(Content::Bare { model, warnings: program.warnings })
+        let caveat = Error::invalid(format!(
+            "the horizon is {horizon}, so this model knows nothing of plans with more moves"
+        ));
+        Ok(Content::Bare { model, warnings: [program.warnings, vec![caveat]].concat() })
     }
 }
 

@@ -4,12 +4,16 @@ import json
 import random
 import re
 
+import pytest
 from selenium.webdriver import ActionChains, Keys
 
 ENDLESS = (
     "model m; set i := 1..6; j := 1..50; parameter a{i,j} := Floor(100*Abs(Sin(i*j + 7*j*j))); binary variable x{j};"
     "minimize o: sum{i} Abs(sum{j} a*x - Floor(sum{j} a/2)); end"
 )
+ENDLESS_IN_MILLIONS = """model m; set i := 1..60; r := 1..6; binary variable x{i}; variable p{r}; q{r};
+  parameter w{r,i} := ((i*i*37 + r*r*91 + i*r*57) % 97 + 1)*1000000;
+  constraint A{r}: sum{i} w*x + p - q = Floor((sum{i} w)/2); minimize o: sum{r} (p + q); end"""
 JOINER = """model shop; integer variable stools; benches;
   constraint Wood: 2*stools + 5*benches <= 23; Hours: 4*stools + 3*benches <= 23;
   maximize Profit: 5*stools + 7*benches; end"""
@@ -115,8 +119,9 @@ def test_text_stays_text(bench):
     assert bench.all("#planted") == []
 
 
-def test_stop_keeps_the_best_answer(bench):
-    solve(bench, ENDLESS)
+@pytest.mark.parametrize("text", [ENDLESS, ENDLESS_IN_MILLIONS], ids=["small numbers", "millions"])
+def test_stop_keeps_the_best_answer(bench, text):
+    solve(bench, text)
     running = r"Running: [\d.]+ s of at most 30. Best: \d+. Bound: \d"
     bench.until(lambda: re.search(running, bench.find("#standing").text))
     bench.click("#stop")
@@ -305,6 +310,10 @@ def test_a_table_for_a_bundled_model_is_told_what_to_change(bench):
     bench.expect("#answer", "delete `:=` and what follows it from the declaration of `item`")
     solve(bench, re.sub(r"(item(\})?) +:= \[.*?\]", r"\1", bench.value("#text")))
     bench.expect("#answer", "Value = 6")
+    bench.click("#checking summary")
+    bench.choose("#reference", "classic/knapsack")
+    bench.click("#check")
+    bench.expect("#answer", "as the reference reads it")
 
 
 def test_the_second_engine_answers_where_the_first_stalls(bench):

@@ -169,16 +169,21 @@ def test_a_game_follows_another_tab(page):
 
 def test_quick_moves_are_not_undone_by_a_second_tab(page):
     start(page, "slide")
-    page.run("window.other = open(location.href)")
-    page.until(lambda: "Moves: 0." in page.run("return other.document.querySelector('#score')?.textContent ?? ''"))
+    first = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    second = page.driver.current_window_handle
+    start(page, "slide")
+    page.driver.switch_to.window(first)
     origin, target = hinted(page)
     script = """const names = arguments[0], click = (n) => {
         document.querySelector(`.spot[data-name="${names[n % 2]}"]`).dispatchEvent(new Event('click'))};
         for (let n = 0; n < 9; n++) { click(n); if (n < 8) click(n + 1) }"""
     page.run(script, [origin, target])
     page.expect("#score", "Moves: 9.")
-    page.until(lambda: "Moves: 9." in page.run("return other.document.querySelector('#score').textContent"))
-    page.run("other.close()")
+    page.driver.switch_to.window(second)
+    page.expect("#score", "Moves: 9.")
+    page.driver.close()
+    page.driver.switch_to.window(first)
     page.driver.refresh()
     page.expect("#score", "Moves: 9.")
 

@@ -52,6 +52,16 @@ def test_a_link_replaces_nothing_of_the_readers(bench):
     assert (bench.value("#text"), bench.chosen("#solver"), bench.find("#confirm").is_selected()) == (MINE, "auto", True)
 
 
+def test_a_setting_is_kept_once_the_model_of_a_link_is_ones_own(bench):
+    bench.open(fragment(name="m.lpl", text=MINE, settings={"relax": True}))
+    bench.expect("#notice", "came in a link")
+    bench.write("#text", MINE + " ")
+    bench.choose("#solver", "HiGHS")
+    bench.driver.refresh()
+    bench.expect("#answer", "Press Solve")
+    assert (bench.chosen("#solver"), bench.find("#relax").is_selected()) == ("HiGHS", True)
+
+
 def test_the_text_of_a_link_stays_text(bench):
     markup = "</textarea><img id=planted src=x>"
     files = [{"name": markup, "table": markup, "text": markup}]

@@ -41,6 +41,7 @@ def test_a_model_page(page, program, tmp_path):
 
 def test_a_comparison_page(page, program, tmp_path):
     open_written(page, program, tmp_path, "compare", "coins", "3..6")
+    page.expect("h1", "Moving Coins")
     assert len(page.all("tbody tr")) == 20
 
 

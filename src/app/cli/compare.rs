@@ -212,11 +212,13 @@ impl Args {
 
     fn variants_as_typed(&self) -> Vec<String> {
         let matches = &self.of_a_puzzle.variants.0;
-        let names = Puzzle::all().flat_map(|puzzle| puzzle.about().variants()).map(|it| it.name);
+        let variants = Puzzle::all().flat_map(|puzzle| puzzle.about().variants());
         let typed =
-            names.filter(|name| matches.value_source(name) == Some(ValueSource::CommandLine));
+            variants.filter(|it| matches.value_source(it.name) == Some(ValueSource::CommandLine));
         typed
-            .filter_map(|name| Some(format!("--{name} {}", matches.get_one::<String>(name)?)))
+            .filter_map(|it| {
+                Some(format!("--{} {}. {}", it.name, matches.get_one::<String>(it.name)?, it.help))
+            })
             .collect()
     }
 

@@ -180,7 +180,10 @@ impl BenchTask {
             instance: None,
             what: against.what()?,
         };
-        let theirs = reference.checked(options)?;
+        let theirs = reference.checked(options).map_err(|error| {
+            let is_in_the_data = files.iter().any(|file| error.file() == Some(&file.name));
+            if is_in_the_data { error.during("as the reference reads it") } else { error }
+        })?;
         let ours = Document::load(source.clone(), &reference.data, options)?;
         let (for_ours, others): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| theirs.filled_by(&file.name).is_empty());

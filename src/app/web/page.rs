@@ -48,12 +48,13 @@ fn reply(route: &str, request: &[u8], options: Options) -> serde_json::Result<Va
         "open" => to_value(PageReply::of(Content::of(request))),
         "names" => to_value(from_slice::<Text>(request)?.data_names(&options)),
         "play" => to_value(PageReply::of(from_slice::<Play>(request)?.view(&options))),
-        _ => {
+        "run" => {
             let task: BenchTask = from_slice(request)?;
             let options =
                 watched(Options { settings: task.settings(&options.settings), ..options });
             to_value(PageReply::of(Shown::even_if_stopped(task.answer(&options.started()))))
         }
+        _ => Err(serde::de::Error::custom(format!("there is no route `{route}`"))),
     }
 }
 

@@ -46,7 +46,11 @@ impl<C: Cost> Findings<C> {
     }
 
     pub(super) fn title(&self) -> String {
-        let what = if self.subject.puzzle.is_some() { "Methods" } else { "Runs" };
+        let what = match self.subject.puzzle {
+            None => "Runs".to_owned(),
+            Some(puzzle) if puzzle.is_from_a_file() => "Methods".to_owned(),
+            Some(puzzle) => format!("{}: methods", puzzle.about().title),
+        };
         format!("{what} compared, by {}", self.unit()).trim_end_matches(", by ").to_owned()
     }
 

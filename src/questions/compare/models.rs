@@ -111,7 +111,9 @@ impl SweepOptions {
             wants_a_guess: self.wants_a_guess,
             ..Subject::of(&self.family, &self.data)?
         };
-        models.iter().try_for_each(|model| subject.check_n_is_clear(model, options))?;
+        for model in models {
+            subject.check_n_is_clear(model, options)?;
+        }
         let contenders = models.iter().flat_map(|model| self.contenders(model, options)).collect();
         race(subject, contenders, program, host, options)
     }

@@ -108,9 +108,23 @@ fn derive(
     let step = if is_mixed { "the mixed-integer cut" } else { "the fractional parts" };
     working.push([step.into(), in_units(&weights, RowSense::Ge, &f)]);
 
-    // Σ g t ≥ f, with each t = c + Σ a x, is −Σ g a x ≤ Σ g c − f.
+    let cut = put_in(lp, form, &weights, &f, &mut working)?;
+    let owner =
+        form.variables.iter().position(|(_, parts)| parts.iter().any(|part| part.0 == basic))?;
+    Some(Derivation { from: lp.variables[owner].name.clone(), working, cut })
+}
+
+/// In the model's variables: Σ g t ≥ f, with each t = c + Σ a x, is −Σ g a x ≤ Σ g c − f.
+fn put_in(
+    lp: &LinearProgram,
+    form: &StandardForm,
+    weights: &Terms,
+    f: &RBig,
+    working: &mut Vec<[String; 2]>,
+) -> Option<Row> {
+    let names = form.names();
     let (mut terms, mut right) = (Terms::new(), -f.clone());
-    for (column, g) in &weights {
+    for (column, g) in weights {
         let (Kind::Moved(constant, parts) | Kind::Slack(constant, parts)) =
             &form.columns[*column].kind
         else {
@@ -124,10 +138,7 @@ fn derive(
         right += g * constant;
         terms.extend(parts.iter().map(|(x, a)| (*x, -(g * a))));
     }
-    let owner =
-        form.variables.iter().position(|(_, parts)| parts.iter().any(|part| part.0 == basic))?;
-    let cut = in_lowest_terms(&terms, right, lp.variables.len());
-    Some(Derivation { from: lp.variables[owner].name.clone(), working, cut })
+    Some(in_lowest_terms(&terms, right, lp.variables.len()))
 }
 
 fn fractional(value: &RBig) -> RBig {

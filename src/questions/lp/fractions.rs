@@ -7,7 +7,7 @@ use crate::base::fraction::read;
 use crate::base::options::Options;
 use crate::base::tolerance::is_whole;
 use crate::mip::Mip;
-use crate::model::{Model, Solution};
+use crate::model::{Engine, Model, Solution};
 use crate::render::Numerals;
 
 impl Numerals {
@@ -42,7 +42,9 @@ impl Numerals {
         if lp.and_then(|lp| self.note_point(model, &lp, values, *objective)).is_some() {
             return;
         }
-        let integers = values.iter().zip(&model.domains).filter(|(_, domain)| domain.integer);
+        let is_by_cp = solution.engine == Some(Engine::Cp);
+        let integers = values.iter().zip(&model.domains);
+        let integers = integers.filter(|(x, it)| it.integer || (is_by_cp && x.fract() == 0.0));
         let exact_objective = (solution.is_whole() && is_whole(*objective)).then_some(objective);
         for &value in integers.map(|(value, _)| value).chain(exact_objective) {
             self.note(value, read(value).value);

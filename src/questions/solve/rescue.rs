@@ -47,3 +47,39 @@ impl Document {
         Solution::verify(model, values.collect(), None, None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Data, Solver, Source};
+
+    const TOUR: &str = "model m; set i, j := 1..40; integer variable next{i} [1..#i];
+        parameter e{i} := (i*i*37) % 1009; n{i} := (i*i*i*13) % 997;
+        d{i,j} := Abs(e[i] - e[j]) + Abs(n[i] - n[j]);
+        constraint T: Circuit({i} next); minimize L: sum{i} d[i,next]; end";
+    const SPLIT: &str = "model m; set i := 1..60; r := 1..6; parameter unit := UNIT;
+        w{r,i} := ((i*i*37 + r*r*91 + i*r*57) % 97 + 1)*unit;
+        binary variable x{i}; variable p{r}; q{r};
+        constraint A{r}: sum{i} w*x + p - q = Floor((sum{i} w)/2);
+        minimize O: sum{r} (p + q); end";
+
+    #[test]
+    fn the_keeper_has_had_the_answer_of_each_kind_of_solve() {
+        for (text, solver) in [
+            (TOUR.to_owned(), Solver::Highs),
+            (SPLIT.replace("UNIT", "1"), Solver::Highs),
+            (SPLIT.replace("UNIT", "1"), Solver::Microlp),
+            (SPLIT.replace("UNIT", "1000000"), Solver::Highs),
+        ] {
+            let mut options = Options::new().solver(solver).single_thread(true);
+            let document = Document::load(Source::new("m", &text), &Data::new(), &options).unwrap();
+            let kept = Arc::new(Mutex::new(Vec::new()));
+            let shelf = Arc::clone(&kept);
+            options.control.keeper = Some(Arc::new(move |it| *shelf.lock().unwrap() = it.to_vec()));
+            let answer = document.solve(&options.with_budget(2000)).unwrap();
+            let best = answer.solution().expect("there is time for one").objective;
+            let rescued = document.solution_at(&kept.lock().unwrap()).map(|it| it.objective);
+            assert!(rescued.is_some_and(|it| (it - best).abs() <= 1e-6 * best), "{text}");
+        }
+    }
+}

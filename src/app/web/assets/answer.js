@@ -208,6 +208,7 @@ function settings() {
 }
 
 function saveSettings() {
+  if (current.id !== shelf.LINKED) ownSettings = null;
   if (!ownSettings) storage.set("settings", JSON.stringify(settings()));
   markIfOld();
 }

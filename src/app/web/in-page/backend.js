@@ -9,7 +9,7 @@
 /** In seconds. A run gets this long after its limit, to hand in its own answer. */
 const GRACE = 1;
 const STOPPED = { text: "Unknown: stopped before there was an answer.\n" };
-const CRASH = "The run ended abnormally, as it does past 2 GB of memory. The command line can take larger models.";
+const CRASH = "The run ended abnormally. It may have needed over 2 GB of memory, and the command line can take more.";
 
 /** @param {string} id */
 function embedded(id) {
@@ -96,7 +96,10 @@ async function run(body, signal) {
   /** @param {string} request */
   const inTime = (request) => {
     const timer = setTimeout(mine.finish, 1000 * limit);
-    const reply = forRuns.ask("run", request, ({ kind, content }) => Object.assign(mine, { [kind]: content }));
+    const reply = forRuns.ask("run", request, ({ kind, content }) => {
+      if (kind === "point") mine.point = content;
+      else mine.standing = content;
+    });
     return reply.finally(() => clearTimeout(timer));
   };
   const reply = await inTime(body);
