@@ -35,5 +35,5 @@ def opened() -> webdriver.Chrome:
 def solve(chrome: webdriver.Chrome, text: str, data: str) -> Result:
     """From the click to the answer."""
     milliseconds, headline = chrome.execute_async_script(SOLVE, text, data)
-    optimum = re.match(r"Optimal: (?:\w+ = )?(-?[\d.]+)", headline)
+    optimum = re.match(r"Optimal: (?:\w+ = |a cost of )?(-?[\d.]+)", headline)
     return Result(milliseconds / 1000, 0, headline.startswith("Optimal"), float(optimum[1]) if optimum else None)
