@@ -4,9 +4,12 @@
 //! to the next. What a rule leaves open is then fixed in a set order. Each decision goes to the
 //! side of the best solution so far.
 
+use std::sync::Arc;
+
 use aries_solver::backtrack::{Backtrack, DecLvl};
 use aries_solver::core::state::{Conflict, Explainer};
 use aries_solver::prelude::{Dom, Domains, Lit, Model, Solution};
+use aries_solver::solver::parallel::signals::{InputSignal, InputStream};
 use aries_solver::solver::search::conflicts::ConflictBasedBrancher;
 use aries_solver::solver::search::{Brancher, Decision, SearchControl};
 use aries_solver::solver::stats::Stats;
@@ -63,10 +66,11 @@ pub struct Branching {
     /// How often each variable's least value has led straight to a conflict.
     failures: Vec<u8>,
     last_lowered: Option<usize>,
+    solver: Arc<InputStream>,
 }
 
 impl Branching {
-    pub fn new(problem: &CpProblem) -> Self {
+    pub fn new(problem: &CpProblem, solver: InputStream) -> Self {
         let width = |variable: &usize| problem.ranges[*variable].width().unwrap_or(0);
         let binaries = (0..problem.ranges.len()).filter(|variable| width(variable) == 1);
         let integers: Vec<_> = (0..problem.declared).filter(|each| width(each) > 1).collect();
@@ -86,6 +90,7 @@ impl Branching {
             best: None,
             failures: vec![0; problem.ranges.len()],
             last_lowered: None,
+            solver: Arc::new(solver),
         };
         branching.conflicts_left = branching.conflicts_per_restart();
         branching
@@ -232,6 +237,10 @@ impl SearchControl<String> for Branching {
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
         if let Some(variable) = self.last_lowered.take() {
             self.failures[variable] = self.failures[variable].saturating_add(1);
+        }
+        if clause.len() == 1 && to > DecLvl::ROOT {
+            // `Aries::search` must move this unit clause to the root.
+            _ = self.solver.sender.send(InputSignal::Interrupt);
         }
         match self.rule() {
             Rule::Binaries => self.binaries.conflict(clause, model, why, to),

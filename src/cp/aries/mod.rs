@@ -41,6 +41,8 @@ const STEPS_PER_TERM_LOADED: u64 = 100;
 pub struct Aries<'a> {
     solver: Solver<String>,
     problem: &'a CpProblem,
+    /// One for each level above the root, unless an earlier one has left no solution.
+    assumptions: Vec<Lit>,
     watchdog: Watchdog,
     control: &'a Control,
     /// Those of our own propagators, and of loading.
@@ -63,7 +65,8 @@ pub enum SearchResult {
     OutOfBudget,
 }
 
-/// The assumptions so far, to come back to.
+/// The assumptions so far, to come back to. A known solution must satisfy them, so that they
+/// cannot fail when they are made again.
 #[derive(Clone, Copy)]
 pub struct Mark(DecLvl);
 
@@ -95,7 +98,7 @@ impl<'a> Aries<'a> {
         let watchdog = Watchdog::new(problem, control);
         model.enforce_user_propagator(watchdog.clone());
         let mut solver = Solver::new(model);
-        solver.set_brancher(Branching::new(problem));
+        solver.set_brancher(Branching::new(problem, solver.input_stream()));
         // A search would do this, but an assumption before the first search would not, and panic.
         solver.brancher.import_vars(&solver.model);
 
@@ -108,6 +111,7 @@ impl<'a> Aries<'a> {
         let mut engine = Self {
             solver,
             problem,
+            assumptions: Vec::new(),
             watchdog,
             control,
             steps: Arc::new((STEPS_PER_TERM_LOADED * size).into()),
@@ -151,7 +155,7 @@ impl<'a> Aries<'a> {
 
     /// They help a proof, and only slow a first solution. False if no solution is left.
     pub fn add_implied_resources(&mut self) -> Result<bool> {
-        self.solver.reset();
+        self.drop_assumptions();
         for resource in self.problem.resources.iter().filter(|resource| resource.is_implied()) {
             self.add_resource(resource.clone());
         }
@@ -169,6 +173,7 @@ impl<'a> Aries<'a> {
 
     /// Drops the assumptions since the mark. False if those before it now leave no solution.
     pub fn go_back(&mut self, Mark(level): Mark) -> Result<bool> {
+        self.assumptions.truncate(level.into());
         self.solver.restore(level);
         self.propagate()
     }
@@ -181,7 +186,7 @@ impl<'a> Aries<'a> {
 
     /// Adds the literal for good, and drops all assumptions. False if no solution is left.
     pub fn require(&mut self, literal: Literal) -> Result<bool> {
-        self.solver.reset();
+        self.drop_assumptions();
         self.solver.model.enforce_if(Lit::TRUE, lit(literal));
         self.propagate()
     }
@@ -189,10 +194,32 @@ impl<'a> Aries<'a> {
     /// False if it plainly leaves no solution.
     pub fn assume(&mut self, literal: Literal) -> Result<bool> {
         self.solver.reset_search();
-        if self.holds(!literal) || self.solver.assume(lit(literal)).is_err() {
-            return Ok(false);
+        self.assumptions.push(lit(literal));
+        self.make_assumptions()
+    }
+
+    /// Makes those that the solver does not have yet. False if they plainly leave no solution.
+    fn make_assumptions(&mut self) -> Result<bool> {
+        while let Some(&next) = self.assumptions.get(self.solver.num_saved() as usize) {
+            let is_false = self.solver.model.state.entails(!next);
+            if is_false || self.solver.assume(next).is_err() || !self.propagate()? {
+                return Ok(false);
+            }
         }
-        self.propagate()
+        Ok(true)
+    }
+
+    fn drop_assumptions(&mut self) {
+        self.assumptions.clear();
+        self.solver.reset();
+    }
+
+    /// Aries asserts a unit clause above the assumptions. Its clause minimisation then follows
+    /// every path back to that clause, which takes exponential time and cannot be stopped. At the
+    /// root, the clause and all that follows from it are left out at once.
+    fn move_units_to_the_root(&mut self) -> Result<bool> {
+        self.solver.reset();
+        Ok(self.propagate()? && self.make_assumptions()?)
     }
 
     /// Looks for a solution under the assumptions, until `conflicts` more have passed, or the work
@@ -201,9 +228,13 @@ impl<'a> Aries<'a> {
         let last_conflict = self.conflicts().saturating_add(conflicts);
         loop {
             self.report()?;
-            let pause = SearchLimit::NumDecisions(self.decisions() + DECISIONS_BETWEEN_CHECKS);
-            let outcome = self.solver.solve(pause);
+            let pause = self.decisions() + DECISIONS_BETWEEN_CHECKS;
+            let outcome = self.solver.solve(SearchLimit::NumDecisions(pause));
             self.watchdog.check()?;
+            let has_learnt_a_unit = outcome.is_err() && self.decisions() < pause;
+            if has_learnt_a_unit && !self.move_units_to_the_root()? {
+                return Ok(SearchResult::Refuted);
+            }
             match outcome {
                 Ok(Some(_)) => {
                     let values = (0..self.problem.ranges.len()).map(|each| self.range(each).0);
