@@ -250,15 +250,19 @@ def searches() -> None:
 
 
 def own_puzzles() -> None:
-    header("search", "puzzlemip", "Python", "Python / ours")
+    header("search", "timed", "puzzlemip", "Python", "Python / ours")
     for name, work, arguments in (
         ("counting peg solitaire", "pegs", ("puzzles/pegs", "--count")),
         ("the hardest 8-puzzle", "eight", (MODELS / "eight.lpl",)),
     ):
         own, theirs = medians(partial(ours, "solve", *arguments, "--method=search"), partial(peer, "python", work, {}))
-        row(name, own.with_memory(), theirs.with_memory(), ratio(theirs, own))
+        for timed, mine, other in (
+            ("the whole process", own.seconds, theirs.whole_seconds),
+            ("the search alone", own.report["methods"][0]["seconds"], theirs.seconds),
+        ):
+            row(name, timed, f"{mine:.2g} s", f"{other:.2g} s", f"{other / mine:.2g}x")
     (result,) = medians(partial(ours, "solve", MODELS / "wheels.lpl", "--method=search"))
-    row(f"{result.report['methods'][0]['states']:,} positions", result.with_memory(), "", "")
+    row(f"{result.report['methods'][0]['states']:,} positions", "", result.with_memory(), "", "")
     header("method", f"most toads in {PATIENCE} s", "moves", "time and memory")
     for method in ("mip", "cp", "search"):
         solve = partial(ours, "solve", "puzzles/toads", "--method", method, "--time-limit", PATIENCE)

@@ -31,6 +31,8 @@ class Result:
     finished: bool
     answer: float | None = None
     report: Data = field(default_factory=dict)
+    # A peer's time from the start of its process, with its imports.
+    whole_seconds: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.3g} s" if self.finished else f"over {self.seconds:.0f} s"
@@ -83,7 +85,7 @@ def peer(name: str, work: str, data: Data, seed: int = 0) -> Result:
     result, output = process(command, waits_for_ready=True)
     if result.finished:
         report = json.loads(output.splitlines()[-1])
-        result.seconds, answer = report["seconds"], report["answer"]
+        result.whole_seconds, result.seconds, answer = result.seconds, report["seconds"], report["answer"]
         # A peer that its time limit stopped gives its incumbent and its bound.
         result.report = answer if isinstance(answer, dict) else {"status": "optimal"}
         result.answer = None if isinstance(answer, dict) else answer
